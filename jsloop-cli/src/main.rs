@@ -1,0 +1,3 @@
+//! The `jsloop` program.
+
+fn main() {}

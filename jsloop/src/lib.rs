@@ -1,0 +1,1 @@
+//! An executor that orders work exactly as JavaScript does.
