@@ -1,1 +1,4 @@
 //! An executor that orders work exactly as JavaScript does.
+
+#[cfg(feature = "explain")]
+pub mod explain;

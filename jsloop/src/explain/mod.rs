@@ -1,0 +1,5 @@
+//! Why did it run in that order?
+
+mod trace;
+
+pub use trace::*;
