@@ -1,5 +1,6 @@
 //! Why did it run in that order?
 
+pub mod page;
 mod trace;
 
 pub use trace::*;

@@ -1,0 +1,30 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const strict = {
+  ...js.configs.recommended.rules,
+  eqeqeq: ["error", "always", { null: "ignore" }],
+  "no-shadow": "error",
+  "no-var": "error",
+  "prefer-const": "error",
+  // A program and its output are only ever text, so nothing may parse a string as markup.
+  "no-restricted-properties": [
+    "error",
+    ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property })),
+  ],
+};
+
+export default [
+  // Lessons and recorded programs break rules on purpose.
+  { ignores: ["**/target/", "examples/", "benches/", "tests/*", "!tests/browser/"] },
+  {
+    files: ["jsloop/src/explain/page/*.js", "jsloop-cli/src/play/page/*.js"],
+    languageOptions: { globals: globals.browser },
+    rules: strict,
+  },
+  {
+    files: ["tests/browser/*.mjs", "eslint.config.mjs"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+    rules: strict,
+  },
+];

@@ -1,0 +1,59 @@
+// Source text with line numbers, colours and marked lines.
+
+import { h, reveal } from "./dom.js";
+import { highlight } from "./highlight.js";
+
+export class CodeView {
+  lines = h("div", { class: "lines" });
+  /** As tall as the text, so that an editor can lay its textarea over it. */
+  sheet = h("div", { class: "sheet" }, this.lines);
+  element = h("div", { class: "code" }, this.sheet);
+  /** What each line was drawn from. @type {string[]} */
+  #drawn = [];
+  /** @type {Map<string, HTMLElement>} */
+  #marks = new Map();
+
+  /**
+   * Redraws only the lines that differ, so that typing in a long program stays quick.
+   * @param {string} source
+   * @param {import("./highlight.js").Language} language
+   */
+  show(source, language) {
+    const tokens = highlight(source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"), language);
+    const old = this.#drawn;
+    const fresh = tokens.map((line) => JSON.stringify(line));
+    const shared = Math.min(old.length, fresh.length);
+    let head = 0;
+    while (head < shared && old[head] === fresh[head]) head++;
+    let tail = 0;
+    while (head + tail < shared && old.at(-1 - tail) === fresh.at(-1 - tail)) tail++;
+
+    const rows = [...this.lines.children];
+    for (const row of rows.slice(head, old.length - tail)) row.remove();
+    const added = document.createDocumentFragment();
+    for (const line of tokens.slice(head, fresh.length - tail)) {
+      const row = added.appendChild(h("div", { class: "line" }));
+      for (const [kind, text] of line) {
+        row.append(kind === "plain" ? text : h("span", { class: `token-${kind}` }, text));
+      }
+    }
+    this.lines.insertBefore(added, rows[old.length - tail] ?? null);
+    this.#drawn = fresh;
+  }
+
+  /**
+   * Moves the class `mark` to a line, counted from 1, and brings that line into sight.
+   * @param {string} mark
+   * @param {number} [line] None takes the mark away.
+   */
+  mark(mark, line) {
+    const row = line ? this.lines.children[line - 1] : undefined;
+    if (row === this.#marks.get(mark)) return;
+    this.#marks.get(mark)?.classList.remove(mark);
+    this.#marks.delete(mark);
+    if (!(row instanceof HTMLElement)) return;
+    row.classList.add(mark);
+    this.#marks.set(mark, row);
+    reveal(this.element, row);
+  }
+}

@@ -1,0 +1,103 @@
+//! The stepper: a [`Trace`] as one web page that needs nothing else.
+//!
+//! The page is the trace as JSON, and the scripts in this folder, which draw it. They know how to
+//! show a step and nothing about why it happened: every sentence comes from the trace. Start
+//! reading at `stepper.js`.
+
+use super::Trace;
+
+macro_rules! embed {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_str!($name))),*] };
+}
+
+/// The viewer's ES modules by file name, each after those that it imports, for a page that puts
+/// the stepper among other things.
+pub const MODULES: &[(&str, &str)] = embed![
+    "dom.js",
+    "highlight.js",
+    "code.js",
+    "replay.js",
+    "motion.js",
+    "boxes.js",
+    "ring.js",
+    "screen.js",
+    "machine.js",
+    "output.js",
+    "controls.js",
+    "narration.js",
+    "theme.js",
+    "stepper.js",
+];
+
+/// The viewer's style sheet.
+pub const STYLE: &str =
+    concat!(include_str!("theme.css"), include_str!("stepper.css"), include_str!("machine.css"));
+
+/// The stepper for `trace`, as a self-contained HTML document.
+///
+/// ```
+/// use jsloop::explain::{Trace, page};
+///
+/// # fn save(trace: &Trace) -> std::io::Result<()> {
+/// std::fs::write("run.html", page::render(trace))
+/// # }
+/// ```
+pub fn render(trace: &Trace) -> String {
+    let json = serde_json::to_string(trace).expect("a trace is plain data");
+    // Only `<` can end a script element, and in JSON it only occurs inside strings.
+    let json = json.replace('<', "\\u003c");
+    let script = script();
+    format!(
+        r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
+<title>jsloop</title>
+<link rel="icon" href="data:,">
+<style>{STYLE}</style>
+<body>
+<noscript>This page needs JavaScript to step through the run.</noscript>
+<script type="application/json" id="trace">{json}</script>
+<script type="module">{script}</script>
+</html>
+"#
+    )
+}
+
+/// All the modules as one. They share no top-level name, so dropping their imports is enough.
+fn script() -> String {
+    let modules = MODULES.iter().map(|&(_, text)| text).chain([include_str!("saved.js")]);
+    let lines = modules.flat_map(|text| text.split_inclusive('\n'));
+    lines.filter(|line| !line.starts_with("import ")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::explain::Line;
+
+    #[test]
+    fn printed_markup_cannot_leave_the_json() {
+        let text = "</script><!--<script>\u{2028}".to_owned();
+        let console = vec![Line { text, stderr: false, open: false, step: 0 }];
+        let trace = Trace { console, ..Trace::default() };
+
+        let page = render(&trace);
+
+        let (_, rest) = page.split_once(r#"id="trace">"#).unwrap();
+        let (json, _) = rest.split_once('<').unwrap();
+        assert_eq!(serde_json::from_str::<Trace>(json).unwrap(), trace);
+    }
+
+    #[test]
+    fn every_import_is_bundled_before_its_user() {
+        for (index, (name, text)) in MODULES.iter().enumerate() {
+            for import in text.lines().filter(|line| line.starts_with("import ")) {
+                let names =
+                    |(earlier, _): &(&str, &str)| import.ends_with(&format!("/{earlier}\";"));
+                assert!(MODULES[..index].iter().any(names), "{name}: {import}");
+            }
+        }
+    }
+}
