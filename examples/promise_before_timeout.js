@@ -1,0 +1,3 @@
+setTimeout(() => console.log('T'), 0);
+Promise.resolve().then(() => console.log('P'));
+console.log('S');
