@@ -1,4 +1,127 @@
-//! An executor that orders work exactly as JavaScript does.
+//! An executor that orders work exactly as JavaScript does, and shows why.
+//!
+//! ```
+//! use jsloop::prelude::*;
+//!
+//! jsloop::run(|| {
+//!     set_timeout(|| log!("5: a timer waits for the loop"), 0);
+//!     spawn(async {
+//!         log!("1: an async function starts at once");
+//!         null().await;
+//!         log!("4: the rest of it is a microtask");
+//!     });
+//!     next_tick(|| log!("3: ticks come before microtasks"));
+//!     log!("2: the script runs to its end");
+//! })
+//! .unwrap();
+//! ```
+//!
+//! A JavaScript snippet translates line for line. No runtime handle is passed around, and nothing
+//! needs `Send`. Returning `Err` is a throw. A panic is a bug: no `catch` sees it, and it unwinds out
+//! of [`run`].
+//!
+//! | To | Use |
+//! |---|---|
+//! | start a loop | `#[jsloop::main]`, `#[jsloop::test]`, [`run`], [`block_on`] |
+//! | choose a host or a clock, or step through time | [`EventLoop`] |
+//! | queue a callback | [`next_tick`], [`queue_microtask`], [`set_timeout`], [`set_interval`], [`set_immediate`], [`request_animation_frame`] |
+//! | write async code | [`Promise`], [`spawn`], `#[jsloop::async_fn]`, [`null`], [`sleep`], [`yield_to_loop`] |
+//! | reach outside | [`spawn_blocking`], [`channel()`], [`fs`], `net`, `fetch` |
+//! | listen and cancel | [`events`], [`process`] |
+//! | see why | `explain`, or any `tracing` subscriber, under the target `jsloop` |
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `macros` (default) | the three attributes |
+//! | `explain` (default) | traces, their views, and `explore` |
+//! | `net` | TCP |
+//! | `fetch` | HTTP |
+//! | `tls` | HTTPS |
+//!
+//! To read the source, start at `run_loop.rs`, then `drain.rs`.
+#![warn(missing_docs)]
 
+// First, for its macros.
+#[macro_use]
+mod outcome;
+
+// The loop and its phases.
+mod browser;
+mod drain;
+mod immediates;
+mod io;
+mod recovery;
+mod run_loop;
+mod shutdown;
+mod timers;
+mod watchdog;
+
+// Promises and async functions.
+mod promise;
+mod task;
+
+// What they stand on.
+mod clock;
+mod error;
+mod host;
+mod os;
+mod output;
+mod position;
+mod raw;
+mod remote;
+mod spans;
+mod state;
+mod store;
+
+// The ways in, and what is built on top.
+mod builder;
+mod console;
+pub mod embed;
+pub mod entry;
+mod event_loop;
+pub mod events;
 #[cfg(feature = "explain")]
 pub mod explain;
+#[cfg(feature = "fetch")]
+mod fetch;
+pub mod fs;
+#[cfg(feature = "net")]
+pub mod net;
+pub mod process;
+
+pub use browser::{AnimationFrame, cancel_animation_frame, request_animation_frame};
+pub use builder::{Builder, block_on, run};
+pub use clock::{Clock, Millis, Moment};
+pub use console::log_line;
+pub use drain::{next_tick, queue_microtask};
+pub use error::Error;
+pub use event_loop::EventLoop;
+#[cfg(feature = "fetch")]
+pub use fetch::{Request, Response, fetch};
+pub use host::Host;
+pub use immediates::{Immediate, clear_immediate, set_immediate};
+pub use io::blocking::spawn_blocking;
+pub use io::channel::{SendError, Sender, channel};
+#[cfg(feature = "macros")]
+pub use jsloop_macros::{async_fn, main, test};
+pub use outcome::{Completion, Outcome, OutcomeOf, Resolution};
+pub use output::Stream;
+pub use position::Position;
+pub use promise::{Promise, Resolver};
+pub use task::pause::{Null, YieldToLoop, block_for, now, null, sleep, yield_to_loop};
+pub use task::{Spawner, spawn};
+pub use timers::{
+    Interval, Timer, clear_interval, clear_timeout, interval, set_interval, set_timeout,
+};
+
+/// JavaScript's globals: `use jsloop::prelude::*;`.
+pub mod prelude {
+    #[cfg(feature = "fetch")]
+    pub use crate::fetch::fetch;
+    pub use crate::{
+        Error, Immediate, Promise, Resolver, Timer, block_for, cancel_animation_frame,
+        clear_immediate, clear_interval, clear_timeout, log, next_tick, now, null, queue_microtask,
+        request_animation_frame, set_immediate, set_interval, set_timeout, sleep, spawn,
+        yield_to_loop,
+    };
+}

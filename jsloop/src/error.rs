@@ -1,0 +1,177 @@
+//! What is thrown, and what a promise is rejected with.
+
+use std::any::Any;
+use std::error::Error as StdError;
+use std::fmt;
+use std::panic::Location;
+use std::sync::Arc;
+
+use crate::position::Position;
+
+/// JavaScript's `Error`. Returning it in an `Err` is a `throw`.
+///
+/// `?` converts any standard error into it, and it into a `Box<dyn std::error::Error>`. That first
+/// conversion is why it cannot be a standard error itself.
+///
+/// ```
+/// fn parse(text: &str) -> Result<i32, jsloop::Error> {
+///     Ok(text.parse()?)
+/// }
+/// let error = parse("x").unwrap_err();
+/// assert_eq!(error.message(), "invalid digit found in string");
+/// assert!(error.downcast_ref::<std::num::ParseIntError>().is_some());
+/// ```
+#[derive(Clone)]
+pub struct Error(Arc<Details>);
+
+#[derive(Clone)]
+struct Details {
+    name: &'static str,
+    message: String,
+    made_at: Position,
+    source: Option<Arc<dyn StdError + Send + Sync>>,
+    causes: Vec<Error>,
+    is_rejection: bool,
+    engine_key: Option<u64>,
+}
+
+impl Error {
+    /// `new Error(message)`. It remembers the line that made it.
+    #[track_caller]
+    pub fn new(message: impl fmt::Display) -> Error {
+        Error::at(Location::caller().into(), message)
+    }
+
+    /// `error.message`.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// `error.name`: `Error`, or one of jsloop's own `TypeError`, `AggregateError`, `AbortError`
+    /// and `TimeoutError`.
+    pub fn name(&self) -> &str {
+        self.0.name
+    }
+
+    /// Where the error was made.
+    pub fn position(&self) -> Position {
+        self.0.made_at
+    }
+
+    /// The errors behind this one: each input's for [`Promise::any`](crate::Promise::any), in
+    /// input order, or the signal's reason for an aborted sleep.
+    pub fn causes(&self) -> &[Error] {
+        &self.0.causes
+    }
+
+    /// The standard error that this one was converted from, if it is an `E`.
+    pub fn downcast_ref<E: StdError + 'static>(&self) -> Option<&E> {
+        self.0.source.as_deref()?.downcast_ref()
+    }
+
+    /// Whether an uncaught error began as a rejection that nobody handled. Node calls this the
+    /// exception's origin.
+    pub fn is_rejection(&self) -> bool {
+        self.0.is_rejection
+    }
+
+    pub(crate) fn at(made_at: Position, message: impl fmt::Display) -> Error {
+        Error(Arc::new(Details {
+            name: "Error",
+            message: message.to_string(),
+            made_at,
+            source: None,
+            causes: Vec::new(),
+            is_rejection: false,
+            engine_key: None,
+        }))
+    }
+
+    /// The `Error` that `value` is, or that `?` has boxed into it.
+    pub(crate) fn inside(value: &dyn Any) -> Option<&Error> {
+        let boxed =
+            value.downcast_ref::<Box<dyn StdError>>().and_then(|boxed| boxed.downcast_ref());
+        boxed.map(|Standard(error)| error).or(value.downcast_ref())
+    }
+
+    pub(crate) fn named(self, name: &'static str) -> Error {
+        self.edit(|details| details.name = name)
+    }
+
+    pub(crate) fn caused_by(self, causes: Vec<Error>) -> Error {
+        self.edit(|details| details.causes = causes)
+    }
+
+    pub(crate) fn with_source(self, source: impl StdError + Send + Sync + 'static) -> Error {
+        self.edit(|details| details.source = Some(Arc::new(source)))
+    }
+
+    pub(crate) fn into_rejection(self) -> Error {
+        self.edit(|details| details.is_rejection = true)
+    }
+
+    pub(crate) fn with_engine_key(self, key: u64) -> Error {
+        self.edit(|details| details.engine_key = Some(key))
+    }
+
+    pub(crate) fn engine_key(&self) -> Option<u64> {
+        self.0.engine_key
+    }
+
+    fn edit(mut self, change: impl FnOnce(&mut Details)) -> Error {
+        change(Arc::make_mut(&mut self.0));
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(self.message())
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}: {}\n    at {}", self.name(), self.message(), self.position())
+    }
+}
+
+impl<E: StdError + Send + Sync + 'static> From<E> for Error {
+    #[track_caller]
+    fn from(source: E) -> Error {
+        Error::new(&source).with_source(source)
+    }
+}
+
+impl From<Error> for Box<dyn StdError + Send + Sync> {
+    fn from(error: Error) -> Self {
+        Box::new(Standard(error))
+    }
+}
+
+impl From<Error> for Box<dyn StdError> {
+    fn from(error: Error) -> Self {
+        Box::new(Standard(error))
+    }
+}
+
+/// An [`Error`] dressed as a standard one.
+struct Standard(Error);
+
+impl fmt::Display for Standard {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.0, out)
+    }
+}
+
+impl fmt::Debug for Standard {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.0, out)
+    }
+}
+
+impl StdError for Standard {
+    fn source(&self) -> Option<&(dyn StdError + 'static)> {
+        self.0.0.source.as_deref().map(|source| source as _)
+    }
+}

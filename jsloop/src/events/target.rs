@@ -1,0 +1,153 @@
+//! Listeners, and calling them.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rustc_hash::FxHashMap;
+
+use crate::embed;
+use crate::error::Error;
+use crate::outcome::Completion;
+
+/// Something that events happen to. Clones are handles to the same target.
+///
+/// Listeners keep no loop alive. They are `Fn`, since a listener may dispatch its own event again.
+#[derive(Clone, Default)]
+pub struct EventTarget(Rc<RefCell<Listeners>>);
+
+/// Numbers rise, so each event's map is in the order that its listeners were added.
+type Listeners = FxHashMap<Box<str>, BTreeMap<Listener, Entry>>;
+
+#[derive(Clone)]
+struct Entry {
+    callback: Rc<Callback>,
+    is_once: bool,
+}
+
+type Callback = dyn Fn(&Event<'_>) -> Result<(), Error>;
+
+/// Names a listener, to remove it by. Dropping this leaves the listener in place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Listener(u64);
+
+/// What a listener is told.
+#[derive(Debug)]
+pub struct Event<'a> {
+    name: &'a str,
+    is_trusted: bool,
+    is_stopped: Cell<bool>,
+}
+
+impl Event<'_> {
+    /// `event.type`.
+    pub fn name(&self) -> &str {
+        self.name
+    }
+
+    /// Whether it came from outside, and not from [`EventTarget::dispatch_event`].
+    pub fn is_trusted(&self) -> bool {
+        self.is_trusted
+    }
+
+    /// Skips the listeners after this one.
+    pub fn stop_immediate_propagation(&self) {
+        self.is_stopped.set(true);
+    }
+}
+
+impl EventTarget {
+    /// A target with no listeners.
+    pub fn new() -> EventTarget {
+        EventTarget::default()
+    }
+
+    /// `addEventListener(name, listener)`. If it throws, the other listeners still run.
+    pub fn add_event_listener<R: Completion>(
+        &self,
+        name: &str,
+        listener: impl Fn(&Event<'_>) -> R + 'static,
+    ) -> Listener {
+        self.add(
+            name,
+            Entry { callback: Rc::new(move |event| listener(event).into_result()), is_once: false },
+        )
+    }
+
+    /// `addEventListener(name, listener, { once: true })`. It is removed just before it is called.
+    pub fn add_event_listener_once<R: Completion>(
+        &self,
+        name: &str,
+        listener: impl FnOnce(&Event<'_>) -> R + 'static,
+    ) -> Listener {
+        let listener = Cell::new(Some(listener));
+        let callback = move |event: &Event<'_>| {
+            listener.take().map_or(Ok(()), |call| call(event).into_result())
+        };
+        self.add(name, Entry { callback: Rc::new(callback), is_once: true })
+    }
+
+    /// `removeEventListener`. It takes effect at once, even in the middle of a dispatch.
+    pub fn remove_event_listener(&self, listener: Listener) {
+        let removed =
+            self.0.borrow_mut().values_mut().find_map(|entries| entries.remove(&listener));
+        drop(removed);
+    }
+
+    /// `dispatchEvent`: calls the listeners now, in the order they were added.
+    #[track_caller]
+    pub fn dispatch_event(&self, name: &str) {
+        // Only what happens between listeners can fail.
+        let _ = self.dispatch(name, false);
+    }
+
+    /// An event from outside, as a user's click is: a later task calls the listeners. A browser
+    /// runs microtasks between them, and Node does not.
+    #[track_caller]
+    pub fn post_event(&self, name: &str) {
+        let (target, owned) = (self.clone(), name.to_owned());
+        embed::post_task(name, move || target.dispatch(&owned, true));
+    }
+
+    fn add(&self, name: &str, entry: Entry) -> Listener {
+        static ADDED: AtomicU64 = AtomicU64::new(0);
+        let listener = Listener(ADDED.fetch_add(1, Ordering::Relaxed));
+        self.0.borrow_mut().entry(name.into()).or_default().insert(listener, entry);
+        listener
+    }
+
+    #[track_caller]
+    pub(super) fn dispatch(&self, name: &str, is_trusted: bool) -> Result<(), Error> {
+        let event = Event { name, is_trusted, is_stopped: Cell::new(false) };
+        // A listener that is added during the dispatch does not hear it.
+        let last =
+            self.0.borrow().get(name).and_then(|entries| entries.keys().next_back().copied());
+        let (mut from, Some(last)) = (Listener(0), last) else { return Ok(()) };
+        while from <= last && !event.is_stopped.get() {
+            let Some((listener, entry)) = self.first_in(name, from, last) else { break };
+            from = Listener(listener.0 + 1);
+            if let Err(error) = (entry.callback)(&event) {
+                embed::report_error(error);
+            }
+            if is_trusted {
+                embed::between_listeners()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn first_in(&self, name: &str, from: Listener, last: Listener) -> Option<(Listener, Entry)> {
+        let mut listeners = self.0.borrow_mut();
+        let entries = listeners.get_mut(name)?;
+        let (&listener, entry) = entries.range(from..=last).next()?;
+        Some((listener, if entry.is_once { entries.remove(&listener)? } else { entry.clone() }))
+    }
+}
+
+impl fmt::Debug for EventTarget {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("EventTarget")
+    }
+}

@@ -1,0 +1,10 @@
+//! How does one thread serve thousands of connections? It never waits for any one of them.
+//!
+//! Other threads and the operating system do the waiting. The poll phase sleeps until one of them
+//! has something (`wait.rs`), then runs a task for each (`poll.rs`).
+
+pub(crate) mod blocking;
+pub(crate) mod channel;
+mod message_ports;
+mod poll;
+mod wait;

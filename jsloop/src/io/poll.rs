@@ -1,0 +1,136 @@
+//! The poll phase: a task for each thing that has finished, and a drain after each task.
+
+use std::panic::Location;
+
+use crate::clock::Nanos;
+use crate::position::Caller;
+use crate::raw::Job;
+use crate::remote::Message;
+use crate::spans::Kind;
+use crate::state::{Core, Flow, Ready, current};
+use crate::store::ports::PortState;
+
+/// A poll phase delivers at most this many channel messages, so that a flood cannot starve timers.
+const MESSAGES_PER_POLL: usize = 1024;
+
+impl Core {
+    pub(crate) fn poll_phase(&self, horizon: Option<Nanos>) -> Flow {
+        let _phase = self.spans.phase("poll");
+        self.wait_for_work(horizon)?;
+        // Collected once, so whatever these tasks start is delivered in a later turn.
+        self.queue_finished_io();
+        loop {
+            let Some(task) = self.ready.borrow_mut().pop_front() else { break };
+            self.run_task(task)?;
+        }
+        self.serve_message_ports()
+    }
+
+    #[inline]
+    pub(crate) fn run_task(&self, task: Ready) -> Flow {
+        self.end_lone_task(match task {
+            Ready::Job(job) => job.run(),
+            Ready::Timer(key) => self.fire(key),
+            Ready::Request(key) => {
+                let job = self.requests.borrow_mut().remove(key);
+                job.map_or(Ok(()), Job::run)
+            }
+        })
+    }
+
+    #[inline]
+    pub(crate) fn queue_finished_io(&self) {
+        if self.mailbox.has_mail() {
+            self.read_mail();
+        }
+        if let Some(poller) = self.poller.get() {
+            poller.collect(&mut |at, waker| {
+                self.spans.name_next(|| "a socket is ready".into());
+                self.queue_task(
+                    Kind::Io,
+                    at,
+                    Job::new(move || {
+                        waker.wake();
+                        Ok(())
+                    }),
+                );
+            });
+        }
+        if self.requests.borrow().len() > 0 {
+            self.queue_finished_requests();
+        }
+        if !self.ports.borrow().ringing.is_empty() {
+            self.queue_messages();
+        }
+    }
+
+    pub(crate) fn queue_task(&self, kind: Kind, at: Caller, job: Job) {
+        let (job, work) = self.spans.track(kind, at, job);
+        self.spans.enqueue(work, None);
+        self.spans.due(work);
+        self.ready.borrow_mut().push_back(Ready::Job(job));
+    }
+
+    fn read_mail(&self) {
+        self.watchdog.idle_since.set(None);
+        for message in self.mailbox.collect() {
+            match message {
+                Message::Done(key) => self.requests.borrow_mut().finish(key),
+                Message::Ring(key) => self.ports.borrow_mut().ringing.push_back(key),
+                Message::Released(key) => self.release_waker(key),
+                Message::Wake(handle) => {
+                    let at = self.started_at(handle.key()).unwrap_or(Location::caller());
+                    self.spans.name_next(|| "a wake from outside the loop".into());
+                    self.queue_task(
+                        Kind::Io,
+                        at,
+                        Job::new(move || {
+                            handle.acknowledge();
+                            current().wake(handle.key());
+                            Ok(())
+                        }),
+                    );
+                }
+            }
+        }
+    }
+
+    fn queue_finished_requests(&self) {
+        let mut requests = self.requests.borrow_mut();
+        if requests.any_delayed() {
+            requests.finish_due(self.time.now());
+        }
+        requests.collect(|key, work| {
+            self.spans.due(work);
+            self.ready.borrow_mut().push_back(Ready::Request(key));
+        });
+    }
+
+    fn queue_messages(&self) {
+        // A browser runs one task a turn, so there the bound is on those that wait.
+        let mut room = MESSAGES_PER_POLL.saturating_sub(self.ready.borrow().len()).max(1);
+        let ringing = self.ports.borrow().ringing.len();
+        for _ in 0..ringing {
+            let mut ports = self.ports.borrow_mut();
+            let Some(key) = ports.ringing.pop_front() else { break };
+            let Some(port) = ports.open.get_mut(key) else { continue };
+            let mut ready = self.ready.borrow_mut();
+            let before = ready.len();
+            let state = port(room, &mut |job| ready.push_back(Ready::Job(job)));
+            room -= ready.len() - before;
+            drop(ready);
+            match state {
+                PortState::Empty => {}
+                PortState::MayHaveMore => ports.ringing.push_back(key),
+                PortState::Closed => {
+                    let port = ports.open.remove(key);
+                    drop(ports);
+                    drop(port);
+                }
+            }
+            if room == 0 {
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! All that the loop asks of the operating system, sockets aside: a clock, sleep and threads.
+//!
+//! Under `--cfg loom` whatever crosses threads is swapped for a version that loom can see into, so
+//! the models in `tests/loom.rs` check the real wake, sleep and shutdown code.
+
+pub(crate) use std::thread::sleep;
+pub(crate) use std::time::Instant;
+
+#[cfg(loom)]
+mod model;
+#[cfg(loom)]
+pub(crate) use model::*;
+
+#[cfg(not(loom))]
+pub(crate) use {
+    crossbeam_channel::{Receiver, Sender, unbounded},
+    std::sync::atomic::{AtomicBool, AtomicU8},
+    std::thread::{self, park, park_timeout},
+    std::thread_local as per_thread,
+};

@@ -1,0 +1,50 @@
+//! Where printed text goes.
+
+use std::cell::RefCell;
+
+/// One of the two standard streams.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    /// What the program logs.
+    Stdout,
+    /// Its errors, and jsloop's own warnings.
+    Stderr,
+}
+
+pub(crate) type Sink = Box<dyn FnMut(Stream, &str)>;
+
+#[derive(Default)]
+pub(crate) struct Output(Option<RefCell<Sink>>);
+
+impl Output {
+    pub fn to(sink: Sink) -> Output {
+        Output(Some(RefCell::new(sink)))
+    }
+
+    pub fn write(&self, stream: Stream, text: &str) {
+        match (&self.0, stream) {
+            (Some(sink), _) => sink.borrow_mut()(stream, text),
+            // Only the macros are captured by `cargo test`.
+            (None, Stream::Stdout) => print!("{text}"),
+            (None, Stream::Stderr) => eprint!("{text}"),
+        }
+    }
+
+    /// One of jsloop's own reports.
+    pub fn report(&self, text: &str) {
+        self.write(Stream::Stderr, &format!("{}\n", printable(text)));
+    }
+}
+
+/// Keeps an error's message from steering the terminal.
+pub(crate) fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\n' | '\t' => safe.push(character),
+            _ if character.is_control() => safe.extend(character.escape_default()),
+            _ => safe.push(character),
+        }
+    }
+    safe
+}

@@ -1,0 +1,176 @@
+//! The state that all handles to one promise share.
+//!
+//! ```text
+//!                 ┌──settle───▶ Settled: reactions go straight to the microtask queue
+//! Pending ────────┤
+//! (keeps a list)  └──abandon──▶ Abandoned: nobody can settle it, so reactions are dropped
+//! ```
+
+use std::cell::{Cell, OnceCell};
+
+use crate::error::Error;
+use crate::position::Caller;
+use crate::raw::{Job, Shared};
+use crate::spans::{Kind, is_watched};
+use crate::state::{Core, try_current, with_owner};
+use crate::store::queue::Ticket;
+use crate::store::reactions::ReactionList;
+use crate::store::rejections::{Rejection, Status};
+
+pub(super) struct PromiseCell<T> {
+    result: OnceCell<Result<T, Shared<Rejection>>>,
+    state: Cell<State>,
+}
+
+#[derive(Clone, Copy)]
+enum State {
+    Pending(ReactionList),
+    /// Its reactions joined the microtask queue in a row, beginning with this ticket.
+    Settled {
+        first: Ticket,
+    },
+    Abandoned,
+}
+
+impl<T> PromiseCell<T> {
+    #[inline]
+    pub fn pending() -> Self {
+        PromiseCell {
+            result: OnceCell::new(),
+            state: Cell::new(State::Pending(ReactionList::empty_for(0))),
+        }
+    }
+
+    #[inline]
+    pub fn fulfilled(value: T) -> Self {
+        PromiseCell { result: Ok(value).into(), state: Cell::new(State::Settled { first: 0 }) }
+    }
+
+    /// Has `job` queued once the promise is settled. Its ticket will be the result plus
+    /// [`first_ticket`](Self::first_ticket).
+    #[inline]
+    #[track_caller]
+    pub fn subscribe(&self, core: &Core, kind: Kind, at: Caller, job: Job) -> u64 {
+        match self.state.get() {
+            State::Settled { first } => {
+                if let Some(Err(rejection)) = self.result.get() {
+                    core.mark_handled(rejection);
+                }
+                let ticket = core.microtasks.next_ticket();
+                core.push_microtask(kind, at, job);
+                ticket.wrapping_sub(first)
+            }
+            State::Pending(mut list) => {
+                if list.owner != core.id {
+                    list = claim(list, core);
+                }
+                core.watchdog.last_caller.set(Some(at));
+                let (job, work) = core.spans.track(kind, at, job);
+                core.spans.wait(work);
+                core.reactions.borrow_mut().push(&mut list, job, work);
+                self.state.set(State::Pending(list));
+                u64::from(list.len - 1)
+            }
+            State::Abandoned => 0,
+        }
+    }
+
+    /// `FulfillPromise` and `RejectPromise`: queues the reactions in the order they were attached.
+    #[inline]
+    pub fn settle(&self, result: Result<T, Error>) {
+        let State::Pending(list) = self.state.get() else { return };
+        let is_fulfilled = result.is_ok();
+        let _ = self.result.set(result.map_err(|error| rejection(error, list.len > 0)));
+        if is_watched() {
+            try_current().inspect(|core| core.spans.settle(is_fulfilled, list.len));
+        }
+        let first = if list.len > 0 { queue_reactions(list) } else { 0 };
+        self.state.set(State::Settled { first });
+    }
+
+    /// A reaction holds the promise that it waits for, so neither would be freed without this.
+    #[inline]
+    pub fn abandon(&self) {
+        match self.state.replace(State::Abandoned) {
+            State::Pending(list) if list.len > 0 => drop_reactions(list),
+            _ => {}
+        }
+    }
+
+    #[inline]
+    pub fn first_ticket(&self) -> Option<Ticket> {
+        match self.state.get() {
+            State::Settled { first } => Some(first),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn peek(&self) -> Option<Result<&T, &Error>> {
+        self.result.get().map(|result| result.as_ref().map_err(|rejection| &rejection.error))
+    }
+
+    #[inline]
+    pub fn result(&self) -> Result<T, Error>
+    where
+        T: Clone,
+    {
+        self.peek().expect(SETTLED).cloned().map_err(Error::clone)
+    }
+
+    #[inline]
+    pub fn into_result(self) -> Result<T, Error> {
+        self.result.into_inner().expect(SETTLED).map_err(|rejection| rejection.error.clone())
+    }
+}
+
+const SETTLED: &str = "a reaction runs only once its promise has settled";
+
+#[cold]
+fn rejection(error: Error, has_handler: bool) -> Shared<Rejection> {
+    let status = if has_handler { Status::Handled } else { Status::Unhandled };
+    let rejection = Shared::new(Rejection { error, status: Cell::new(status) });
+    if let Some(core) = try_current().filter(|_| !has_handler) {
+        core.rejections.borrow_mut().add(rejection.clone());
+    }
+    rejection
+}
+
+/// Reactions run on the loop that attached them, whoever settles the promise.
+fn queue_reactions(mut list: ReactionList) -> Ticket {
+    let first = with_owner(list.owner, |core| {
+        let first = core.microtasks.next_ticket();
+        let mut reactions = core.reactions.borrow_mut();
+        while let Some((job, work)) = reactions.pop(&mut list) {
+            core.spans.enqueue(work, None);
+            if let Some(job) = job {
+                core.microtasks.push(job);
+            }
+        }
+        first
+    });
+    first.unwrap_or(0)
+}
+
+/// Dropping a reaction abandons the next promise of its chain, which comes back here. That inner
+/// call only leaves a note, so a chain of any length is dropped without recursion.
+fn drop_reactions(list: ReactionList) {
+    with_owner(list.owner, |core| {
+        let is_outermost = core.reactions.borrow_mut().abandon(list);
+        if is_outermost {
+            std::iter::from_fn(|| core.reactions.borrow_mut().pop_abandoned()).for_each(drop);
+        }
+    });
+}
+
+/// A pending promise's reactions all belong to one loop.
+#[inline]
+#[track_caller]
+fn claim(list: ReactionList, core: &Core) -> ReactionList {
+    assert!(
+        list.len == 0 || with_owner(list.owner, |_| ()).is_none(),
+        "another event loop is already waiting for this promise: give each loop its own, \
+         or drop the other loop first"
+    );
+    ReactionList::empty_for(core.id)
+}

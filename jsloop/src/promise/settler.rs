@@ -1,0 +1,128 @@
+//! Who may settle a promise, and why does returning a promise cost two microtasks more?
+//!
+//! ```js
+//! Promise.resolve().then(() => Promise.resolve()).then(() => console.log('in microtask 4'));
+//! Promise.resolve().then(() => 1).then(() => console.log('in microtask 2'));
+//! ```
+//!
+//! A promise that is resolved with another does not look inside it. It queues one microtask to call
+//! the other's `then`, and that reaction, like any, is a second.
+
+use std::cell::Cell;
+use std::fmt;
+use std::panic::Location;
+
+use super::Promise;
+use super::cell::PromiseCell;
+use crate::error::Error;
+use crate::outcome::{Outcome, OutcomeOf, Resolution};
+use crate::position::Caller;
+use crate::raw::{Job, Shared};
+use crate::spans::Kind;
+use crate::state::current;
+
+/// The one right to settle a promise. Using it spends it, and dropping it abandons the promise.
+pub(crate) struct Settler<T>(Option<Shared<PromiseCell<T>>>);
+
+impl<T> Settler<T> {
+    #[inline]
+    pub(super) fn new(cell: Shared<PromiseCell<T>>) -> Self {
+        Settler(Some(cell))
+    }
+
+    #[inline]
+    pub fn settle(mut self, result: Result<T, Error>) {
+        if let Some(cell) = self.0.take() {
+            cell.settle(result);
+        }
+    }
+}
+
+impl<T: Clone + 'static> Settler<T> {
+    /// Does what a callback's return value asks for.
+    #[inline]
+    #[track_caller]
+    pub fn follow(self, resolution: Resolution<T>, at: Caller) {
+        match resolution {
+            Resolution::Value(value) => self.settle(Ok(value)),
+            Resolution::Throw(error) => self.settle(Err(error)),
+            Resolution::Adopt(other) => self.adopt(other, at),
+        }
+    }
+
+    /// `NewPromiseResolveThenableJob`.
+    #[track_caller]
+    fn adopt(self, other: Promise<T>, at: Caller) {
+        if self.0.as_ref().is_some_and(|own| own.is(&other.cell)) {
+            let cycle = Error::at(at.into(), "Chaining cycle detected for promise #<Promise>");
+            return self.settle(Err(cycle.named("TypeError")));
+        }
+        let other = other.cell;
+        let attach = Job::new(move || {
+            Promise::of(other).react(Kind::Adopt, at, |result| self.settle(result));
+            Ok(())
+        });
+        current().push_microtask(Kind::Adopt, at, attach);
+    }
+}
+
+impl<T> Drop for Settler<T> {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(cell) = &self.0 {
+            cell.abandon();
+        }
+    }
+}
+
+/// The `resolve` and `reject` of `new Promise((resolve, reject) => ..)`.
+///
+/// Its clones share one right to settle the promise: the first call wins, and the rest do nothing.
+pub struct Resolver<T>(Shared<Cell<Option<Settler<T>>>>);
+
+impl<T: Clone + 'static> Resolver<T> {
+    #[inline]
+    pub(super) fn new(settler: Settler<T>) -> Self {
+        Resolver(Shared::new(Cell::new(Some(settler))))
+    }
+
+    /// Fulfils the promise.
+    #[inline]
+    pub fn resolve(&self, value: T) {
+        self.follow(Resolution::Value(value));
+    }
+
+    /// Rejects the promise.
+    pub fn reject(&self, error: Error) {
+        self.follow(Resolution::Throw(error));
+    }
+
+    /// `resolve(promise)`: makes the promise follow another, which takes two microtasks at least.
+    #[track_caller]
+    pub fn adopt(&self, promise: Promise<T>) {
+        self.follow(Resolution::Adopt(promise));
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn follow(&self, resolution: Resolution<T>) {
+        if let Some(settler) = self.0.take() {
+            settler.follow(resolution, Location::caller());
+        }
+    }
+}
+
+impl<T> Clone for Resolver<T> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Resolver(self.0.clone())
+    }
+}
+
+impl<T> fmt::Debug for Resolver<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("Resolver")
+    }
+}
+
+values!([T] Resolver<T>);

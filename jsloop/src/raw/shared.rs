@@ -1,0 +1,92 @@
+//! A reference count whose memory comes from the free list.
+
+use std::alloc::Layout;
+use std::cell::Cell;
+use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
+use std::ops::Deref;
+use std::ptr::NonNull;
+
+use super::free_list;
+
+/// `Rc` without weak references. The block lives while `owners`, the number of `Shared`s that
+/// point to it, is above zero; `NonNull` keeps them all on one thread.
+pub(crate) struct Shared<T>(NonNull<Counted<T>>, PhantomData<Counted<T>>);
+
+struct Counted<T> {
+    owners: Cell<usize>,
+    value: T,
+}
+
+impl<T> Shared<T> {
+    #[inline]
+    pub fn new(value: T) -> Self {
+        Shared(free_list::place(Counted { owners: Cell::new(1), value }), PhantomData)
+    }
+
+    /// Takes the value if this is its only owner.
+    #[inline]
+    pub fn try_unwrap(self) -> Result<T, Self> {
+        if self.counted().owners.get() > 1 {
+            return Err(self);
+        }
+        // SAFETY: this is the last owner, and its `Drop` is disarmed.
+        Ok(unsafe { ManuallyDrop::new(self).take() })
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+
+    #[inline]
+    fn counted(&self) -> &Counted<T> {
+        // SAFETY: this owner keeps the block alive, and nobody has a `&mut` to it.
+        unsafe { self.0.as_ref() }
+    }
+
+    /// # Safety
+    /// This is the last owner, and it is not used again.
+    #[inline]
+    unsafe fn take(&self) -> T {
+        // SAFETY: by the caller's promise, the value and the block are each taken once.
+        unsafe {
+            let counted = self.0.read();
+            free_list::release(self.0.cast(), Layout::new::<Counted<T>>());
+            counted.value
+        }
+    }
+}
+
+impl<T> Clone for Shared<T> {
+    #[inline]
+    fn clone(&self) -> Self {
+        let owners = &self.counted().owners;
+        // Forgotten clones could otherwise wrap the count round to a use after free.
+        owners.set(owners.get().checked_add(1).unwrap_or_else(|| std::process::abort()));
+        Shared(self.0, PhantomData)
+    }
+}
+
+impl<T> Deref for Shared<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        &self.counted().value
+    }
+}
+
+impl<T> Drop for Shared<T> {
+    #[inline]
+    fn drop(&mut self) {
+        let owners = &self.counted().owners;
+        match owners.get() {
+            // SAFETY: this is the last owner, at the end of its life.
+            1 => drop(unsafe { self.take() }),
+            more => owners.set(more - 1),
+        }
+    }
+}
+
+// The value is never pinned, so the handle may move whatever `T` is.
+impl<T> Unpin for Shared<T> {}

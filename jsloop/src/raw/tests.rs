@@ -1,0 +1,95 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
+
+use super::{BoxedFuture, Job, Shared};
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+#[repr(align(64))]
+struct Aligned<T>(T);
+
+/// Runs, drops and panics out of each kind of holder, and sees `payload` arrive and go once.
+fn check<P: Copy + PartialEq + std::fmt::Debug + 'static>(payload: P) {
+    let alive = Rc::new(());
+    let job = |panics: bool| {
+        let held = (Rc::clone(&alive), payload, Box::new((payload, panics)));
+        Job::new(move || {
+            let held = held;
+            assert_eq!(held.1, held.2.0);
+            assert!(!held.2.1, "asked to panic");
+            Ok(())
+        })
+    };
+    job(false).run().unwrap();
+    drop(job(false));
+    assert!(catch_unwind(AssertUnwindSafe(|| job(true).run())).is_err());
+
+    let shared = Shared::new((Rc::clone(&alive), payload));
+    let other = shared.clone();
+    let shared = shared.try_unwrap().expect_err("there are two owners");
+    assert!(shared.is(&other));
+    drop(other);
+    assert_eq!(shared.try_unwrap().ok().unwrap().1, payload);
+    drop(Shared::new((Rc::clone(&alive), payload)));
+
+    let held = (Rc::clone(&alive), payload);
+    let mut future = BoxedFuture::new(async move {
+        let held = held;
+        let borrowed = &held.1;
+        assert!((borrowed as *const P).is_aligned());
+        std::future::pending::<()>().await;
+        assert_eq!(*borrowed, payload);
+    });
+    assert_eq!(future.poll(&mut Context::from_waker(Waker::noop())), Poll::Pending);
+    assert_eq!(Rc::strong_count(&alive), 2);
+    drop(future);
+    assert_eq!(Rc::strong_count(&alive), 1);
+}
+
+#[test]
+fn values_of_every_size_and_alignment_are_dropped_once() {
+    macro_rules! sizes { ($($n:literal)*) => { $(check([7u8; $n]);)* } }
+    sizes!(0 1 8 9 16 24 25 40 240 248 256 264 265 4096);
+    check(u128::MAX);
+    check(Aligned(3u8));
+    check(Aligned(()));
+}
+
+#[test]
+fn an_empty_but_overaligned_closure_needs_no_block() {
+    let empty = Aligned(());
+    Job::new(move || {
+        assert!((&raw const empty).is_aligned());
+        Ok(())
+    })
+    .run()
+    .unwrap();
+}
+
+#[test]
+fn reused_blocks_never_overlap() {
+    std::thread::spawn(|| {
+        for round in 0..3 {
+            let mut held: Vec<_> = (0..1000).map(|n| Shared::new([n + round; 3])).collect();
+            held.retain(|value| value[0] % 3 != 0);
+            let more: Vec<_> = (0..1000).map(|_| Shared::new([0; 3])).collect();
+            assert!(
+                held.iter().map(|value| value[2]).eq((round..1000 + round).filter(|n| n % 3 != 0))
+            );
+            assert!(more.iter().all(|value| **value == [0; 3]));
+        }
+    })
+    .join()
+    .unwrap();
+}
+
+#[test]
+fn a_job_is_four_words_even_when_optional() {
+    assert_eq!(size_of::<Option<Job>>(), 4 * size_of::<usize>());
+}
+
+impl<T> std::fmt::Debug for Shared<T> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str("Shared")
+    }
+}

@@ -1,0 +1,43 @@
+//! Dropping what a loop still holds, each closure and future exactly once.
+
+use std::iter::from_fn;
+
+use crate::state::Core;
+
+impl Core {
+    /// A destructor may queue more work, so this goes round until a round finds nothing.
+    pub(crate) fn drop_pending_work(&self) {
+        self.spans.closing.set(true);
+        while self.drop_one_round() > 0 {}
+    }
+
+    /// Each `count` drops an item only after the borrow that produced it has ended.
+    fn drop_one_round(&self) -> usize {
+        let functions = self.tasks.table.borrow().keys();
+        functions.iter().for_each(|&key| self.forget_function(key));
+        let timers = self.timers.borrow().timers.keys();
+        let requests = self.requests.borrow().keys();
+        let ports = self.ports.borrow().open.keys();
+        let reactions = self.reactions.borrow_mut().take_jobs();
+        let hooks = std::mem::take(&mut self.hooks.borrow_mut().entries);
+        let mut dropped = functions.len()
+            + reactions.len()
+            + self.port_messages.take().len()
+            + hooks.len()
+            + timers.iter().filter_map(|&key| self.timers.borrow_mut().clear(key)).count()
+            + requests.iter().filter_map(|&key| self.requests.borrow_mut().remove(key)).count()
+            + ports.iter().filter_map(|&key| self.ports.borrow_mut().open.remove(key)).count()
+            + from_fn(|| self.ticks.pop()).count()
+            + from_fn(|| self.microtasks.pop()).count()
+            + from_fn(|| self.ready.borrow_mut().pop_front()).count();
+        for batches in [&self.immediates, &self.frames] {
+            batches.borrow_mut().start_batch();
+            dropped += from_fn(|| batches.borrow_mut().next_in_batch()).count();
+        }
+        // The pool comes last: its work may be waiting for something that was dropped above.
+        if dropped == 0 {
+            dropped += self.pool.take().into_iter().count();
+        }
+        dropped
+    }
+}

@@ -1,0 +1,263 @@
+//! Everything that one loop owns, and how a free function such as `set_timeout` finds it.
+//!
+//! There is no behaviour here. Each phase adds its own methods to [`Core`], in its own file.
+
+use std::any::Any;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeMap, VecDeque};
+use std::mem::ManuallyDrop;
+use std::rc::{Rc, Weak};
+use std::task::Waker;
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
+use crate::clock::{Nanos, Time};
+use crate::error::Error;
+use crate::host::Host;
+use crate::os::per_thread;
+use crate::output::Output;
+use crate::position::Caller;
+use crate::raw::Job;
+use crate::remote::Message;
+use crate::remote::mailbox::Mailbox;
+use crate::remote::pool::Pool;
+use crate::spans::Spans;
+use crate::store::batch::Batches;
+use crate::store::hooks::Hooks;
+use crate::store::ports::Ports;
+use crate::store::queue::Queue;
+use crate::store::reactions::Reactions;
+use crate::store::rejections::Rejections;
+use crate::store::requests::Requests;
+use crate::store::table::{Key, LoopId, next_loop_id};
+use crate::store::tasks::Tasks;
+use crate::store::timer_lists::TimerLists;
+
+/// No `RefCell` here is ever borrowed while the user's code runs, destructors included, so any
+/// callback may schedule or clear anything.
+pub(crate) struct Core {
+    pub id: LoopId,
+    pub host: Host,
+    pub time: Rc<Time>,
+    pub spans: Rc<Spans>,
+    pub output: Output,
+
+    // What the drain works through.
+    pub ticks: Queue,
+    pub microtasks: Queue,
+    pub reactions: RefCell<Reactions>,
+    pub rejections: RefCell<Rejections>,
+    pub tasks: Tasks,
+
+    // What the phases work through.
+    pub timers: RefCell<TimerLists>,
+    pub immediates: RefCell<Batches>,
+    /// Tasks that wait only for their turn: the poll phase's, or a browser's one task queue.
+    pub ready: RefCell<VecDeque<Ready>>,
+    pub owes_opening_pass: Cell<bool>,
+    /// A promise was settled while this loop was not running.
+    pub owes_drain: Cell<bool>,
+
+    // A browser's.
+    pub frames: RefCell<Batches>,
+    pub next_frame: Cell<Nanos>,
+    pub timer_depth: Cell<u8>,
+
+    // The world outside.
+    pub requests: RefCell<Requests>,
+    pub ports: RefCell<Ports>,
+    /// The messages of an engine's `MessagePort`s, by port.
+    pub port_messages: RefCell<BTreeMap<u64, VecDeque<Job>>>,
+    pub mailbox: Mailbox<Message>,
+    pub pool: RefCell<Option<Pool>>,
+    pub poller: OnceCell<Rc<dyn Poller>>,
+    /// The real time at which the virtual clock last kept pace with it.
+    pub paced_at: Cell<Option<Nanos>>,
+
+    // The end.
+    pub hooks: RefCell<Hooks>,
+    pub exit_code: Cell<i32>,
+    /// An engine has asked to exit, and is unwinding its own stack first.
+    pub exit_requested: Cell<bool>,
+    pub is_exiting: Cell<bool>,
+    pub ending: OnceCell<Ending>,
+    /// Hand control back once the running drain is over.
+    pub should_stop: Cell<bool>,
+
+    pub watchdog: Watchdog,
+}
+
+pub(crate) enum Ready {
+    Timer(Key),
+    Request(Key),
+    Job(Job),
+}
+
+/// Why a loop will never run again.
+pub(crate) enum Ending {
+    Exited,
+    Failed(Error),
+}
+
+/// Why a phase was cut short.
+pub(crate) enum Break {
+    /// A throw was handled, but has unwound the phase on its way. See `recovery.rs`.
+    Thrown,
+    /// The loop has ended, or `block_on` has its answer.
+    Stop,
+}
+
+pub(crate) type Flow = Result<(), Break>;
+
+/// The operating system's view of the sockets. There is none until a socket is used.
+pub(crate) trait Poller: Any {
+    fn has_sockets(&self) -> bool;
+    /// Is some future waiting for a socket?
+    fn is_awaited(&self) -> bool;
+    /// Waits for a socket to be ready, or for the timeout, or to be interrupted.
+    fn wait(&self, timeout: Option<Duration>);
+    fn has_ready(&self) -> bool;
+    /// Hands over the wakers of the sockets that are ready.
+    fn collect(&self, deliver: &mut dyn FnMut(Caller, Waker));
+}
+
+/// What `watchdog.rs` keeps.
+pub(crate) struct Watchdog {
+    pub starvation_limit: Option<Duration>,
+    pub fails_on_idle_wakers: bool,
+    /// The last line that queued a tick or a microtask.
+    pub last_caller: Cell<Option<Caller>>,
+    pub warned_of_starvation: Cell<bool>,
+    pub warned_of_idle_wakers: Cell<bool>,
+    pub idle_since: Cell<Option<Nanos>>,
+}
+
+/// `ManuallyDrop` spares the thread-local a destructor, and every access a check for it.
+type Current = ManuallyDrop<Cell<Option<Rc<Core>>>>;
+
+per_thread! {
+    static CURRENT: Current = const { ManuallyDrop::new(Cell::new(None)) };
+}
+per_thread! {
+    static LOOPS: OnceCell<RefCell<FxHashMap<LoopId, Weak<Core>>>> = const { OnceCell::new() };
+}
+
+impl Core {
+    pub fn new(host: Host, time: Time, output: Output, watchdog: Watchdog) -> Rc<Core> {
+        let (id, time) = (next_loop_id(), Rc::new(time));
+        let core = Rc::new(Core {
+            id,
+            host,
+            spans: Spans::new(Rc::clone(&time)),
+            time,
+            output,
+            ticks: Queue::default(),
+            microtasks: Queue::default(),
+            reactions: RefCell::default(),
+            rejections: RefCell::default(),
+            tasks: Tasks::new(id),
+            timers: RefCell::new(TimerLists::new(id)),
+            immediates: RefCell::new(Batches::new(id)),
+            ready: RefCell::default(),
+            owes_opening_pass: Cell::new(false),
+            owes_drain: Cell::new(false),
+            frames: RefCell::new(Batches::new(id)),
+            next_frame: Cell::new(0),
+            timer_depth: Cell::new(0),
+            requests: RefCell::new(Requests::new(id)),
+            ports: RefCell::new(Ports::new(id)),
+            port_messages: RefCell::default(),
+            mailbox: Mailbox::new(),
+            pool: RefCell::default(),
+            poller: OnceCell::new(),
+            paced_at: Cell::new(None),
+            hooks: RefCell::new(Hooks::new(id)),
+            exit_code: Cell::new(0),
+            exit_requested: Cell::new(false),
+            is_exiting: Cell::new(false),
+            ending: OnceCell::new(),
+            should_stop: Cell::new(false),
+            watchdog,
+        });
+        registry(|loops| loops.insert(id, Rc::downgrade(&core)));
+        core
+    }
+
+    /// Makes this the loop that free functions find, until the guard is dropped.
+    pub fn make_current(self: &Rc<Core>) -> impl Drop + use<> {
+        struct Restore(Option<Rc<Core>>);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                CURRENT.with(|current| current.replace(self.0.take()));
+            }
+        }
+        Restore(CURRENT.with(|current| current.replace(Some(Rc::clone(self)))))
+    }
+
+    /// From now on this loop's handles find nothing.
+    pub fn unregister(&self) {
+        registry(|loops| loops.remove(&self.id));
+    }
+}
+
+fn registry<R>(action: impl FnOnce(&mut FxHashMap<LoopId, Weak<Core>>) -> Option<R>) -> Option<R> {
+    LOOPS.try_with(|loops| action(&mut loops.get_or_init(RefCell::default).borrow_mut())).ok()?
+}
+
+#[inline]
+pub(crate) fn try_current() -> Option<Rc<Core>> {
+    CURRENT.with(|current| {
+        let core = current.take();
+        let copy = core.clone();
+        // We have just emptied it, so there is nothing to drop.
+        std::mem::forget(current.replace(core));
+        copy
+    })
+}
+
+/// The loop that is running on this thread.
+#[inline]
+#[track_caller]
+pub(crate) fn current() -> Rc<Core> {
+    match try_current() {
+        Some(core) => core,
+        None => no_loop(),
+    }
+}
+
+#[cold]
+#[track_caller]
+fn no_loop() -> ! {
+    panic!(
+        "no event loop is running on this thread: do this inside `jsloop::run(|| ..)`, \
+         `jsloop::block_on(async {{ .. }})`, `#[jsloop::main]` or `#[jsloop::test]`"
+    )
+}
+
+/// The running loop, for something that only Node has.
+#[inline]
+#[track_caller]
+pub(crate) fn current_node(what: &str, instead: &str) -> Rc<Core> {
+    let core = current();
+    assert!(core.host.has_process(), "a browser has no `{what}`: {instead}, or use the Node host");
+    core
+}
+
+/// Acts on the loop that a handle came from, and on no other. `None` if that loop has gone.
+#[inline]
+pub(crate) fn with_owner<R>(owner: LoopId, action: impl FnOnce(&Core) -> R) -> Option<R> {
+    match try_current() {
+        Some(core) if core.id == owner => Some(action(&core)),
+        _ => with_idle_owner(owner, action),
+    }
+}
+
+#[cold]
+fn with_idle_owner<R>(owner: LoopId, action: impl FnOnce(&Core) -> R) -> Option<R> {
+    let core = registry(|loops| loops.get(&owner)?.upgrade())?;
+    let _current = core.make_current();
+    let result = action(&core);
+    core.owes_drain.set(!core.microtasks.is_empty() || !core.ticks.is_empty());
+    Some(result)
+}

@@ -1,0 +1,29 @@
+//! The loop's ends of its [channels](crate::channel).
+
+use std::collections::VecDeque;
+
+use super::table::{Key, LoopId, Table};
+use crate::raw::Job;
+
+/// How a port stands after a read.
+pub(crate) enum PortState {
+    Empty,
+    MayHaveMore,
+    /// Empty, and its last sender has gone.
+    Closed,
+}
+
+/// Turns at most so many messages into jobs, whatever the messages' type.
+pub(crate) type Port = Box<dyn FnMut(usize, &mut dyn FnMut(Job)) -> PortState>;
+
+pub(crate) struct Ports {
+    pub open: Table<Port>,
+    /// Those with messages, served in turn so that one flood cannot starve another channel.
+    pub ringing: VecDeque<Key>,
+}
+
+impl Ports {
+    pub fn new(owner: LoopId) -> Self {
+        Ports { open: Table::new(owner), ringing: VecDeque::new() }
+    }
+}

@@ -1,0 +1,180 @@
+//! Three ways to hang in silence, and what jsloop says about each.
+//!
+//! An endless drain, an async function that nothing will resume, and a waker that nobody uses. The
+//! checks change no order and need no subscriber. They go by real time on either clock.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::panic::Location;
+use std::time::Duration;
+
+use crate::clock::{MILLISECOND, Nanos, nanos};
+use crate::error::Error;
+use crate::position::Position;
+use crate::state::{Break, Core, Flow};
+
+/// A drain that has lasted this long is reported.
+const STARVING: Duration = Duration::from_secs(1);
+/// So is a loop that only held wakers have kept alive for this long.
+const IDLE_WAKERS: Duration = Duration::from_secs(10);
+
+/// Reading the clock costs ten microtasks, so it is read once per batch of jobs. A short drain
+/// never reads it.
+const FIRST_BATCH: u32 = 16;
+const LARGEST_BATCH: u32 = 1024;
+/// Batches grow while they take less than this, and shrink to one job when they take more.
+const QUICK_BATCH: Nanos = 10 * MILLISECOND;
+
+const MOST_LINES_LISTED: usize = 10;
+
+/// Times one drain.
+pub(crate) struct DrainWatch {
+    left: u32,
+    batch: u32,
+    jobs: u64,
+    /// When the first batch ended, and the latest.
+    readings: Option<(Nanos, Nanos)>,
+}
+
+impl DrainWatch {
+    #[inline]
+    pub fn new() -> Self {
+        DrainWatch { left: FIRST_BATCH, batch: FIRST_BATCH, jobs: 0, readings: None }
+    }
+
+    #[inline]
+    pub fn count_job(&mut self, core: &Core) -> Flow {
+        self.left -= 1;
+        if self.left == 0 { self.end_batch(core) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn end_batch(&mut self, core: &Core) -> Flow {
+        let now = core.time.real_now();
+        let (start, previous) = self.readings.unwrap_or((now, now));
+        self.readings = Some((start, now));
+        self.jobs += u64::from(self.batch);
+        self.batch =
+            if now - previous < QUICK_BATCH { (self.batch * 2).min(LARGEST_BATCH) } else { 1 };
+        self.left = self.batch;
+
+        let lasted = Duration::from_nanos(now - start);
+        let watchdog = &core.watchdog;
+        if core.ticks.is_empty()
+            && core.microtasks.is_empty()
+            && core.rejections.borrow().is_empty()
+        {
+            // It is over, however long it took.
+        } else if watchdog.starvation_limit.is_some_and(|limit| lasted >= limit) {
+            let (at, report) = core.starvation_report(lasted, self.jobs);
+            return Err(core.halt(Error::at(at, report)));
+        } else if lasted >= STARVING && !watchdog.warned_of_starvation.replace(true) {
+            core.output.report(&format!("jsloop: {}", core.starvation_report(lasted, self.jobs).1));
+        }
+        Ok(())
+    }
+}
+
+impl Core {
+    fn starvation_report(&self, lasted: Duration, jobs: u64) -> (Position, String) {
+        let at = self.spans.position(self.watchdog.last_caller.get().unwrap_or(Location::caller()));
+        let waiting = [
+            (self.timers.borrow().timers.len(), "timer"),
+            (self.immediates.borrow().count(), "immediate"),
+            (self.frames.borrow().count(), "animation frame"),
+            (self.requests.borrow().len(), "I/O request"),
+            (self.ports.borrow().open.len(), "channel"),
+            (self.ready.borrow().len(), "ready task"),
+            // When both queues hold work, one is being starved by the other.
+            (self.ticks.len().min(self.microtasks.len()), "job in the other queue"),
+        ];
+        let waiting: Vec<_> =
+            waiting.iter().filter(|(n, _)| *n > 0).map(|&(n, what)| count(n, what)).collect();
+        let waiting = if waiting.is_empty() { "nothing yet".into() } else { waiting.join(", ") };
+        let report = format!(
+            "starvation: one drain has run {jobs} jobs in {lasted:.1?}, and {at} keeps queueing more.\n  \
+             Kept waiting: {waiting}.\n  \
+             The loop moves on only when the nextTick and microtask queues are empty. To let it, \
+             wait for a task now and then (yield_to_loop, setImmediate or a timer)."
+        );
+        (at, report)
+    }
+
+    /// Called before each sleep. Gives the longest that the loop may sleep before it asks again.
+    pub(crate) fn watch_idle_wakers(&self) -> Result<Option<Nanos>, Break> {
+        let watchdog = &self.watchdog;
+        if self.has_work_in_hand() || self.awaits_a_socket() || watchdog.warned_of_idle_wakers.get()
+        {
+            watchdog.idle_since.set(None);
+            return Ok(None);
+        }
+        let now = self.time.real_now();
+        let since = watchdog.idle_since.get().unwrap_or(now);
+        watchdog.idle_since.set(Some(since));
+        if let Some(left @ 1..) = nanos(IDLE_WAKERS).checked_sub(now - since) {
+            return Ok(Some(left));
+        }
+        watchdog.warned_of_idle_wakers.set(true);
+        let report = format!(
+            "for {IDLE_WAKERS:?} the loop has had nothing to do but wait for a waker that somebody \
+             holds. It may be stuck:{}",
+            self.list_suspended(true)
+        );
+        if watchdog.fails_on_idle_wakers {
+            return Err(self.halt(Error::at(self.first_suspended(), report)));
+        }
+        self.output.report(&format!("jsloop: {report}"));
+        Ok(None)
+    }
+
+    /// What to say when the loop has run out of work with async functions still suspended.
+    pub(crate) fn stuck_report(&self) -> Option<(Position, String)> {
+        let stuck = self.tasks.table.borrow().len();
+        (stuck > 0).then(|| {
+            let list = self.list_suspended(false);
+            let stuck = count(stuck, "async function");
+            (
+                self.first_suspended(),
+                format!("the loop ran out of work with {stuck} still suspended:{list}"),
+            )
+        })
+    }
+
+    fn first_suspended(&self) -> Position {
+        let table = self.tasks.table.borrow();
+        table.iter().next().map_or(Location::caller(), |(_, function)| function.started_at).into()
+    }
+
+    fn list_suspended(&self, only_held: bool) -> String {
+        let mut groups = BTreeMap::<(Position, String), usize>::new();
+        for (_, function) in self.tasks.table.borrow().iter() {
+            let waits_for = match (function.held_waker.is_some(), function.awaits_at) {
+                (true, _) => "a wake from whoever holds its waker".into(),
+                _ if only_held => continue,
+                (false, Some(at)) => {
+                    format!("a promise that nobody settled, awaited at {}", Position::from(at))
+                }
+                (false, None) => "a future that kept no waker".into(),
+            };
+            *groups.entry((function.started_at.into(), waits_for)).or_default() += 1;
+        }
+        let mut list = String::new();
+        for ((at, waits_for), n) in groups.iter().take(MOST_LINES_LISTED) {
+            let _ = write!(list, "\n  {n} started at {at}, waiting for {waits_for}");
+        }
+        if groups.len() > MOST_LINES_LISTED {
+            let more: usize = groups.values().skip(MOST_LINES_LISTED).sum();
+            let _ = write!(list, "\n  and {more} more");
+        }
+        list
+    }
+}
+
+/// "1 timer", "2 timers", "2 jobs in the other queue".
+fn count(n: usize, what: &str) -> String {
+    match (n, what.split_once(" in ")) {
+        (1, _) => format!("1 {what}"),
+        (_, Some((noun, place))) => format!("{n} {noun}s in {place}"),
+        (_, None) => format!("{n} {what}s"),
+    }
+}
