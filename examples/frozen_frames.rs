@@ -11,7 +11,7 @@ use jsloop::prelude::*;
 async fn work<Pause: Future>(name: &str, pause: fn() -> Pause) {
     let drawn = Rc::new(Cell::new(false));
     let flag = Rc::clone(&drawn);
-    request_animation_frame(move |_time| flag.set(true));
+    request_animation_frame(move || flag.set(true));
     for _ in 0..10 {
         block_for(30);
         pause().await;

@@ -10,7 +10,6 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::{env, thread};
 
-use jsloop::fetch;
 use jsloop::prelude::*;
 use serde_json::Value;
 

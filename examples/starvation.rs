@@ -61,7 +61,7 @@ fn dropped_frames(work: fn(u64), length: u64) -> Result<u32, Error> {
         let (dropped, start) = (Rc::clone(&dropped), now());
         // Up to one period is the usual wait, and being a little past it does not lose a frame.
         let missed = move || ((now() - start).div_duration_f64(FRAME) - 0.5) as u32;
-        request_animation_frame(move |_time| dropped.set(missed()));
+        request_animation_frame(move || dropped.set(missed()));
         work(length);
     })?;
     Ok(dropped.get())

@@ -1,0 +1,18 @@
+//! Tests of jsloop from the outside. They are one binary, so that they link once.
+
+mod support;
+
+// Order, against what real hosts print.
+mod corpus;
+mod differential;
+mod guide;
+mod lessons;
+
+// Real processes, files, threads and sockets.
+mod channels;
+mod ecosystem;
+mod fetch;
+mod files;
+mod pool;
+mod programs;
+mod sockets;
