@@ -1,3 +1,47 @@
-//! The `jsloop` program.
+//! The `jsloop` program: real JavaScript, run and explained on the jsloop event loop.
+//!
+//! A `program` is `rewrite`n with probes and run by the `engine`, among the globals of a `host`.
+//! `runner` puts those together for the `commands`.
 
-fn main() {}
+mod args;
+mod commands;
+mod engine;
+mod host;
+mod inspect;
+mod options;
+mod program;
+mod rewrite;
+mod routes;
+mod runner;
+mod terminal;
+mod value;
+
+use clap::{Parser, Subcommand};
+
+/// Runs JavaScript in exactly the order that Node or a browser would, and shows why
+#[derive(Parser)]
+#[command(name = "jsloop", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a program, with the output and exit code that Node gives it
+    #[command(after_help = "Examples:
+  jsloop run puzzle.js
+  jsloop run --host browser --click 100 page.js
+  echo 'setTimeout(console.log, 60_000, \"no need to wait\")' | jsloop run -")]
+    Run(args::ProgramArgs),
+}
+
+fn main() {
+    let result = match Cli::parse().command {
+        Command::Run(args) => commands::run::main(&args),
+    };
+    std::process::exit(result.unwrap_or_else(|why| {
+        terminal::write(jsloop::Stream::Stderr, &format!("jsloop: {why}\n"));
+        1
+    }))
+}

@@ -1,0 +1,18 @@
+//! `jsloop run`.
+
+use jsloop::{EventLoop, Stream};
+
+use crate::args::ProgramArgs;
+use crate::{runner, terminal};
+
+pub fn main(args: &ProgramArgs) -> Result<i32, String> {
+    let (program, options) = args.load()?;
+    runner::on_big_stack(|| {
+        let outcome = runner::run(&program, &options, EventLoop::builder().output(terminal::write));
+        if let Some(failure) = &outcome.failure {
+            terminal::write(Stream::Stderr, &failure.render(&program));
+        }
+        // Ending here spares the user the wait while the engine's heap is freed.
+        std::process::exit(outcome.exit_code)
+    })
+}

@@ -1,0 +1,266 @@
+//! V8's messages for bad JSON and for circular data. The engine does the work, and only once it has
+//! failed is the input examined again to say why.
+
+use boa_engine::property::PropertyKey;
+use boa_engine::{
+    Context, JsArgs, JsNativeError, JsObject, JsResult, JsString, JsValue, NativeFunction,
+};
+
+use crate::inspect::class_name;
+use crate::value::{self, call, get, hide, own};
+
+pub fn install(cx: &mut Context) -> JsResult<()> {
+    type Wrapper = fn(&JsValue, &[JsValue], &JsValue, &mut Context) -> JsResult<JsValue>;
+    let json = cx.intrinsics().objects().json();
+    for (name, wrapper) in [("parse", parse as Wrapper), ("stringify", stringify)] {
+        let wrapper =
+            NativeFunction::from_copy_closure_with_captures(wrapper, get(&json, name, cx)?);
+        hide(&json, JsString::from(name), value::function(name, wrapper, cx));
+    }
+    Ok(())
+}
+
+fn parse(
+    this: &JsValue,
+    args: &[JsValue],
+    original: &JsValue,
+    cx: &mut Context,
+) -> JsResult<JsValue> {
+    let text = args.get_or_undefined(0).to_string(cx)?;
+    call(original, this, &[text.clone().into(), args.get_or_undefined(1).clone()], cx).map_err(
+        |error| {
+            let mut scanner = Scanner { text: text.to_std_string_lossy().chars().collect(), at: 0 };
+            // Sound text means that the reviver threw.
+            scanner
+                .document()
+                .err()
+                .map_or(error, |why| JsNativeError::syntax().with_message(why).into())
+        },
+    )
+}
+
+fn stringify(
+    this: &JsValue,
+    args: &[JsValue],
+    original: &JsValue,
+    cx: &mut Context,
+) -> JsResult<JsValue> {
+    call(original, this, args, cx).map_err(|error| {
+        if !error.as_native().is_some_and(|native| native.message() == "cyclic object value") {
+            return error;
+        }
+        let mut message = "Converting circular structure to JSON".to_owned();
+        let mut path = Vec::new();
+        if find_cycle(args.get_or_undefined(0), String::new(), &mut path) {
+            message += &describe_cycle(&path, cx);
+        }
+        JsNativeError::typ().with_message(message).into()
+    })
+}
+
+/// On success, `path` ends with an object that it already holds. Each has the key that led to it.
+fn find_cycle(value: &JsValue, key: String, path: &mut Vec<(String, JsObject)>) -> bool {
+    let Some(object) = value.as_object().filter(|it| !it.is_callable()) else { return false };
+    let is_repeat = path.iter().any(|(_, earlier)| *earlier == object);
+    path.push((key, object.clone()));
+    let held = object.borrow();
+    let indices = held.properties().index_property_keys().map(PropertyKey::from);
+    let keys: Vec<PropertyKey> = indices.chain(held.shape().keys()).collect();
+    drop(held);
+    let found = is_repeat
+        || keys.into_iter().any(|key| {
+            let name = match &key {
+                PropertyKey::Index(index) => format!("index {}", index.get()),
+                _ => format!("property '{key}'"),
+            };
+            let property = own(&object, key).filter(|it| it.expect_enumerable());
+            property.is_some_and(|it| it.value().is_some_and(|value| find_cycle(value, name, path)))
+        });
+    if !found {
+        path.pop();
+    }
+    found
+}
+
+fn describe_cycle(path: &[(String, JsObject)], cx: &mut Context) -> String {
+    let Some(((closing, repeated), before)) = path.split_last() else { return String::new() };
+    let circle: Vec<_> = before.iter().skip_while(|(_, object)| object != repeated).collect();
+    let mut text = String::new();
+    for (index, (key, object)) in circle.iter().enumerate() {
+        let class = class_name(object, cx).ok().flatten().unwrap_or_else(|| "Object".to_owned());
+        text += &match index {
+            0 => format!("\n    --> starting at object with constructor '{class}'"),
+            _ if index == 1 || index + 1 == circle.len() => {
+                format!("\n    |     {key} -> object with constructor '{class}'")
+            }
+            2 => "\n    |     ...".to_owned(),
+            _ => String::new(),
+        };
+    }
+    text + &format!("\n    --- {closing} closes the circle")
+}
+
+/// Finds the first mistake in JSON text.
+struct Scanner {
+    text: Vec<char>,
+    at: usize,
+}
+
+type Scanned = Result<(), String>;
+
+impl Scanner {
+    fn document(&mut self) -> Scanned {
+        self.value()?;
+        self.skip_space();
+        self.peek().map_or(Ok(()), |_| {
+            Err(format!("Unexpected non-whitespace character after JSON{}", self.place()))
+        })
+    }
+
+    fn peek(&self) -> Option<char> {
+        self.text.get(self.at).copied()
+    }
+
+    fn eat(&mut self, choices: &str) -> bool {
+        let found = self.peek().is_some_and(|next| choices.contains(next));
+        self.at += usize::from(found);
+        found
+    }
+
+    fn skip_space(&mut self) {
+        while self.eat(" \t\r\n") {}
+    }
+
+    fn token(&mut self, choices: &str) -> bool {
+        self.skip_space();
+        self.eat(choices)
+    }
+
+    fn require(&self, holds: bool, complaint: &str) -> Scanned {
+        if holds { Ok(()) } else { Err(format!("{complaint} in JSON{}", self.place())) }
+    }
+
+    fn value(&mut self) -> Scanned {
+        self.skip_space();
+        match self.peek() {
+            Some('{') => self.object(),
+            Some('[') => self.array(),
+            Some('"') => self.token("\"").then(|| self.string()).unwrap_or(Ok(())),
+            Some('-' | '0'..='9') => self.number(),
+            first => {
+                let word =
+                    ["true", "false", "null"].into_iter().find(|it| it.chars().next() == first);
+                let is_whole = word.is_some_and(|word| {
+                    word.split("").filter(|it| !it.is_empty()).all(|it| self.eat(it))
+                });
+                if is_whole { Ok(()) } else { Err(self.unexpected()) }
+            }
+        }
+    }
+
+    fn object(&mut self) -> Scanned {
+        self.at += 1;
+        if self.token("}") {
+            return Ok(());
+        }
+        let mut complaint = "Expected property name or '}'";
+        loop {
+            let found = self.token("\"");
+            self.require(found, complaint)?;
+            self.string()?;
+            let found = self.token(":");
+            self.require(found, "Expected ':' after property name")?;
+            self.value()?;
+            if !self.token(",") {
+                let found = self.eat("}");
+                return self.require(found, "Expected ',' or '}' after property value");
+            }
+            complaint = "Expected double-quoted property name";
+        }
+    }
+
+    fn array(&mut self) -> Scanned {
+        self.at += 1;
+        if self.token("]") {
+            return Ok(());
+        }
+        self.value()?;
+        while self.token(",") {
+            self.value()?;
+        }
+        let found = self.eat("]");
+        self.require(found, "Expected ',' or ']' after array element")
+    }
+
+    /// From just after the opening quote.
+    fn string(&mut self) -> Scanned {
+        while !self.eat("\"") {
+            self.require(self.peek().is_some(), "Unterminated string")?;
+            self.require(self.peek() >= Some(' '), "Bad control character in string literal")?;
+            if !self.eat("\\") {
+                self.at += 1;
+            } else if self.eat("u") {
+                let found = (0..4).all(|_| self.eat("0123456789abcdefABCDEF"));
+                self.require(found, "Bad Unicode escape")?;
+            } else {
+                let found = self.eat("\"\\/bfnrt");
+                self.require(found, "Bad escaped character")?;
+            }
+        }
+        Ok(())
+    }
+
+    fn digits(&mut self, complaint: &str) -> Scanned {
+        let start = self.at;
+        while self.eat("0123456789") {}
+        self.require(self.at > start, complaint)
+    }
+
+    fn number(&mut self) -> Scanned {
+        self.eat("-");
+        if self.eat("0") {
+            self.require(
+                !self.peek().is_some_and(|next| next.is_ascii_digit()),
+                "Unexpected number",
+            )?;
+        } else {
+            self.digits("No number after minus sign")?;
+        }
+        if self.eat(".") {
+            self.digits("Unterminated fractional number")?;
+        }
+        if self.eat("eE") {
+            self.eat("+-");
+            self.digits("Exponent part is missing a number")?;
+        }
+        Ok(())
+    }
+
+    fn place(&self) -> String {
+        let lines = self.text[..self.at].split(|&letter| letter == '\n');
+        let column = lines.clone().next_back().map_or(0, <[char]>::len) + 1;
+        format!(" at position {} (line {} column {column})", self.at, lines.count())
+    }
+
+    /// Quotes a short text whole, and a longer one for ten characters on each side.
+    fn unexpected(&self) -> String {
+        const CONTEXT: usize = 10;
+        let Some(token) = self.peek() else { return "Unexpected end of JSON input".to_owned() };
+        let whole = String::from_iter(&self.text);
+        if ["undefined", "NaN", "Infinity", "[object Object]"].contains(&whole.as_str()) {
+            return format!("\"{whole}\" is not valid JSON");
+        }
+        let is_short = self.text.len() <= 2 * CONTEXT;
+        let cut_start = !is_short && self.at >= CONTEXT;
+        let cut_end = !is_short && self.at < self.text.len() - CONTEXT;
+        let start = if cut_start { self.at - CONTEXT } else { 0 };
+        let end = if cut_end { self.at + CONTEXT } else { self.text.len() };
+        let dots = |cut| if cut { "..." } else { "" };
+        let near = String::from_iter(&self.text[start..end]);
+        format!(
+            "Unexpected token '{token}', {}\"{near}\"{} is not valid JSON",
+            dots(cut_start),
+            dots(cut_end)
+        )
+    }
+}

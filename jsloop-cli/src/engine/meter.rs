@@ -1,0 +1,130 @@
+//! What does running code cost on the virtual clock, and when has a program run too long?
+//!
+//! The loop's virtual clock stands still inside a callback, yet a long `for` must make timers
+//! overdue and a busy wait must end. So each step runs up a debt, at roughly V8's speed, and whole
+//! milliseconds of it are paid to the loop before the program next touches the loop. Only steps that
+//! every run has are counted, so watching a run cannot change it.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use boa_engine::context::time::JsInstant;
+use jsloop::Clock;
+
+use crate::options::{Limit, Limits, Options};
+
+const LOOP_TURN: Duration = Duration::from_nanos(2);
+const CALL: Duration = Duration::from_nanos(10);
+const CALLBACK: Duration = Duration::from_nanos(250);
+const PRINT: Duration = Duration::from_micros(5);
+const READING: Duration = Duration::from_micros(1);
+/// After this many readings without a pause the program is plainly waiting, and is hurried along.
+const CASUAL_READINGS: u64 = 1000;
+const WAITING_READING: Duration = Duration::from_micros(50);
+
+pub struct Meter {
+    is_virtual: bool,
+    epoch_ms: i64,
+    left: Cell<Limits>,
+    debt: Cell<Duration>,
+    /// The loop's time after the last payment.
+    paid_until: Cell<Duration>,
+    readings: Cell<u64>,
+}
+
+impl Meter {
+    pub fn new(options: &Options) -> Self {
+        Self {
+            is_virtual: options.clock == Clock::Virtual,
+            epoch_ms: options.epoch_ms,
+            left: Cell::new(options.limits),
+            debt: Cell::default(),
+            paid_until: Cell::default(),
+            readings: Cell::default(),
+        }
+    }
+
+    /// Counts a callback against `limit`.
+    pub fn callback(&self, limit: Limit) -> Result<(), Limit> {
+        // Once the loop has moved on, leftover fractions must not tip a later millisecond.
+        if self.is_virtual && self.paid_until.replace(jsloop::now()) != self.paid_until.get() {
+            self.debt.take();
+            self.readings.take();
+        }
+        self.charge(CALLBACK);
+        self.spend(limit, 1)
+    }
+
+    pub fn call(&self) -> Result<(), Limit> {
+        self.charge(CALL);
+        self.spend(Limit::Steps, 1)
+    }
+
+    pub fn loop_turns(&self, turns: u32) -> Result<(), Limit> {
+        self.charge(LOOP_TURN * turns);
+        self.spend(Limit::Steps, turns.into())
+    }
+
+    /// Takes the time of an empty loop's turns without making them.
+    pub fn skip_turns(&self, turns: f64) -> Result<(), Limit> {
+        const CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
+        let time = Duration::try_from_secs_f64(turns * LOOP_TURN.as_secs_f64()).ok();
+        match time.filter(|time| *time < CENTURY) {
+            Some(time) if self.is_virtual => self.charge(time),
+            Some(time) => jsloop::block_for(time),
+            None if self.left.get().steps > u64::MAX / 2 => {}
+            None => return Err(Limit::Steps),
+        }
+        self.spend(Limit::Steps, 1)
+    }
+
+    pub fn print(&self) {
+        self.charge(PRINT);
+    }
+
+    /// The time as the program sees it. Reading it takes time, or a busy wait would never end.
+    pub fn read(&self) -> Duration {
+        self.readings.update(|readings| readings + 1);
+        self.charge(if self.readings.get() > CASUAL_READINGS { WAITING_READING } else { READING });
+        jsloop::now() + self.debt.get()
+    }
+
+    /// Moves the loop's clock on by the whole milliseconds that are owed.
+    pub fn pay(&self) {
+        let whole = Duration::from_millis(self.debt.get().as_millis() as u64);
+        if !whole.is_zero() {
+            self.debt.update(|debt| debt - whole);
+            jsloop::block_for(whole);
+            self.paid_until.set(jsloop::now());
+        }
+    }
+
+    fn charge(&self, time: Duration) {
+        if self.is_virtual {
+            self.debt.update(|debt| debt + time);
+        }
+    }
+
+    fn spend(&self, limit: Limit, amount: u64) -> Result<(), Limit> {
+        let mut left = self.left.get();
+        let budget = match limit {
+            Limit::Tasks => &mut left.tasks,
+            Limit::Jobs => &mut left.jobs,
+            Limit::Steps => &mut left.steps,
+        };
+        *budget = budget.checked_sub(amount).ok_or(limit)?;
+        self.left.set(left);
+        Ok(())
+    }
+}
+
+impl boa_engine::context::Clock for Meter {
+    fn now(&self) -> JsInstant {
+        let now = self.read();
+        JsInstant::new(now.as_secs(), now.subsec_nanos())
+    }
+
+    fn system_time_millis(&self) -> i64 {
+        self.epoch_ms + self.read().as_millis() as i64
+    }
+}

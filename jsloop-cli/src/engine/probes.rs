@@ -1,0 +1,191 @@
+//! The functions that the rewritten program calls. `rewrite::probes` shows where.
+
+use boa_engine::builtins::proxy::Proxy;
+use boa_engine::object::builtins::JsProxy;
+use boa_engine::{
+    Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue,
+    Source,
+};
+use jsloop::embed;
+
+use super::frames::depth;
+use super::state::state;
+use super::wording::reword;
+use crate::inspect::primitive;
+use crate::rewrite::PREFIX;
+use crate::value::{self, Native, hide_functions, text};
+
+/// The deepest that calls may nest, a little past what Node's stack holds.
+pub const MAX_DEPTH: usize = 11_000;
+
+/// Loops report to the meter once in this many turns.
+const FUEL: u32 = 500;
+
+pub fn install(cx: &mut Context) -> JsResult<()> {
+    let probes: [(&str, Native); 11] = [
+        ("enter", enter),
+        ("at", at),
+        ("spin", spin),
+        ("skip", skip),
+        ("await", suspend),
+        ("resume", resume),
+        ("throw", throw),
+        ("caught", caught),
+        ("nil", nil),
+        ("destructure", destructure),
+        ("iterable", iterable),
+    ];
+    for (name, probe) in probes {
+        hide_functions(&cx.global_object(), &[(&format!("{PREFIX}{name}"), probe)], cx);
+    }
+    // Throwing again from the outermost frame makes the engine tidy its stack.
+    let written_in_javascript = format!(
+        "let @held, @target, @fuel = {FUEL};
+        const @contain = (f) => typeof f !== 'function' ? f : (...args) => {{
+            try {{ return f(...args); }} catch (error) {{ throw error; }}
+        }};"
+    );
+    cx.eval(Source::from_bytes(&written_in_javascript.replace('@', PREFIX))).map(drop)
+}
+
+fn offset(args: &[JsValue]) -> u32 {
+    args.get_or_undefined(0).as_number().unwrap_or_default() as u32
+}
+
+fn type_error(message: String) -> JsError {
+    JsNativeError::typ().with_message(message).into()
+}
+
+fn enter(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let state = state(cx);
+    state.offset.set(offset(args));
+    state.within(state.meter.call())?;
+    if depth(cx) > MAX_DEPTH || state.is_out_of_stack() {
+        return Err(JsNativeError::range().with_message("Maximum call stack size exceeded").into());
+    }
+    if state.is_watched {
+        state.arrive(offset(args), true, cx);
+    }
+    Ok(JsValue::undefined())
+}
+
+fn at(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let state = state(cx);
+    state.check()?;
+    state.arrive(offset(args), false, cx);
+    embed::statement(state.script.position(offset(args)));
+    Ok(JsValue::undefined())
+}
+
+fn spin(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let state = state(cx);
+    state.check()?;
+    state.offset.set(offset(args));
+    state.within(state.meter.loop_turns(FUEL))?;
+    Ok(FUEL.into())
+}
+
+/// Gives the counter's value on the last turn of an empty loop.
+fn skip(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let state = state(cx);
+    state.check()?;
+    state.offset.set(offset(args));
+    let (counter, bound) = (args.get_or_undefined(1), args.get_or_undefined(2));
+    let whole = counter.as_number().filter(|counter| counter.fract() == 0.0);
+    let Some((from, bound)) = whole.zip(bound.as_number()) else {
+        return state.within(state.meter.loop_turns(1)).map(|()| counter.clone());
+    };
+    let turns = ((bound - from).ceil() - 1.0).max(0.0);
+    state.within(state.meter.skip_turns(turns))?;
+    Ok((from + turns).into())
+}
+
+fn suspend(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let state = state(cx);
+    state.check()?;
+    state.offset.set(offset(args));
+    state.awaiting.set(2);
+    Ok(args.get_or_undefined(1).clone())
+}
+
+fn resume(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    state(cx).arrive(offset(args), false, cx);
+    Ok(args.get_or_undefined(1).clone())
+}
+
+fn throw(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let value = args.get_or_undefined(1);
+    state(cx).last_throw.replace(Some((offset(args), value.clone())));
+    Ok(value.clone())
+}
+
+pub fn caught(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    state(cx).check()?;
+    reword(args.get_or_undefined(0), cx);
+    Ok(args.get_or_undefined(0).clone())
+}
+
+/// Stands in for null or undefined until the key is known, and then throws V8's error.
+fn nil(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    fn failure(verb: &str, doing: &str, trap: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+        let nothing = value::get(&trap[0].to_object(cx)?, "value", cx)?;
+        let key = if trap[1].is_symbol() { primitive(&trap[1]) } else { text(&trap[1], cx)? };
+        Err(type_error(format!(
+            "Cannot {verb} properties of {} ({doing} '{key}')",
+            primitive(&nothing)
+        )))
+    }
+    let target = JsObject::with_null_proto();
+    value::define(&target, "value", args.get_or_undefined(0).clone());
+    let proxy = JsProxy::builder(target)
+        .get(|_, trap, cx| failure("read", "reading", trap, cx))
+        .set(|_, trap, cx| failure("set", "setting", trap, cx))
+        .delete_property(|_, _, _| {
+            Err(type_error("Cannot convert undefined or null to object".to_owned()))
+        });
+    Ok(proxy.build(cx)?.into())
+}
+
+fn destructure(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let (key, source) = (text(args.get_or_undefined(1), cx)?, text(args.get_or_undefined(2), cx)?);
+    let nothing = primitive(args.get_or_undefined(0));
+    Err(type_error(format!(
+        "Cannot destructure property '{key}' of '{source}' as it is {nothing}."
+    )))
+}
+
+/// Passes a value on if it can be iterated, looking in a way that the program cannot notice.
+fn iterable(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let subject = args.get_or_undefined(0);
+    let has = |key: JsSymbol| {
+        let mut chain = std::iter::successors(subject.as_object(), JsObject::prototype);
+        chain.any(|link| link.is::<Proxy>() || value::own(&link, key.clone()).is_some())
+    };
+    let usage = args.get_or_undefined(1).as_string().unwrap_or_else(|| JsString::from(""));
+    let is_async = usage == "for await";
+    if subject.is_string()
+        || has(JsSymbol::iterator())
+        || is_async && has(JsSymbol::async_iterator())
+    {
+        return Ok(subject.clone());
+    }
+    let source = text(args.get_or_undefined(2), cx)?;
+    let iterable = if is_async { "async iterable" } else { "iterable" };
+    Err(type_error(match (subject.is_null_or_undefined(), source.strip_suffix("(...)")) {
+        (true, _) if is_async => format!(
+            "Cannot read properties of {} (reading 'Symbol(Symbol.asyncIterator)')",
+            primitive(subject)
+        ),
+        (true, _) if usage == "call" => {
+            format!("{source} is not iterable (cannot read property {})", primitive(subject))
+        }
+        _ if usage == "call" => {
+            "Spread syntax requires ...iterable[Symbol.iterator] to be a function".to_owned()
+        }
+        (_, Some(callee)) => {
+            let callee = if is_async { &source } else { callee };
+            format!("{callee} is not a function or its return value is not {iterable}")
+        }
+        (_, None) => format!("{source} is not {iterable}"),
+    }))
+}

@@ -1,0 +1,313 @@
+//! Gives the engine's errors V8's words, since those are what people search for.
+//!
+//! An error is reworded at the first place where the program could read it: a `catch`, a promise's
+//! handler, or the host. By then the values involved are gone, so the wording rests on the error's
+//! position and on the source. Errors that need a value are thrown by probes instead.
+
+use boa_engine::builtins::error::Error;
+use boa_engine::{Context, JsObject, JsString, JsValue, Source, js_string};
+
+use super::stack::{self, Origin};
+use super::state::{State, state};
+use crate::inspect::class_name;
+use crate::rewrite::{Call, PREFIX};
+use crate::value::{self, hide, own_value};
+
+/// The engine's message and V8's. A `*` stands for the same text in both.
+const PLAIN: &[(&str, &str)] = &[
+    ("cannot mutate an immutable binding '*'", "Assignment to constant variable."),
+    ("no promise in Promise.any was fulfilled.", "All promises were rejected"),
+    ("SameValue(resolution, promise) is true", "Chaining cycle detected for promise #<Promise>"),
+    (
+        "Promise NewTarget cannot be undefined",
+        "Promise constructor cannot be invoked without 'new'",
+    ),
+    ("Promise.resolve() called on a non-object", "PromiseResolve called on non-object"),
+    ("Promise.reject() called on a non-object", "PromiseResolve called on non-object"),
+    ("Promise.*() called on a non-object", "Promise.* called on non-object"),
+    (
+        "Promise.prototype.then: this is not a promise",
+        "Method Promise.prototype.then called on incompatible receiver undefined",
+    ),
+    ("cannot call `*` constructor without new", "Constructor * requires 'new'"),
+    ("calling a builtin * constructor without new is forbidden", "Constructor * requires 'new'"),
+    ("*: cannot call constructor without `new`", "Constructor * requires 'new'"),
+    (
+        "method `*` called on incompatible receiver",
+        "Method * called on incompatible receiver undefined",
+    ),
+    (
+        "Array.prototype.*: called on an empty array and with no initial value",
+        "Reduce of empty array with no initial value",
+    ),
+    ("invalid array length", "Invalid array length"),
+    ("bad length for array", "Invalid array length"),
+    ("array exceeded max size", "Invalid array length"),
+    ("cannot convert null or undefined to Object", "Cannot convert undefined or null to object"),
+    ("cannot convert object to primitive value", "Cannot convert object to primitive value"),
+    ("can't convert symbol to string", "Cannot convert a Symbol value to a string"),
+    ("argument must not be a symbol", "Cannot convert a Symbol value to a number"),
+    ("argument must not be a bigint", "Cannot convert a BigInt value to a number"),
+    (
+        "cannot mix BigInt and other types, use explicit conversions",
+        "Cannot mix BigInt and other types, use explicit conversions",
+    ),
+    ("BigInt division by zero", "Division by zero"),
+    ("cannot convert string '*' to bigint primitive", "Cannot convert * to a BigInt"),
+    ("cannot convert undefined to a BigInt", "Cannot convert undefined to a BigInt"),
+    ("cannot convert null to a BigInt", "Cannot convert null to a BigInt"),
+    (
+        "cannot convert * to a BigInt",
+        "The number * cannot be converted to a BigInt because it is not an integer",
+    ),
+    ("cannot serialize bigint to JSON", "Do not know how to serialize a BigInt"),
+    (
+        "right-hand side of 'instanceof' is not callable",
+        "Right-hand side of 'instanceof' is not callable",
+    ),
+    (
+        "right-hand side of 'instanceof' should be an object, got `*`",
+        "Right-hand side of 'instanceof' is not an object",
+    ),
+    (
+        "right-hand side of 'in' should be an object, got `*`",
+        "Cannot use 'in' operator to search for a key in *",
+    ),
+    ("cannot redefine property: *", "Cannot redefine property: *"),
+    ("cannot assign to uninitialized global property `*`", "* is not defined"),
+    (
+        "cannot get key and value from primitive item of `iterable`",
+        "Iterator value is not an entry object",
+    ),
+    (
+        "superclass must be a constructor",
+        "Class extends value undefined is not a constructor or null",
+    ),
+    ("cannot reinitialize `this` binding", "Super constructor may only be called once"),
+    ("Generator should not be executing", "Generator is already running"),
+    ("next value should be an object", "Iterator result undefined is not an object"),
+    ("returned iterator is not an object", "Result of the Symbol.iterator method is not an object"),
+    (
+        "precision must be an integer at least 1 and no greater than 100",
+        "toPrecision() argument must be between 1 and 100",
+    ),
+    (
+        "radix must be an integer at least 2 and no greater than 36",
+        "toString() radix must be between 2 and 36",
+    ),
+    ("cannot create a string longer than the maximum allowed length (*)", "Invalid string length"),
+    ("repeat count must be a positive finite number *", "Invalid string length"),
+    (
+        "WeakMap.set: expected target argument of type `object`, got *",
+        "Invalid value used as weak map key",
+    ),
+    (
+        "WeakSet.add: expected target argument of type `object`, got *",
+        "Invalid value used in weak set",
+    ),
+    ("Object.define*: expected 'this' to be an Object", "Object.define* called on non-object"),
+];
+
+/// The endings of the engine's complaints about a callback that is no function.
+const BAD_CALLBACK: [&str; 6] = [
+    "is not callable",
+    "must be callable",
+    "invalid callback function",
+    "must be a callable object",
+    "non-callable callback function",
+    "callback is not a function",
+];
+
+/// Rewords `value` if it is one of the engine's errors, and leaves anything else alone.
+pub fn reword(value: &JsValue, cx: &mut Context) {
+    let Some(error) = value.as_object().filter(JsObject::is::<Error>) else { return };
+    let Some(message) = own_value(&error, "message").and_then(|it| it.as_string()) else { return };
+    let builtins = cx.intrinsics().constructors();
+    let engines = [
+        builtins.type_error(),
+        builtins.range_error(),
+        builtins.reference_error(),
+        builtins.syntax_error(),
+        builtins.aggregate_error(),
+    ];
+    if !engines.iter().any(|class| error.prototype() == Some(class.prototype())) {
+        return;
+    }
+    let state = state(cx);
+    let entries = stack::entries(&error, cx);
+    let mut users = entries.iter().filter_map(|entry| match entry.origin {
+        Origin::User(offset) => Some((entry.function.as_str(), offset)),
+        _ => None,
+    });
+    let (function, offset) = users.next().unwrap_or_default();
+    // An error that a built-in turned straight into a rejection has no frames.
+    let offset = offset.or_else(|| state.script.current(cx).filter(|_| entries.is_empty()));
+    let failure = Failure {
+        state: &state,
+        function,
+        offset: offset.unwrap_or(0),
+        caller: users.next().and_then(|(_, offset)| offset).unwrap_or(0),
+    };
+    // An error that the program built itself is in its own words.
+    if failure.call().is_some_and(|call| call.callee.ends_with("Error")) {
+        return;
+    }
+    let message = message.to_std_string_lossy();
+    let reworded = failure.of_variable(&message).or_else(|| failure.of_parameter(&message));
+    let reworded = reworded.map(|(message, offset)| {
+        stack::set_origin(&error, offset, cx);
+        message
+    });
+    let reworded = reworded.or_else(|| failure.of_assignment(&message, cx));
+    if let Some(message) =
+        reworded.or_else(|| failure.of_operation(&message)).or_else(|| plain(&message))
+    {
+        hide(&error, js_string!("message"), value::string(&message));
+    }
+}
+
+fn plain(message: &str) -> Option<String> {
+    PLAIN.iter().find_map(|(engine, v8)| Some(v8.replace('*', matched(engine, message)?)))
+}
+
+/// What the `*` in `pattern` stands for in `message`.
+fn matched<'m>(pattern: &str, message: &'m str) -> Option<&'m str> {
+    match pattern.split_once('*') {
+        Some((before, after)) => message.strip_prefix(before)?.strip_suffix(after),
+        None => (pattern == message).then_some(""),
+    }
+}
+
+/// Where an error happened.
+struct Failure<'e> {
+    state: &'e State,
+    function: &'e str,
+    offset: u32,
+    caller: u32,
+}
+
+impl Failure<'_> {
+    fn call(&self) -> Option<&Call> {
+        self.state.script.facts.call_at(self.offset)
+    }
+
+    fn of_variable(&self, message: &str) -> Option<(String, u32)> {
+        let name = matched("* is not defined", message)?;
+        let used = self.state.script.facts.reference(name, self.offset)?;
+        let too_early = || format!("Cannot access '{name}' before initialization");
+        let message = if used.declared { too_early() } else { message.to_owned() };
+        Some((message, used.offset))
+    }
+
+    fn of_parameter(&self, message: &str) -> Option<(String, u32)> {
+        let nothing = matched("Cannot destructure '*' value", message)?;
+        let (offset, key) = self.state.script.facts.parameter(self.function, self.caller)?;
+        let source = if nothing == "null" { "object null" } else { nothing };
+        Some((
+            format!("Cannot destructure property '{key}' of '{source}' as it is {nothing}."),
+            offset,
+        ))
+    }
+
+    fn of_assignment(&self, message: &str, cx: &mut Context) -> Option<String> {
+        let key = matched("cannot set non-writable property: *", message)?;
+        let not_extensible = format!("Cannot add property {key}, object is not extensible");
+        if let Some(call) = self.call() {
+            let read_only =
+                format!("Cannot assign to read only property '{key}' of object '[object Array]'");
+            return Some(if call.callee.ends_with(".push") { not_extensible } else { read_only });
+        }
+        let target = cx.eval(Source::from_bytes(&format!("{PREFIX}target"))).ok()?;
+        let Some(object) = target.as_object() else {
+            let shown = stack::summary(&target);
+            return Some(format!(
+                "Cannot create property '{key}' on {} '{shown}'",
+                target.type_of()
+            ));
+        };
+        let class = class_name(&object, cx).ok()?.unwrap_or_else(|| "Object".to_owned());
+        let shown =
+            if object.is_array() { "[object Array]".to_owned() } else { format!("#<{class}>") };
+        let mut chain = std::iter::successors(Some(object), JsObject::prototype);
+        Some(match chain.find_map(|link| value::own(&link, JsString::from(key))) {
+            None => not_extensible,
+            Some(found) if found.is_accessor_descriptor() => {
+                format!("Cannot set property {key} of {shown} which has only a getter")
+            }
+            Some(_) => format!("Cannot assign to read only property '{key}' of object '{shown}'"),
+        })
+    }
+
+    /// The name that starts at the error's position.
+    fn word(&self) -> &str {
+        let rest = self.state.script.map.original.text().get(self.offset as usize..).unwrap_or("");
+        rest.split(|it: char| !it.is_alphanumeric() && !"_$#".contains(it)).next().unwrap_or("")
+    }
+
+    fn of_operation(&self, message: &str) -> Option<String> {
+        let callee = || self.call().map_or("(intermediate value)", |call| &call.callee);
+        // Only a literal's value can be read from the source. The usual culprit is undefined.
+        let argument = self.call().and_then(|call| call.argument.as_deref());
+        let literal = argument.filter(|it| it.starts_with('"') || it.parse::<f64>().is_ok());
+        let typed = |kind: &str| {
+            literal.map_or_else(
+                || kind.to_owned(),
+                |literal| {
+                    format!(
+                        "{} {literal}",
+                        if literal.starts_with('"') { "string" } else { "number" }
+                    )
+                },
+            )
+        };
+        let not_iterable =
+            |what| format!("{what} is not iterable (cannot read property Symbol(Symbol.iterator))");
+        Some(match message {
+            "not a callable function" => format!("{} is not a function", callee()),
+            "Private element does not exist on object" => {
+                format!(
+                    "Cannot read private member {} from an object whose class did not declare it",
+                    self.word()
+                )
+            }
+            "not a constructor" => format!("{} is not a constructor", callee()),
+            "class constructor cannot be invoked without 'new'" => {
+                let class = callee().rsplit('.').next()?;
+                format!("Class constructor {class} cannot be invoked without 'new'")
+            }
+            "Promise executor is not callable" => {
+                format!("Promise resolver {} is not a function", literal.unwrap_or("undefined"))
+            }
+            "String.prototype.repeat: count must be non-negative" => {
+                format!("Invalid count value: {}", literal.unwrap_or("-1"))
+            }
+            "cannot convert 'null' or 'undefined' to object" => {
+                self.of_nothing(not_iterable("undefined".to_owned()))
+            }
+            _ if message.starts_with("value with type `")
+                && message.ends_with("is not callable") =>
+            {
+                format!("{} is not a function", callee())
+            }
+            _ if self.call().is_some() && BAD_CALLBACK.iter().any(|end| message.ends_with(end)) => {
+                format!("{} is not a function", typed("undefined"))
+            }
+            _ => not_iterable(typed(matched("value with type `*` is not iterable", message)?)),
+        })
+    }
+
+    /// A null or undefined where no probe stood guard.
+    fn of_nothing(&self, not_iterable: String) -> String {
+        let callee = self.call().map(|call| call.callee.as_str());
+        let iterates = callee.is_some_and(|it| it.starts_with("Promise.") || it == "Array.from");
+        let key = self.word();
+        let key =
+            self.state.script.facts.unguarded_keys.get(&self.offset).map_or(key, String::as_str);
+        match (iterates, callee.is_some()) {
+            (true, _) => not_iterable,
+            (false, true) => "Cannot convert undefined or null to object".to_owned(),
+            (false, false) if self.offset == 0 || key.is_empty() => not_iterable,
+            (false, false) => format!("Cannot read properties of undefined (reading '{key}')"),
+        }
+    }
+}

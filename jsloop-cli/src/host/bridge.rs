@@ -1,0 +1,166 @@
+//! The `host` object: all that the files in `js/` can ask of Rust.
+
+use std::time::Duration;
+
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction};
+use jsloop::Stream;
+use jsloop::embed::{self, Latency};
+
+use super::errors::{self, unsupported_function};
+use super::{console, fetch, fs, modules, process, text, timers};
+use crate::engine::{self, Stop, callback, stack, state, touch};
+use crate::inspect::{self, class_name};
+use crate::value::{self, Native, define, define_functions, get, hide, items};
+
+const FUNCTIONS: [(&str, Native); 22] = [
+    ("nextTick", timers::next_tick),
+    ("signalTimeout", timers::signal_timeout),
+    ("request", request),
+    ("postMessage", post_message),
+    ("holdOpen", hold_open),
+    ("now", |_, _, cx| Ok((state(cx).meter.read().as_nanos() as f64 / 1e6).into())),
+    ("fs", fs::call),
+    ("require", modules::get_builtin),
+    ("namespace", modules::namespace),
+    ("delegateReturns", delegate_returns),
+    ("caught", engine::caught),
+    ("origin", origin),
+    ("write", write),
+    ("printUncaught", print_uncaught),
+    ("inspect", inspect::native),
+    ("format", |_, args, cx| Ok(value::string(&inspect::format(args, cx)?))),
+    ("shownAs", shown_as),
+    ("hide", hide_property),
+    ("lacking", lacking),
+    ("unsupported", |_, args, cx| Ok(errors::unsupported(&word(args, 0, cx)?, cx).into())),
+    ("expectFunction", |_, args, cx| {
+        Ok(errors::expect_function(&word(args, 0, cx)?, args.get_or_undefined(1), cx)?.into())
+    }),
+    ("wrongType", wrong_type),
+];
+
+/// `timers` holds the host's timer functions.
+pub fn new(timers: JsObject, cx: &mut Context) -> JsObject {
+    let state = state(cx);
+    let host = JsObject::with_null_proto();
+    for functions in [&FUNCTIONS[..], &process::FUNCTIONS, &text::FUNCTIONS, &fetch::FUNCTIONS] {
+        define_functions(&host, functions, cx);
+    }
+    let cwd = std::env::current_dir().ok().filter(|_| !state.options.sandbox);
+    define(&host, "cwd", value::string(&cwd.unwrap_or_else(|| "/".into()).to_string_lossy()));
+    define(&host, "timers", timers);
+    define(&host, "custom", inspect::custom_symbol(cx));
+    define(&host, "isBrowser", state.is_browser());
+    define(&host, "timeOrigin", state.options.epoch_ms as f64);
+    host
+}
+
+fn word(args: &[JsValue], index: usize, cx: &mut Context) -> JsResult<String> {
+    value::text(args.get_or_undefined(index), cx)
+}
+
+/// A callback for the loop that calls `function` as a task, and runs the listeners that it returns.
+fn task(
+    function: &JsValue,
+    cx: &mut Context,
+) -> JsResult<impl FnOnce() -> Result<(), jsloop::Error> + use<>> {
+    let (function, state) = (function.to_object(cx)?, touch(cx)?);
+    Ok(move || callback::fire(&state, |cx| function.call(&JsValue::undefined(), &[], cx)))
+}
+
+/// `host.request(label, turns, done)`.
+fn request(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let (label, turns) = (word(args, 0, cx)?, args.get_or_undefined(1).to_u32(cx)?);
+    embed::request(&label, Latency::Turns(turns), task(args.get_or_undefined(2), cx)?);
+    Ok(JsValue::undefined())
+}
+
+/// `host.postMessage(port, deliver)`.
+fn post_message(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let port = args.get_or_undefined(0).to_u32(cx)?;
+    embed::post_message(port.into(), "message", task(args.get_or_undefined(1), cx)?);
+    Ok(JsValue::undefined())
+}
+
+/// Keeps the loop alive until the function that this returns is called. Node would wait for ever,
+/// so if nothing else happens for as long as a timer can last, the program is stopped and told why.
+fn hold_open(_: &JsValue, _: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let state = touch(cx)?;
+    let give_up = callback::new(&state, crate::options::Limit::Tasks, |cx| {
+        JsResult::<()>::Err(engine::state(cx).stop(Stop::OpenPort))
+    });
+    let for_ever = Latency::Time(Duration::from_millis(i32::MAX as u64));
+    let request = embed::request("an open MessagePort", for_ever, give_up);
+    Ok(fetch::canceller(move || request.cancel(), cx))
+}
+
+fn delegate_returns(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    engine::note_delegate_return(args.get_or_undefined(0).to_boolean(), cx);
+    Ok(JsValue::undefined())
+}
+
+/// `{ file, line, column }` of an error, or else of the code that ran last.
+fn origin(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let state = state(cx);
+    let at = state
+        .script
+        .position(stack::origin(args.get_or_undefined(0), cx).unwrap_or(state.offset.get()));
+    let origin = JsObject::with_null_proto();
+    define(&origin, "file", value::string(at.file));
+    define(&origin, "line", at.line);
+    define(&origin, "column", at.column);
+    Ok(origin.into())
+}
+
+/// `host.write(fd, text)`.
+fn write(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let stream =
+        if args.get_or_undefined(0).to_u32(cx)? == 1 { Stream::Stdout } else { Stream::Stderr };
+    console::write(stream, &word(args, 1, cx)?, cx)
+}
+
+fn print_uncaught(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    console::line(Stream::Stderr, inspect::format(args, cx)?, cx)
+}
+
+/// `host.shownAs(object, names)`: prints an object as if its getters `names` were plain properties.
+fn shown_as(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let object = args.get_or_undefined(0).to_object(cx)?;
+    let class = class_name(&object, cx)?.unwrap_or_default();
+    let class = value::function(
+        &class,
+        NativeFunction::from_fn_ptr(|_, _, _| Ok(JsValue::undefined())),
+        cx,
+    );
+    let prototype = JsObject::with_object_proto(cx.intrinsics());
+    define(&class, "prototype", prototype.clone());
+    define(&prototype, "constructor", class);
+    let copy = JsObject::with_null_proto();
+    copy.set_prototype(Some(prototype));
+    for name in items(&args.get_or_undefined(1).to_object(cx)?, cx)? {
+        let name = value::text(&name, cx)?;
+        define(&copy, &name, get(&object, &name, cx)?);
+    }
+    Ok(copy.into())
+}
+
+/// `host.hide(object, key, value)`.
+fn hide_property(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let key = args.get_or_undefined(1).to_property_key(cx)?;
+    hide(&args.get_or_undefined(0).to_object(cx)?, key, args.get_or_undefined(2).clone());
+    Ok(JsValue::undefined())
+}
+
+/// `host.lacking(object, owner, names)`: adds functions that say they are not supported.
+fn lacking(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let (object, owner) = (args.get_or_undefined(0).to_object(cx)?, word(args, 1, cx)?);
+    for name in word(args, 2, cx)?.split(' ') {
+        define(&object, name, unsupported_function(name, &format!("{owner}.{name}"), cx));
+    }
+    Ok(object.into())
+}
+
+fn wrong_type(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let (name, wanted) = (word(args, 0, cx)?, word(args, 1, cx)?);
+    Ok(errors::wrong_type(&name, &wanted, args.get_or_undefined(2), cx)?.into())
+}

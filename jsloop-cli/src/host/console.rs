@@ -1,0 +1,198 @@
+//! `console`.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::time::Duration;
+
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue};
+use jsloop::{Stream, embed};
+
+use super::errors::unsupported_function;
+use crate::engine::{state, touch};
+use crate::inspect::{self, Options, format};
+use crate::value::{self, Native, define, define_functions, get, hide, text};
+
+#[derive(Default)]
+struct Console {
+    groups: Cell<usize>,
+    counts: RefCell<HashMap<String, u64>>,
+    starts: RefCell<HashMap<String, Duration>>,
+}
+
+fn console(cx: &Context) -> Rc<Console> {
+    cx.get_data::<Rc<Console>>().expect("console::new has made it").clone()
+}
+
+pub fn new(cx: &mut Context) -> JsObject {
+    cx.insert_data(Rc::new(Console::default()));
+    let methods: [(&str, Native); 18] = [
+        ("log", log),
+        ("info", log),
+        ("debug", log),
+        ("warn", error),
+        ("error", error),
+        ("dir", dir),
+        ("time", time),
+        ("timeEnd", |_, args, cx| report_time(args, true, cx)),
+        ("timeLog", |_, args, cx| report_time(args, false, cx)),
+        ("trace", trace),
+        ("assert", assert),
+        // Node clears only a terminal, and what was printed is the lesson.
+        ("clear", |_, _, _| Ok(JsValue::undefined())),
+        ("count", count),
+        ("countReset", count_reset),
+        ("group", group),
+        ("groupCollapsed", group),
+        ("groupEnd", group_end),
+        ("table", table),
+    ];
+    let object = JsObject::with_object_proto(cx.intrinsics());
+    define_functions(&object, &methods, cx);
+    define(&object, "Console", unsupported_function("Console", "console.Console", cx));
+    hide(&object, JsSymbol::to_string_tag(), value::string("console"));
+    object
+}
+
+/// Prints `text` exactly as it is.
+pub fn write(stream: Stream, text: &str, cx: &Context) -> JsResult<JsValue> {
+    touch(cx)?.meter.print();
+    embed::print(stream, text);
+    Ok(JsValue::undefined())
+}
+
+/// Prints `text` as lines, indented by the open groups.
+pub fn line(stream: Stream, mut text: String, cx: &Context) -> JsResult<JsValue> {
+    if let groups @ 1.. = console(cx).groups.get() {
+        let indent = "  ".repeat(groups);
+        text = indent.clone() + &text.replace('\n', &format!("\n{indent}"));
+    }
+    text.push('\n');
+    write(stream, &text, cx)
+}
+
+fn log(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    line(Stream::Stdout, format(args, cx)?, cx)
+}
+
+fn error(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    line(Stream::Stderr, format(args, cx)?, cx)
+}
+
+fn warn(message: String, cx: &Context) -> JsResult<JsValue> {
+    line(Stream::Stderr, format!("(jsloop) Warning: {message}"), cx)
+}
+
+fn dir(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let options =
+        Options { custom: false, ..Options::default() }.with(args.get_or_undefined(1), cx)?;
+    line(Stream::Stdout, inspect::inspect(args.get_or_undefined(0), options, cx)?, cx)
+}
+
+fn trace(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let message = value::string(&format(args, cx)?);
+    let here =
+        cx.intrinsics().constructors().error().constructor().construct(&[message], None, cx)?;
+    define(&here, "name", value::string("Trace"));
+    line(Stream::Stderr, text(&get(&here, "stack", cx)?, cx)?, cx)
+}
+
+fn assert(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    match args {
+        [holds, ..] if holds.to_boolean() => Ok(JsValue::undefined()),
+        [] | [_] => line(Stream::Stderr, "Assertion failed".to_owned(), cx),
+        [_, message @ ..] => {
+            line(Stream::Stderr, format!("Assertion failed: {}", format(message, cx)?), cx)
+        }
+    }
+}
+
+fn label(args: &[JsValue], cx: &mut Context) -> JsResult<String> {
+    let given = args.first().filter(|label| !label.is_undefined());
+    given.map_or_else(|| Ok("default".to_owned()), |label| text(label, cx))
+}
+
+fn count(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let label = label(args, cx)?;
+    let count = *console(cx)
+        .counts
+        .borrow_mut()
+        .entry(label.clone())
+        .and_modify(|it| *it += 1)
+        .or_insert(1);
+    line(Stream::Stdout, format!("{label}: {count}"), cx)
+}
+
+fn count_reset(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let label = label(args, cx)?;
+    match console(cx).counts.borrow_mut().remove(&label) {
+        Some(_) => Ok(JsValue::undefined()),
+        None => warn(format!("Count for '{label}' does not exist"), cx),
+    }
+}
+
+fn time(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let label = label(args, cx)?;
+    let console = console(cx);
+    if console.starts.borrow().contains_key(&label) {
+        return warn(format!("Label '{label}' already exists for console.time()"), cx);
+    }
+    console.starts.borrow_mut().insert(label, state(cx).meter.read());
+    Ok(JsValue::undefined())
+}
+
+fn report_time(args: &[JsValue], ends: bool, cx: &mut Context) -> JsResult<JsValue> {
+    let label = label(args, cx)?;
+    let console = console(cx);
+    let Some(start) = console.starts.borrow().get(&label).copied() else {
+        let method = if ends { "timeEnd" } else { "timeLog" };
+        return warn(format!("No such label '{label}' for console.{method}()"), cx);
+    };
+    let elapsed = duration(state(cx).meter.read().saturating_sub(start));
+    let mut parts = vec![value::string("%s: %s"), value::string(&label), value::string(&elapsed)];
+    if ends {
+        console.starts.borrow_mut().remove(&label);
+    } else {
+        parts.extend(args.iter().skip(1).cloned());
+    }
+    line(Stream::Stdout, format(&parts, cx)?, cx)
+}
+
+fn duration(time: Duration) -> String {
+    let (seconds, ms) = (time.as_secs(), time.subsec_millis());
+    match seconds {
+        0 => format!("{}ms", time.as_micros() as f64 / 1000.0),
+        1..60 => format!("{seconds}.{ms:03}s"),
+        60..3600 => format!("{}:{:02}.{ms:03} (m:ss.mmm)", seconds / 60, seconds % 60),
+        _ => format!(
+            "{}:{:02}:{:02}.{ms:03} (h:mm:ss.mmm)",
+            seconds / 3600,
+            seconds / 60 % 60,
+            seconds % 60
+        ),
+    }
+}
+
+fn group(this: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    if !args.is_empty() {
+        log(this, args, cx)?;
+    }
+    console(cx).groups.update(|groups| groups + 1);
+    Ok(JsValue::undefined())
+}
+
+fn group_end(_: &JsValue, _: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    console(cx).groups.update(|groups| groups.saturating_sub(1));
+    Ok(JsValue::undefined())
+}
+
+fn table(this: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    match args.get_or_undefined(0).as_object().filter(|data| !data.is_callable()) {
+        Some(data) => line(
+            Stream::Stdout,
+            inspect::table(&data, args.get_or_undefined(1).as_object(), cx)?,
+            cx,
+        ),
+        None => log(this, std::slice::from_ref(args.get_or_undefined(0)), cx),
+    }
+}

@@ -1,0 +1,82 @@
+//! Starts the program, as each host does.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use boa_engine::builtins::promise::PromiseState;
+use boa_engine::object::builtins::JsPromise;
+use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsValue, Module, NativeFunction};
+use jsloop::{Error, Host, embed};
+
+use super::{globals, modules, window};
+use crate::engine::{State, callback, finish_imports, state};
+use crate::value::{self, call, define};
+
+/// Node's status when a top-level `await` can never resume.
+const UNSETTLED_AWAIT: i32 = 13;
+
+/// What there is to know about the program's top level once the loop has ended.
+#[derive(Default)]
+pub struct Entry {
+    evaluation: Cell<Option<JsPromise>>,
+}
+
+impl Entry {
+    /// The status to exit with if the module was left waiting.
+    pub fn unsettled_status(&self) -> Option<i32> {
+        let evaluation = self.evaluation.take()?;
+        matches!(evaluation.state(), PromiseState::Pending).then_some(UNSETTLED_AWAIT)
+    }
+}
+
+/// Runs the program's top level. This is the loop's script.
+pub fn start(state: &Rc<State>, entry: &Entry) -> Result<(), Error> {
+    embed::set_position(state.script.position(0));
+    callback::enter(state, globals::install)?;
+    match state.options.host {
+        Host::Node => callback::enter(state, common_js),
+        Host::NodeEsm => {
+            callback::enter(state, |cx| module(cx).map(|it| entry.evaluation.set(Some(it))))
+        }
+        Host::Browser => {
+            window::listen(state);
+            callback::enter(state, |cx| cx.eval(state.script.source()).map(drop))
+        }
+    }
+}
+
+fn common_js(cx: &mut Context) -> JsResult<()> {
+    let state = state(cx);
+    let wrapper = cx.eval(state.script.source())?;
+    let [module, exports] = [(); 2].map(|()| JsObject::with_object_proto(cx.intrinsics()));
+    let file = value::string(&state.program.path.to_string_lossy());
+    let folder = value::string(&state.program.folder());
+    let require = modules::require(cx);
+    define(&module, "id", value::string("."));
+    define(&module, "exports", exports.clone());
+    define(&module, "filename", file.clone());
+    define(&require, "main", module.clone());
+    let exports = JsValue::from(exports);
+    call(&wrapper, &exports, &[exports.clone(), require.into(), module.into(), file, folder], cx)
+        .map(drop)
+}
+
+fn module(cx: &mut Context) -> JsResult<JsPromise> {
+    let state = state(cx);
+    let module = Module::parse(state.script.source(), None, cx)?;
+    let loading = module.load(cx);
+    finish_imports(cx)?;
+    if let PromiseState::Rejected(error) = loading.state() {
+        return Err(JsError::from_opaque(error));
+    }
+    module.link(cx)?;
+    let evaluation = module.evaluate(cx)?;
+    let fail = NativeFunction::from_fn_ptr(|_, args, cx| {
+        let (_, error) =
+            callback::throw(&crate::engine::state(cx), args.get_or_undefined(0).clone(), None, cx);
+        embed::module_failed(error);
+        Ok(JsValue::undefined())
+    });
+    evaluation.catch(value::function("", fail, cx), cx)?;
+    Ok(evaluation)
+}

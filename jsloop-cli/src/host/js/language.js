@@ -1,0 +1,54 @@
+// Parts of the language that the engine lacks or gets wrong.
+
+async function fromAsync(items, map, receiver) {
+  if (map !== undefined && typeof map !== 'function') throw new TypeError(`${host.inspect(map)} is not a function`);
+  const result = [];
+  if (items[Symbol.asyncIterator] || items[Symbol.iterator]) {
+    for await (const item of items) result.push(map ? await map.call(receiver, item, result.length) : item);
+  } else {
+    for (let index = 0; index < items.length; index++) {
+      const item = await items[index];
+      result.push(map ? await map.call(receiver, item, index) : item);
+    }
+  }
+  return result;
+}
+
+// Stands in for the operand of an async `yield*`, to tell the host when it is asked to return.
+function delegate(operand) {
+  const isAsync = operand?.[Symbol.asyncIterator] != null;
+  const key = isAsync ? Symbol.asyncIterator : Symbol.iterator;
+  if (operand?.[key] == null) return operand;
+  const inner = operand[key]();
+  const { next } = inner;
+  const iterator = {
+    next: (value) => next.call(inner, value),
+    get throw() {
+      return inner.throw?.bind(inner);
+    },
+    get return() {
+      if (inner.return == null) {
+        // The engine's adapter for a plain iterator answers in its place.
+        if (!isAsync) host.delegateReturns(true);
+        return undefined;
+      }
+      return (value) => {
+        const result = inner.return(value);
+        host.delegateReturns(isAsync);
+        return result;
+      };
+    },
+  };
+  return { [key]: () => iterator };
+}
+
+// `import()`. Node's loader takes these many steps for a built-in module: more the first time.
+const imported = new Map();
+async function importModule(specifier) {
+  const name = String(specifier).replace(/^node:/, '');
+  for (let step = imported.has(name) ? 3 : 0; step < 10; step++) await null;
+  if (!imported.has(name)) imported.set(name, host.namespace(String(specifier)));
+  return imported.get(name);
+}
+
+return { fromAsync, delegate, importModule };

@@ -1,0 +1,122 @@
+// MessageChannel. Each message is a task of the loop's; a port only holds those sent before it starts.
+
+const { EventTarget, eventClass, defineHandler, handlerSet, fire, listenersOf } = load('event_target');
+
+const MessageEvent = eventClass('MessageEvent', { data: null, origin: '', source: null, ports: [] });
+let portsMade = 0;
+let entangle;
+
+class MessagePort extends EventTarget {
+  #number = portsMade++;
+  #other;
+  #early = [];
+  #started = false;
+  #closed = false;
+  #referenced = true;
+  #release = null;
+  #wrappers = new Map();
+  static {
+    entangle = (a, b) => {
+      a.#other = b;
+      b.#other = a;
+    };
+  }
+  postMessage(value, transfer) {
+    const ports = (Array.isArray(transfer) ? transfer : transfer?.transfer ?? []).filter((it) => it instanceof MessagePort);
+    const data = load('clone').clone(value, ports);
+    if (!this.#closed && !this.#other.#closed) this.#other.#receive({ data, ports });
+  }
+  #receive(message) {
+    if (!this.#started) {
+      this.#early.push(message);
+      return;
+    }
+    // In Node, messages that were already on their way still arrive at a port that has closed.
+    host.postMessage(this.#number, () => {
+      if (host.isBrowser && this.#closed) return undefined;
+      return this.#deliver(message);
+    });
+  }
+  *#deliver(message) {
+    const before = listenersOf(this, 'message').length;
+    yield* fire(this, new MessageEvent('message', message));
+    // A listener added with `once` has now gone.
+    if (listenersOf(this, 'message').length < before) this.#updateHold();
+  }
+  start() {
+    this.#started = true;
+    for (const message of this.#early.splice(0)) this.#receive(message);
+  }
+  close() {
+    this.#closed = true;
+    this.#updateHold();
+    this.#other.#updateHold();
+  }
+  // In Node an open port with a listener keeps the process alive.
+  #updateHold(listening = listenersOf(this, 'message').length > 0) {
+    const holds = !host.isBrowser && listening && this.#referenced && !this.#closed && !this.#other.#closed;
+    if (holds) {
+      this.#release ??= host.holdOpen();
+    } else {
+      this.#release?.();
+      this.#release = null;
+    }
+  }
+  addEventListener(type, listener, options) {
+    if (type === 'close') throw host.unsupported("the 'close' event of a MessagePort");
+    super.addEventListener(type, listener, options);
+    if (type !== 'message' || host.isBrowser) return;
+    this.start();
+    this.#updateHold();
+  }
+  removeEventListener(type, listener, options) {
+    super.removeEventListener(type, listener, options);
+    this.#updateHold();
+  }
+  [handlerSet](type, handler) {
+    if (type !== 'message') return;
+    this.start();
+    this.#updateHold(listenersOf(this, type).length > (handler ? 0 : 1));
+  }
+  on(type, listener) {
+    this.#wrappers.set(listener, (event) => listener.call(this, event.data));
+    this.addEventListener(type, this.#wrappers.get(listener));
+    return this;
+  }
+  once(type, listener) {
+    const first = (data) => {
+      this.off(type, first);
+      return listener.call(this, data);
+    };
+    return this.on(type, first);
+  }
+  off(type, listener) {
+    this.removeEventListener(type, this.#wrappers.get(listener));
+    return this;
+  }
+  ref() {
+    this.#referenced = true;
+    this.#updateHold();
+  }
+  unref() {
+    this.#referenced = false;
+    this.#updateHold();
+  }
+  hasRef() {
+    return this.#release !== null;
+  }
+}
+MessagePort.prototype.removeListener = MessagePort.prototype.off;
+defineHandler(MessagePort.prototype, 'message');
+defineHandler(MessagePort.prototype, 'messageerror');
+
+class MessageChannel {
+  port1 = new MessagePort();
+  port2 = new MessagePort();
+  constructor() {
+    entangle(this.port1, this.port2);
+  }
+}
+
+const exported = { MessageChannel, MessagePort, MessageEvent, isMainThread: true, parentPort: null };
+return host.lacking(exported, 'worker_threads', 'Worker BroadcastChannel receiveMessageOnPort');

@@ -1,0 +1,3 @@
+// The `timers` module: the same functions as the globals.
+
+return { ...host.timers, promises: load('timers_promises') };

@@ -1,0 +1,204 @@
+//! What V8 knows about the source when it words an error, and the engine does not.
+
+use std::collections::{BTreeMap, HashMap};
+
+use oxc_ast::ast::*;
+use oxc_ast_visit::{Visit, walk};
+use oxc_semantic::Scoping;
+use oxc_span::{GetSpan, Span};
+use oxc_syntax::scope::ScopeFlags;
+
+/// A call or a `new`.
+pub struct Call {
+    /// The callee as V8 spells it, such as `load(...).then`.
+    pub callee: String,
+    /// Where V8 points: at the method's name, or else at the start.
+    pub offset: u32,
+    /// The first argument, spelled the same way.
+    pub argument: Option<String>,
+    span: Span,
+}
+
+/// One use of a variable.
+#[derive(Clone, Copy)]
+pub struct Reference {
+    pub offset: u32,
+    /// Whether the program declares it, so that a failure means it was used too early.
+    pub declared: bool,
+}
+
+#[derive(Default)]
+pub struct Facts {
+    /// By the position that the engine reports: a call's opening bracket, or the word `new`.
+    calls: BTreeMap<u32, Call>,
+    references: HashMap<String, Vec<Reference>>,
+    /// Object patterns among parameters: the function's own name, the offset, and the first key.
+    parameters: Vec<(Option<String>, u32, String)>,
+    /// The text of each class that has a name of its own.
+    pub classes: HashMap<String, Span>,
+    /// By the start of a chain such as `a?.b.c`: the first key that is read without a `?.`.
+    pub unguarded_keys: HashMap<u32, String>,
+    /// The names of getters that seem to replace themselves with a value.
+    pub(super) lazy_getters: Vec<String>,
+}
+
+impl Facts {
+    pub(super) fn gather(program: &Program, scoping: &Scoping) -> Self {
+        let mut gatherer =
+            Gatherer { facts: Self::default(), scoping, source: program.source_text };
+        gatherer.visit_program(program);
+        gatherer.facts
+    }
+
+    pub fn call_at(&self, offset: u32) -> Option<&Call> {
+        self.calls.get(&offset)
+    }
+
+    /// The use of `name` that failed. The engine knows only the call, the assignment or the function
+    /// around it, at `offset`.
+    pub fn reference(&self, name: &str, offset: u32) -> Option<Reference> {
+        let from = self.call_at(offset).map_or(offset, |call| call.span.start);
+        let uses = self.references.get(name)?;
+        uses.iter().find(|used| used.offset >= from).or(uses.last()).copied()
+    }
+
+    /// The offset and first key of the parameter that `function`, called at `caller`, could not
+    /// take apart.
+    pub fn parameter(&self, function: &str, caller: u32) -> Option<(u32, &str)> {
+        let (_, offset, key) = self.parameters.iter().min_by_key(|(name, offset, _)| {
+            (name.as_deref() != Some(function), name.is_some(), offset.abs_diff(caller))
+        })?;
+        Some((*offset, key))
+    }
+}
+
+/// An expression as V8 spells it in a message.
+pub(super) fn spell(expression: &Expression) -> String {
+    spell_within(expression, 64)
+}
+
+fn spell_within(expression: &Expression, links: u32) -> String {
+    let inner = |part| if links == 0 { "...".to_owned() } else { spell_within(part, links - 1) };
+    let dot = |optional| if optional { "?." } else { "." };
+    match expression.without_parentheses() {
+        Expression::Identifier(it) => it.name.to_string(),
+        Expression::ThisExpression(_) => "this".to_owned(),
+        Expression::NullLiteral(_) => "null".to_owned(),
+        Expression::BooleanLiteral(it) => it.value.to_string(),
+        Expression::NumericLiteral(it) => it.value.to_string(),
+        Expression::StringLiteral(it) => format!("\"{}\"", it.value),
+        Expression::CallExpression(it) => format!("{}(...)", inner(&it.callee)),
+        Expression::StaticMemberExpression(it) => {
+            format!("{}{}{}", inner(&it.object), dot(it.optional), it.property.name)
+        }
+        Expression::PrivateFieldExpression(it) => {
+            format!("{}{}#{}", inner(&it.object), dot(it.optional), it.field.name)
+        }
+        Expression::ComputedMemberExpression(it) => match &it.expression {
+            Expression::StringLiteral(key) => format!("{}.{}", inner(&it.object), key.value),
+            key => format!("{}[{}]", inner(&it.object), inner(key)),
+        },
+        Expression::ArrayExpression(it) => {
+            let items = it.elements.iter().map(|item| item.as_expression().map(inner));
+            format!("[{}]", items.map(Option::unwrap_or_default).collect::<Vec<_>>().join(","))
+        }
+        Expression::ObjectExpression(it) => {
+            format!("{{{}}}", "(intermediate value)".repeat(it.properties.len()))
+        }
+        Expression::BinaryExpression(it) => {
+            format!("({} {} {})", inner(&it.left), it.operator.as_str(), inner(&it.right))
+        }
+        _ => "(intermediate value)".to_owned(),
+    }
+}
+
+pub(super) fn first_key(pattern: &ObjectPattern) -> Option<String> {
+    Some(pattern.properties.first()?.key.static_name()?.into_owned())
+}
+
+struct Gatherer<'s> {
+    facts: Facts,
+    scoping: &'s Scoping,
+    source: &'s str,
+}
+
+impl Gatherer<'_> {
+    fn note_getter(&mut self, is_getter: bool, key: &PropertyKey, span: Span) {
+        let text = span.source_text(self.source);
+        if is_getter && (text.contains("defineProperty") || text.contains("delete ")) {
+            self.facts.lazy_getters.extend(key.static_name().map(String::from));
+        }
+    }
+
+    fn note_parameters(&mut self, function: Option<String>, parameters: &FormalParameters) {
+        for parameter in &parameters.items {
+            if let BindingPattern::ObjectPattern(pattern) = &parameter.pattern
+                && let Some(key) = first_key(pattern)
+            {
+                self.facts.parameters.push((function.clone(), pattern.span.start, key));
+            }
+        }
+    }
+}
+
+impl<'a> Visit<'a> for Gatherer<'_> {
+    fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
+        let end = it.callee.span().end;
+        let bracket = end + self.source[end as usize..].find('(').unwrap_or(0) as u32;
+        let offset = match &it.callee {
+            Expression::StaticMemberExpression(member) => member.property.span.start,
+            Expression::Identifier(_) => it.span.start,
+            _ => bracket,
+        };
+        let argument = it.arguments.first().and_then(|first| first.as_expression()).map(spell);
+        let call = Call { callee: spell(&it.callee), offset, argument, span: it.span };
+        self.facts.calls.insert(bracket, call);
+        walk::walk_call_expression(self, it);
+    }
+
+    fn visit_new_expression(&mut self, it: &NewExpression<'a>) {
+        let offset = it.span.start;
+        let argument = it.arguments.first().and_then(|first| first.as_expression()).map(spell);
+        let call = Call { callee: spell(&it.callee), offset, argument, span: it.span };
+        self.facts.calls.insert(offset, call);
+        walk::walk_new_expression(self, it);
+    }
+
+    fn visit_identifier_reference(&mut self, it: &IdentifierReference<'a>) {
+        let declared = self.scoping.get_reference(it.reference_id()).symbol_id().is_some();
+        let uses = self.facts.references.entry(it.name.to_string()).or_default();
+        uses.push(Reference { offset: it.span.start, declared });
+    }
+
+    fn visit_static_member_expression(&mut self, it: &StaticMemberExpression<'a>) {
+        if !it.optional && it.object.as_member_expression().is_some_and(|inner| inner.optional()) {
+            self.facts.unguarded_keys.insert(it.span.start, it.property.name.to_string());
+        }
+        walk::walk_static_member_expression(self, it);
+    }
+
+    fn visit_class(&mut self, it: &Class<'a>) {
+        self.facts.classes.extend(it.id.as_ref().map(|id| (id.name.to_string(), it.span)));
+        walk::walk_class(self, it);
+    }
+
+    fn visit_method_definition(&mut self, it: &MethodDefinition<'a>) {
+        self.note_getter(it.kind == MethodDefinitionKind::Get, &it.key, it.span);
+        walk::walk_method_definition(self, it);
+    }
+
+    fn visit_object_property(&mut self, it: &ObjectProperty<'a>) {
+        self.note_getter(it.kind == PropertyKind::Get, &it.key, it.span);
+        walk::walk_object_property(self, it);
+    }
+
+    fn visit_function(&mut self, it: &Function<'a>, flags: ScopeFlags) {
+        self.note_parameters(it.id.as_ref().map(|id| id.name.to_string()), &it.params);
+        walk::walk_function(self, it, flags);
+    }
+
+    fn visit_arrow_function_expression(&mut self, it: &ArrowFunctionExpression<'a>) {
+        self.note_parameters(None, &it.params);
+        walk::walk_arrow_function_expression(self, it);
+    }
+}

@@ -1,0 +1,101 @@
+//! Why is the program rewritten before the engine sees it?
+//!
+//! The engine has no hook for a call, a statement or a loop, miscompiles a few uses of local
+//! variables, and words its errors in its own way. So calls to small host functions, *probes*, are
+//! inserted into the text (`probes`), and what was learned from the syntax tree is kept for wording
+//! errors later (`facts`). Text is only ever inserted, so `map` can lead any position back to the
+//! user's own. `engine::probes` has the functions that the probes call.
+
+mod facts;
+mod map;
+mod nesting;
+mod probes;
+
+use jsloop::Host;
+use oxc_allocator::Allocator;
+use oxc_parser::{ParseOptions, Parser};
+use oxc_semantic::SemanticBuilder;
+use oxc_span::SourceType;
+
+pub use facts::{Call, Facts};
+pub use map::{Lines, SourceMap};
+
+/// Every name that the rewriter adds starts with this.
+pub const PREFIX: &str = "__jsloop_";
+
+/// A program with its probes in place.
+pub struct Rewritten {
+    pub map: SourceMap,
+    pub facts: Facts,
+}
+
+/// Why a program cannot run, and the byte of its source to point at.
+#[derive(Debug)]
+pub struct Refusal {
+    pub message: String,
+    pub offset: u32,
+}
+
+/// Checks `source` and inserts the probes. Those that only report, and can change nothing, are left
+/// out unless the run is `watched`.
+pub fn rewrite(source: &str, host: Host, watched: bool) -> Result<Rewritten, Refusal> {
+    nesting::check_text(source)?;
+    let allocator = Allocator::default();
+    let parsed = parser(&allocator, source, host).parse();
+    nesting::check_tree(&parsed.program)?;
+    let analysed = SemanticBuilder::new().with_check_syntax_error(true).build(&parsed.program);
+    if let Some(error) = parsed.diagnostics.iter().chain(analysed.diagnostics.iter()).next() {
+        // Of a redeclaration's two labels, the later one is the mistake.
+        let label = error.labels.iter().find(|label| label.primary());
+        let label = label.or_else(|| error.labels.iter().max_by_key(|label| label.offset()));
+        return Err(Refusal {
+            message: format!("SyntaxError: {}", syntax_wording(&error.message)),
+            offset: label.map_or(0, |label| label.offset()),
+        });
+    }
+    if host != Host::NodeEsm
+        && let Some(statement) = parsed.program.body.iter().find(|s| s.is_module_declaration())
+    {
+        let message = "SyntaxError: Cannot use import or export outside a module".to_owned();
+        return Err(Refusal { message, offset: oxc_span::GetSpan::span(statement).start });
+    }
+    let facts = Facts::gather(&parsed.program, analysed.semantic.scoping());
+    let insertions = probes::insertions(&parsed.program, &facts.lazy_getters, host, watched)?;
+    Ok(Rewritten { map: SourceMap::new(source, insertions), facts })
+}
+
+/// Whether Node would take `source` for an ES module: it parses as one, and not as CommonJS.
+pub fn needs_module(source: &str) -> bool {
+    if nesting::check_text(source).is_err()
+        || !["import", "export", "await"].iter().any(|word| source.contains(word))
+    {
+        return false;
+    }
+    let allocator = Allocator::default();
+    let script = parser(&allocator, source, Host::Node).parse();
+    if script.module_record.has_module_syntax {
+        return true;
+    }
+    !script.diagnostics.is_empty()
+        && parser(&allocator, source, Host::NodeEsm).parse().diagnostics.is_empty()
+}
+
+fn parser<'a>(allocator: &'a Allocator, source: &'a str, host: Host) -> Parser<'a> {
+    let kind = match host {
+        Host::Node => SourceType::cjs(),
+        Host::NodeEsm => SourceType::mjs(),
+        Host::Browser => SourceType::script(),
+    };
+    let options =
+        ParseOptions { allow_return_outside_function: host == Host::Node, ..Default::default() };
+    Parser::new(allocator, source, kind).with_options(options)
+}
+
+/// V8's words for the mistakes that people search for, and the parser's own for the rest.
+fn syntax_wording(message: &str) -> String {
+    if message.contains("await") && message.contains("only allowed") {
+        "await is only valid in async functions and the top level bodies of modules".to_owned()
+    } else {
+        message.replace('`', "'")
+    }
+}

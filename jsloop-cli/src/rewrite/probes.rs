@@ -1,0 +1,481 @@
+//! Where each probe goes. In this file `@` stands for the prefix of the added names.
+//!
+//! | Written | Becomes | For |
+//! |---|---|---|
+//! | `function f() {` | `function f() { 0&&eval(""); @enter(..);` | time, limits, the call stack |
+//! | `statement` | `@at(..); statement` | the current line, when watched |
+//! | `while (c) body` | `while (c) { if (--@fuel < 0) @fuel = @spin(..); body }` | time, limits |
+//! | `await x` | `@resume(.., await @await(.., x))` | labelling the job |
+//! | `a.b` | `(a ?? @nil(a)).b` | "Cannot read properties of null" |
+//! | `catch (e) {` | `catch (e) { @caught(e);` | rewording the engine's errors |
+//! | `a.b = c` | `(@target = a).b = c` | "Cannot assign to read only property" |
+//! | `yield* x` | `yield* @delegate(x)` | a step that the engine adds |
+
+use jsloop::Host;
+use oxc_ast::ast::*;
+use oxc_ast_visit::{Visit, walk};
+use oxc_span::{GetSpan, Span};
+use oxc_syntax::scope::ScopeFlags;
+
+use super::facts::{first_key, spell};
+use super::{PREFIX, Refusal};
+
+/// Never runs, but its presence makes the engine keep local variables out of registers, where it
+/// gets `a + a++`, `text++` and computed method names wrong.
+const CURE: &str = "0&&eval(\"\")";
+
+/// Globals that are never null, so that their members need no guard.
+const ALWAYS_PRESENT: [&str; 8] =
+    ["console", "Promise", "Math", "Date", "Object", "Array", "JSON", "performance"];
+
+/// A guard adds brackets, so only this many links of a chain get one.
+const GUARDED_LINKS: usize = 32;
+
+pub fn insertions(
+    program: &Program,
+    lazy_getters: &[String],
+    host: Host,
+    watched: bool,
+) -> Result<Vec<(u32, String)>, Refusal> {
+    let mut probes = Probes {
+        source: program.source_text,
+        watched,
+        functions: Vec::new(),
+        open_calls: 0,
+        lazy_getters,
+        insertions: Vec::new(),
+        refusal: None,
+    };
+    if host == Host::Node {
+        probes.insert(0, "(function @main(exports, require, module, __filename, __dirname) {");
+    }
+    probes.insert(after_directives(&program.directives, 0), &format!(";{CURE};"));
+    probes.visit_statements(&program.body);
+    if host == Host::Node {
+        probes.insert(program.source_text.len() as u32, "\n})");
+    }
+    probes.refusal.map_or(Ok(probes.insertions), Err)
+}
+
+struct Probes<'s> {
+    source: &'s str,
+    watched: bool,
+    /// For each function around the node being visited, whether it is async.
+    functions: Vec<bool>,
+    /// How many argument lists are around it, within the innermost function.
+    open_calls: u32,
+    /// The getters that replace themselves with a value.
+    lazy_getters: &'s [String],
+    insertions: Vec<(u32, String)>,
+    refusal: Option<Refusal>,
+}
+
+impl<'a> Probes<'_> {
+    /// The space keeps the text apart from a keyword before it.
+    fn insert(&mut self, offset: u32, text: &str) {
+        self.insertions.push((offset, format!(" {}", text.replace('@', PREFIX))));
+    }
+
+    fn wrap(&mut self, span: Span, open: &str, close: &str, inside: impl FnOnce(&mut Self)) {
+        self.insert(span.start, open);
+        inside(self);
+        self.insert(span.end, close);
+    }
+
+    fn wrap_expression(&mut self, it: &Expression<'a>, open: &str, close: &str) {
+        self.wrap(it.span(), open, close, |this| this.visit_expression(it));
+    }
+
+    /// A statement in a list, where another can stand before it.
+    fn listed(&mut self, it: &Statement<'a>) {
+        let start = it.span().start;
+        match it {
+            Statement::FunctionDeclaration(_)
+            | Statement::ImportDeclaration(_)
+            | Statement::EmptyStatement(_)
+            | Statement::BlockStatement(_) => {}
+            _ if self.watched => self.insert(start, &format!("@at({start});")),
+            // A guard may open this statement with a bracket, which would call the line above.
+            Statement::ExpressionStatement(_) => self.insert(start, ";"),
+            _ => {}
+        }
+        self.visit_statement(it);
+    }
+
+    /// A statement that stands alone after `if` or a loop's head.
+    fn braced(&mut self, it: &Statement<'a>, probe: &str) {
+        self.wrap(it.span(), &format!("{{{probe}"), "}", |this| this.listed(it));
+    }
+
+    fn loop_body(&mut self, head: Span, body: &Statement<'a>) {
+        let cure = if self.functions.is_empty() { CURE } else { "" };
+        self.braced(body, &format!("{cure};if(--@fuel<0)@fuel=@spin({});", head.start));
+    }
+
+    fn function_body(&mut self, start: u32, body: &FunctionBody<'a>) {
+        let offset = after_directives(&body.directives, body.span.start + 1);
+        self.insert(offset, &format!(";{CURE};@enter({start});"));
+        self.visit_statements(&body.statements);
+    }
+
+    /// Calls `@probe(value, ..arguments)` in place of a value that is null or undefined.
+    fn guard(&mut self, it: &Expression<'a>, probe: &str, arguments: &str) {
+        let name = match it.without_parentheses() {
+            Expression::Identifier(name) if ALWAYS_PRESENT.contains(&name.name.as_str()) => None,
+            Expression::Identifier(name) => Some(name.name.as_str()),
+            Expression::ThisExpression(_) => Some("this"),
+            Expression::Super(_)
+            | Expression::FunctionExpression(_)
+            | Expression::ArrowFunctionExpression(_)
+            | Expression::ClassExpression(_)
+            | Expression::NewExpression(_)
+            | Expression::ArrayExpression(_)
+            | Expression::ObjectExpression(_)
+            | Expression::StringLiteral(_) => None,
+            _ => {
+                return self.wrap_expression(
+                    it,
+                    "((@held=",
+                    &format!(")??@{probe}(@held{arguments}))"),
+                );
+            }
+        };
+        match name {
+            Some(name) => self.wrap_expression(it, "(", &format!("??@{probe}({name}{arguments}))")),
+            None => self.visit_expression(it),
+        }
+    }
+
+    fn member_object(&mut self, object: &Expression<'a>, optional: bool) {
+        if optional || !can_be_bracketed(object) {
+            self.visit_expression(object);
+        } else {
+            self.guard(object, "nil", "");
+        }
+    }
+
+    /// `usage` tells `engine::probes` which of V8's wordings applies.
+    fn iterable(&mut self, it: &Expression<'a>, usage: &str) {
+        if matches!(it, Expression::ArrayExpression(_)) {
+            return self.visit_expression(it);
+        }
+        self.wrap_expression(it, "@iterable(", &format!(",'{usage}',{})", literal(&spell(it))));
+    }
+
+    fn destructured(&mut self, value: &Expression<'a>, key: Option<String>) {
+        match key {
+            Some(key) => {
+                let arguments = format!(",{},{}", literal(&key), literal(&spell(value)));
+                self.guard(value, "destructure", &arguments);
+            }
+            None => self.visit_expression(value),
+        }
+    }
+
+    /// When a built-in `swallows` a throw from deep inside its callback, the engine leaves debris on
+    /// its stack, and a call that is still gathering arguments picks that up instead.
+    fn arguments(&mut self, swallows: bool, arguments: &oxc_allocator::Vec<'a, Argument<'a>>) {
+        match arguments
+            .first()
+            .filter(|first| swallows && self.open_calls > 0 && !first.is_spread())
+        {
+            Some(first) => {
+                self.wrap(first.span(), "@contain(", ")", |this| this.visit_argument(first));
+                arguments.iter().skip(1).for_each(|other| self.visit_argument(other));
+            }
+            None => self.visit_arguments(arguments),
+        }
+    }
+
+    fn inside_function(&mut self, is_async: bool, visit: impl FnOnce(&mut Self)) {
+        let open_calls = std::mem::take(&mut self.open_calls);
+        self.functions.push(is_async);
+        visit(self);
+        self.functions.pop();
+        self.open_calls = open_calls;
+    }
+
+    /// For `for (..; i < n; i++) {}`, which exists only to take time: a probe that charges the time
+    /// and jumps to the last turn.
+    fn skip_to_end(&self, it: &ForStatement) -> Option<String> {
+        let Expression::BinaryExpression(test) = it.test.as_ref()? else { return None };
+        let Expression::Identifier(counter) = &test.left else { return None };
+        let name = counter.name.as_str();
+        let update: String =
+            it.update.as_ref()?.span().source_text(self.source).split(' ').collect();
+        let counts_up = [format!("{name}++"), format!("++{name}"), format!("{name}+=1")];
+        (is_empty(&it.body)
+            && matches!(test.operator.as_str(), "<" | "<=")
+            && counts_up.contains(&update)
+            && is_arithmetic(&test.right, name))
+        .then(|| {
+            let bound = test.right.span().source_text(self.source).replace('@', "");
+            format!("{name}=@skip({},{name},{bound});", it.span.start)
+        })
+    }
+}
+
+impl<'a> Visit<'a> for Probes<'_> {
+    fn visit_statements(&mut self, it: &oxc_allocator::Vec<'a, Statement<'a>>) {
+        // At the top level no function's cure reaches the variables of a block.
+        if let Some(first) = it.first().filter(|_| self.functions.is_empty()) {
+            self.insert(first.span().start, &format!("{CURE};"));
+        }
+        for statement in it {
+            self.listed(statement);
+        }
+    }
+
+    fn visit_if_statement(&mut self, it: &IfStatement<'a>) {
+        self.visit_expression(&it.test);
+        self.braced(&it.consequent, "");
+        match &it.alternate {
+            // Braces would make a long `else if` chain twice as deep.
+            Some(next @ Statement::IfStatement(_)) => self.visit_statement(next),
+            Some(other) => self.braced(other, ""),
+            None => {}
+        }
+    }
+
+    fn visit_while_statement(&mut self, it: &WhileStatement<'a>) {
+        self.visit_expression(&it.test);
+        if is_empty(&it.body) && matches!(it.test.span().source_text(self.source), "true" | "1") {
+            return self.braced(&it.body, &format!("@skip({},0,1/0);", it.span.start));
+        }
+        self.loop_body(it.span, &it.body);
+    }
+
+    fn visit_do_while_statement(&mut self, it: &DoWhileStatement<'a>) {
+        self.loop_body(it.span, &it.body);
+        self.visit_expression(&it.test);
+    }
+
+    fn visit_for_statement(&mut self, it: &ForStatement<'a>) {
+        if let Some(init) = &it.init {
+            self.visit_for_statement_init(init);
+        }
+        for part in [&it.test, &it.update].into_iter().flatten() {
+            self.visit_expression(part);
+        }
+        if is_empty(&it.body) && it.test.is_none() && it.update.is_none() {
+            return self.braced(&it.body, &format!("@skip({},0,1/0);", it.span.start));
+        }
+        match self.skip_to_end(it) {
+            Some(probe) => self.braced(&it.body, &format!("{CURE};{probe}")),
+            None => self.loop_body(it.span, &it.body),
+        }
+    }
+
+    fn visit_for_in_statement(&mut self, it: &ForInStatement<'a>) {
+        self.visit_for_statement_left(&it.left);
+        self.visit_expression(&it.right);
+        self.loop_body(it.span, &it.body);
+    }
+
+    fn visit_for_of_statement(&mut self, it: &ForOfStatement<'a>) {
+        self.visit_for_statement_left(&it.left);
+        self.iterable(&it.right, if it.r#await { "for await" } else { "for" });
+        self.loop_body(it.span, &it.body);
+    }
+
+    fn visit_function(&mut self, it: &Function<'a>, _: ScopeFlags) {
+        self.inside_function(it.r#async, |this| {
+            this.visit_formal_parameters(&it.params);
+            if let Some(body) = &it.body {
+                this.function_body(it.span.start, body);
+            }
+        });
+    }
+
+    fn visit_arrow_function_expression(&mut self, it: &ArrowFunctionExpression<'a>) {
+        let start = it.span.start;
+        self.inside_function(it.r#async, |this| {
+            this.visit_formal_parameters(&it.params);
+            if let ArrowFunctionBody::FunctionBody(body) = &it.body {
+                this.function_body(start, body);
+            } else if let Some(body) = it.body.as_expression() {
+                let at = this.watched.then(|| format!("@at({}),", body.span().start));
+                let open = format!("({CURE},@enter({start}),{}", at.unwrap_or_default());
+                this.wrap_expression(body, &open, ")");
+            }
+        });
+    }
+
+    fn visit_await_expression(&mut self, it: &AwaitExpression<'a>) {
+        let start = it.span.start;
+        let inside = |this: &mut Self| {
+            this.wrap_expression(&it.argument, &format!("@await({start},"), ")");
+        };
+        if self.watched {
+            self.wrap(it.span, &format!("@resume({start},"), ")", inside);
+        } else {
+            inside(self);
+        }
+    }
+
+    fn visit_yield_expression(&mut self, it: &YieldExpression<'a>) {
+        match &it.argument {
+            Some(inner) if it.delegate && self.functions.last() == Some(&true) => {
+                self.wrap_expression(inner, "@delegate(", ")");
+            }
+            _ => walk::walk_yield_expression(self, it),
+        }
+    }
+
+    fn visit_throw_statement(&mut self, it: &ThrowStatement<'a>) {
+        self.wrap_expression(&it.argument, &format!("@throw({},(", it.span.start), "))");
+    }
+
+    fn visit_catch_clause(&mut self, it: &CatchClause<'a>) {
+        let inside = it.body.span.start + 1;
+        match it.param.as_ref().map(|param| &param.pattern) {
+            None => self.insert(inside, "@caught();"),
+            Some(BindingPattern::BindingIdentifier(error)) => {
+                self.insert(inside, &format!("@caught({});", error.name));
+            }
+            // The error must be reworded before it is taken apart. `if(1` uses up the `)`.
+            Some(pattern) => {
+                self.wrap(pattern.span(), "@error){let", "=@caught(@error);if(1", |this| {
+                    this.insert(pattern.span().start, "");
+                    this.visit_binding_pattern(pattern);
+                });
+                return self
+                    .wrap(it.body.span, "", "}", |this| this.visit_block_statement(&it.body));
+            }
+        }
+        self.visit_block_statement(&it.body);
+    }
+
+    fn visit_static_member_expression(&mut self, it: &StaticMemberExpression<'a>) {
+        self.member_object(&it.object, it.optional);
+        // The engine caches where `a.b` found a getter, even if the getter then went away. It keeps
+        // no such cache for `a["b"]`.
+        let name = it.property.name.as_str();
+        if !it.optional && self.lazy_getters.iter().any(|getter| getter == name) {
+            self.insert(it.object.span().end, "/*");
+            self.insert(it.span.end, &format!("*/[{}]", literal(name)));
+        }
+    }
+
+    fn visit_computed_member_expression(&mut self, it: &ComputedMemberExpression<'a>) {
+        self.member_object(&it.object, it.optional);
+        self.visit_expression(&it.expression);
+    }
+
+    fn visit_array_expression_element(&mut self, it: &ArrayExpressionElement<'a>) {
+        match it {
+            ArrayExpressionElement::SpreadElement(spread) => {
+                self.iterable(&spread.argument, "array")
+            }
+            _ => walk::walk_array_expression_element(self, it),
+        }
+    }
+
+    fn visit_arguments(&mut self, it: &oxc_allocator::Vec<'a, Argument<'a>>) {
+        self.open_calls += 1;
+        for argument in it {
+            match argument {
+                Argument::SpreadElement(spread) => self.iterable(&spread.argument, "call"),
+                _ => self.visit_argument(argument),
+            }
+        }
+        self.open_calls -= 1;
+    }
+
+    fn visit_new_expression(&mut self, it: &NewExpression<'a>) {
+        self.visit_expression(&it.callee);
+        self.arguments(it.callee.is_specific_id("Promise"), &it.arguments);
+    }
+
+    fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
+        self.visit_expression(&it.callee);
+        self.arguments(it.callee.is_specific_member_access("Promise", "try"), &it.arguments);
+    }
+
+    fn visit_assignment_expression(&mut self, it: &AssignmentExpression<'a>) {
+        match it.left.as_member_expression() {
+            Some(member)
+                if !member.object().is_super()
+                    && !member.object().without_parentheses().is_function() =>
+            {
+                let object = member.object();
+                self.wrap(object.span(), "(@target=", ")", |this| {
+                    this.member_object(object, false)
+                });
+                if let MemberExpression::ComputedMemberExpression(member) = member {
+                    self.visit_expression(&member.expression);
+                }
+            }
+            _ => self.visit_assignment_target(&it.left),
+        }
+        self.visit_expression(&it.right);
+    }
+
+    fn visit_variable_declaration(&mut self, it: &VariableDeclaration<'a>) {
+        if it.kind.is_using() {
+            // The engine accepts these, and then does not dispose of anything.
+            let message = "jsloop does not support 'using' declarations".to_owned();
+            self.refusal.get_or_insert(Refusal { message, offset: it.span.start });
+        }
+        for declarator in &it.declarations {
+            self.visit_binding_pattern(&declarator.id);
+            let Some(value) = &declarator.init else { continue };
+            match &declarator.id {
+                BindingPattern::ObjectPattern(it) => self.destructured(value, first_key(it)),
+                BindingPattern::ArrayPattern(_) => self.iterable(value, "pattern"),
+                _ => self.visit_expression(value),
+            }
+        }
+    }
+
+    fn visit_import_expression(&mut self, it: &ImportExpression<'a>) {
+        // Turns the keyword into the end of a probe's name.
+        self.insert(it.span.start, "@");
+        walk::walk_import_expression(self, it);
+    }
+}
+
+/// A probe before `"use strict"` would turn it into an ordinary string.
+fn after_directives(directives: &[Directive], otherwise: u32) -> u32 {
+    directives.last().map_or(otherwise, |last| last.span.end)
+}
+
+/// Brackets around `a?.b` in `a?.b.c` would end the short circuit early.
+fn can_be_bracketed(mut link: &Expression) -> bool {
+    for _ in 0..GUARDED_LINKS {
+        let (inner, optional) = match (link, link.as_member_expression()) {
+            (Expression::CallExpression(call), _) => (&call.callee, call.optional),
+            (_, Some(member)) => (member.object(), member.optional()),
+            _ => return true,
+        };
+        if optional {
+            return false;
+        }
+        link = inner;
+    }
+    false
+}
+
+fn is_empty(body: &Statement) -> bool {
+    match body {
+        Statement::BlockStatement(block) => block.body.is_empty(),
+        _ => matches!(body, Statement::EmptyStatement(_)),
+    }
+}
+
+/// Whether `it` is made of numbers and of variables other than `counter`.
+fn is_arithmetic(it: &Expression, counter: &str) -> bool {
+    match it.without_parentheses() {
+        Expression::NumericLiteral(_) => true,
+        Expression::Identifier(name) => name.name != counter,
+        Expression::BinaryExpression(it) => {
+            is_arithmetic(&it.left, counter) && is_arithmetic(&it.right, counter)
+        }
+        _ => false,
+    }
+}
+
+/// `text` as a JavaScript string, safe from the replacing of `@`.
+fn literal(text: &str) -> String {
+    serde_json::Value::from(text).to_string().replace('@', "\\x40")
+}

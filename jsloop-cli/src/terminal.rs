@@ -1,0 +1,22 @@
+//! Writing to the user's terminal, or to whatever stands in for it.
+
+use std::io::{self, ErrorKind, Write};
+
+use jsloop::Stream;
+
+/// Writes `text` at once. If the reader has gone, as `head` does, the process ends quietly.
+pub fn write(stream: Stream, text: &str) {
+    let send = |to: &mut dyn Write| to.write_all(text.as_bytes()).and_then(|()| to.flush());
+    match stream {
+        Stream::Stdout => match send(&mut io::stdout()) {
+            Ok(()) => {}
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
+            Err(error) => {
+                write(Stream::Stderr, &format!("jsloop: cannot write the output: {error}\n"));
+                std::process::exit(1);
+            }
+        },
+        // There is nowhere left to complain.
+        Stream::Stderr => drop(send(&mut io::stderr())),
+    }
+}
