@@ -78,9 +78,11 @@ pub enum Moment {
     SetTimer(Position),
     /// The loop is about to see which timers are due. The answer is milliseconds that pass first.
     TimersPass,
-    /// A simulated request starts here. The answer is added to its latency, in that latency's own
-    /// unit: turns or milliseconds.
+    /// A simulated request starts here. The answer is milliseconds by which it takes longer.
     Request(Position),
+    /// A simulated request that is counted in turns starts here. The answer is turns by which it
+    /// takes longer. Turns are short, so they are all made up for once a millisecond has passed.
+    RequestTurns(Position),
 }
 
 pub(crate) type Jitter = Box<dyn FnMut(Moment) -> u32>;

@@ -157,20 +157,28 @@ pub fn request<R: Completion>(
     on_done: impl FnOnce() -> R + 'static,
 ) -> Request {
     let (core, at) = (current(), Location::caller());
-    let late = core.time.jitter(Moment::Request(core.spans.position(at)));
+    let position = core.spans.position(at);
+    let late = Nanos::from(core.time.jitter(Moment::Request(position))) * MILLISECOND;
     name_next(label);
     let (job, work) = core.spans.track(Kind::Io, at, Job::new(move || on_done().into_result()));
     let mut requests = core.requests.borrow_mut();
     Request(match latency {
         Latency::Turns(turns) => {
             core.spans.enqueue(work, None);
-            requests.start_for_turns(job, work, turns.saturating_add(late))
+            let now = core.time.now();
+            let key = match late {
+                0 => requests.start_for_turns(job, work, turns),
+                _ => requests.start_until(job, work, now.saturating_add(late), turns),
+            };
+            let late_turns = core.time.jitter(Moment::RequestTurns(position));
+            requests.hold_back(key, late_turns, now.saturating_add(MILLISECOND));
+            key
         }
         Latency::Time(time) => {
-            let time = nanos(time).saturating_add(Nanos::from(late) * MILLISECOND);
+            let time = nanos(time).saturating_add(late);
             let due = core.time.timer_now().saturating_add(time);
             core.spans.enqueue(work, Some(((time / MILLISECOND) as u32, due)));
-            requests.start_until(job, work, due)
+            requests.start_until(job, work, due, 1)
         }
     })
 }

@@ -12,6 +12,8 @@ use std::time::Duration;
 
 use crate::builder::Builder;
 use crate::error::Error;
+#[cfg(feature = "explain")]
+use crate::explain::observe;
 use crate::outcome::Never;
 use crate::output::{Stream, printable};
 use crate::position::Caller;
@@ -165,6 +167,7 @@ fn setting<T: FromStr<Err = String>>(name: &str) -> Result<Option<T>, String> {
     parsed.transpose().map_err(|problem| format!("{name}: {problem}"))
 }
 
+#[cfg(not(feature = "explain"))]
 fn observe<R>(run: impl FnOnce() -> R) -> Result<R, String> {
     match std::env::var_os("JSLOOP_EXPLAIN") {
         Some(value) if !value.is_empty() && value != "0" => {

@@ -80,7 +80,7 @@ impl EventLoop {
             }
             Ok(())
         });
-        self.core.spans.end(self.exit_code());
+        self.core.spans.end(self.exit_code(), self.has_ended(), result.as_ref().err());
         result
     }
 

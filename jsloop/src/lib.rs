@@ -96,6 +96,8 @@ pub use console::log_line;
 pub use drain::{next_tick, queue_microtask};
 pub use error::Error;
 pub use event_loop::EventLoop;
+#[cfg(feature = "explain")]
+pub use explain::explore;
 #[cfg(feature = "fetch")]
 pub use fetch::{Request, Response, fetch};
 pub use host::Host;

@@ -94,15 +94,34 @@ pub struct Work {
     /// The step at which it joined a queue, or its timer or request began.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub queued: Option<usize>,
+    /// The place that it joined then.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub queue: Option<Place>,
     /// The step at which it began to run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ran: Option<usize>,
     /// For a timer, its delay in milliseconds, as the host rounded it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub delay: Option<f64>,
+    /// For a timer whose delay the host changed, the delay that the program asked for. It is text,
+    /// since it may be `NaN` or `Infinity`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub asked: Option<String>,
     /// For a timer, or a request whose latency is known, the time at which it falls due.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub due: Option<f64>,
+    /// For a task that ran, the last time before it that the loop looked for due timers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pass: Option<Pass>,
+}
+
+/// One look at the timers. The loop reads the clock once, and runs what is due by then.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pass {
+    /// The first step after the look.
+    pub step: usize,
+    /// What the clock said.
+    pub ms: f64,
 }
 
 /// What sort of callback a [`Work`] is.
@@ -207,7 +226,8 @@ pub struct Step {
     /// At [`Action::Log`], what it printed. Index into [`Trace::console`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub printed: Option<usize>,
-    /// At [`Action::Idle`] and [`Action::Block`], how many milliseconds it lasted.
+    /// At [`Action::Idle`] and [`Action::Block`], how many milliseconds it lasted. At the
+    /// [`Action::Finish`] of a callback that computed for a noticeable time, how long that was.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lasts: Option<f64>,
     /// What happened and by which rule. Index into [`Trace::sentences`].

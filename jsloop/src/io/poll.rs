@@ -100,7 +100,8 @@ impl Core {
         if requests.any_delayed() {
             requests.finish_due(self.time.now());
         }
-        requests.collect(|key, work| {
+        let now = || self.time.now();
+        requests.collect(now, |key, work| {
             self.spans.due(work);
             self.ready.borrow_mut().push_back(Ready::Request(key));
         });

@@ -23,6 +23,8 @@ struct Request {
     awaits: Awaits,
     /// The first poll phase that may deliver it.
     not_before: u64,
+    /// Jitter: this many more poll phases pass it over, but none from this time on.
+    held_back: (u32, Nanos),
 }
 
 pub(crate) struct Requests {
@@ -52,13 +54,21 @@ impl Requests {
         key
     }
 
-    pub fn start_until(&mut self, job: Job, work: WorkId, due: Nanos) -> Key {
+    pub fn start_until(&mut self, job: Job, work: WorkId, due: Nanos, turns: u32) -> Key {
         let delay = self.delays.insert(due, self.all.next_key());
-        self.start(job, work, Awaits::Time(delay), 1)
+        self.start(job, work, Awaits::Time(delay), turns)
     }
 
     fn start(&mut self, job: Job, work: WorkId, awaits: Awaits, turns: u32) -> Key {
-        self.all.insert(Request { job, work, awaits, not_before: self.polls + u64::from(turns) })
+        let not_before = self.polls + u64::from(turns);
+        self.all.insert(Request { job, work, awaits, not_before, held_back: (0, 0) })
+    }
+
+    /// Delivers a request `turns` late, unless the time comes to `until` first.
+    pub fn hold_back(&mut self, key: Key, turns: u32, until: Nanos) {
+        if let Some(request) = self.all.get_mut(key) {
+            request.held_back = (turns, until);
+        }
     }
 
     pub fn finish(&mut self, key: Key) {
@@ -90,11 +100,13 @@ impl Requests {
 
     /// Counts a poll phase, and names the requests that it delivers.
     #[inline]
-    pub fn collect(&mut self, mut deliver: impl FnMut(Key, WorkId)) {
+    pub fn collect(&mut self, now: impl Fn() -> Nanos, mut deliver: impl FnMut(Key, WorkId)) {
         self.polls += 1;
         self.finished.retain(|&key| {
             let Some(request) = self.all.get_mut(key) else { return false };
-            let is_early = request.not_before > self.polls;
+            let (turns, until) = request.held_back;
+            let late = if turns > 0 && now() < until { turns } else { 0 };
+            let is_early = request.not_before + u64::from(late) > self.polls;
             if !is_early {
                 deliver(key, request.work);
             }

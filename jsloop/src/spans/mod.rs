@@ -8,7 +8,6 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use tracing::span::EnteredSpan;
 use tracing::{Level, trace, trace_span};
 
 use crate::clock::{MILLISECOND, Nanos, Time};
@@ -16,6 +15,10 @@ use crate::error::Error;
 use crate::host::Host;
 use crate::position::{Caller, Position};
 use crate::raw::Job;
+
+pub(crate) mod listeners;
+
+use listeners::Entered;
 
 /// Names a piece of work in the trace. [`UNWATCHED`] if nobody listened when it was made.
 pub(crate) type WorkId = u32;
@@ -82,6 +85,7 @@ struct Work {
     kind: Kind,
     at: Position,
     label: Option<String>,
+    asked: Option<f64>,
 }
 
 /// Is anybody listening to this thread's spans?
@@ -90,7 +94,7 @@ pub(crate) fn is_watched() -> bool {
     #[cold]
     #[inline(never)]
     fn by_this_thread() -> bool {
-        tracing::enabled!(target: "jsloop", Level::TRACE)
+        tracing::enabled!(target: "jsloop", Level::TRACE) || listeners::on_the_side() > 0
     }
     tracing::level_enabled!(Level::TRACE) && by_this_thread()
 }
@@ -114,15 +118,19 @@ fn ms(time: Nanos) -> f64 {
 /// An event stamped with the loop's time.
 macro_rules! event {
     ($spans:expr, $name:literal $(, $($field:tt)+)?) => {
-        trace!(target: "jsloop", $($($field)+,)? ms = ms($spans.time.now()), $name)
+        if is_watched() {
+            let ms = ms($spans.time.now());
+            listeners::tell(|| trace!(name: $name, target: "jsloop", { $($($field)+,)? ms }, $name));
+        }
     };
 }
 
 /// An entered span stamped with the loop's time.
 macro_rules! enter {
-    ($spans:expr, $name:literal $(, $($field:tt)+)?) => {
-        trace_span!(target: "jsloop", $name, $($($field)+,)? ms = ms($spans.time.now())).entered()
-    };
+    ($spans:expr, $name:literal $(, $($field:tt)+)?) => {{
+        let ms = ms($spans.time.now());
+        listeners::enter(|| trace_span!(target: "jsloop", $name, $($($field)+,)? ms))
+    }};
 }
 
 /// What one loop remembers in order to describe itself.
@@ -133,9 +141,15 @@ pub(crate) struct Spans {
     running: Cell<WorkId>,
     waiting: RefCell<FxHashMap<WorkId, Work>>,
     /// A task's span outlives its callback, so that the drain which follows nests inside it.
-    open_task: Cell<Option<Box<EnteredSpan>>>,
-    frames: RefCell<Vec<EnteredSpan>>,
+    open_task: Cell<Option<Box<Entered>>>,
+    frames: RefCell<Vec<Entered>>,
     next_label: Cell<Option<String>>,
+    /// The delay that the program gave for the next timer.
+    next_asked: Cell<Option<f64>>,
+    /// The name of the async function that each line starts, or `None` if it starts several.
+    functions: RefCell<FxHashMap<Position, Option<&'static str>>>,
+    /// The name of the async function that is being polled.
+    polled: Cell<Option<&'static str>>,
     /// Where an embedded engine is. It stands in for every Rust caller.
     pub engine_position: Cell<Option<Position>>,
     /// Work that is dropped along with its loop was not cancelled by the program.
@@ -143,10 +157,10 @@ pub(crate) struct Spans {
 }
 
 /// A span that is open until this is dropped.
-pub(crate) struct Open(#[expect(dead_code, reason = "held for its drop")] Option<Box<EnteredSpan>>);
+pub(crate) struct Open(#[expect(dead_code, reason = "held for its drop")] Option<Box<Entered>>);
 
 /// A phase's span, which closes any task that is still open inside it.
-pub(crate) struct Phase<'a>(Option<(&'a Spans, Box<EnteredSpan>)>);
+pub(crate) struct Phase<'a>(Option<(&'a Spans, Box<Entered>)>);
 
 impl Drop for Phase<'_> {
     #[inline]
@@ -155,6 +169,58 @@ impl Drop for Phase<'_> {
             spans.close_task();
         }
     }
+}
+
+/// A poll's span, which is open until this is dropped.
+pub(crate) struct Polling<'a>(Option<Box<OpenPoll<'a>>>);
+
+struct OpenPoll<'a> {
+    spans: &'a Spans,
+    /// The async function that called this one, if this is the first poll.
+    outer: Option<&'static str>,
+    _span: Entered,
+}
+
+impl Polling<'_> {
+    /// The future has answered.
+    #[inline]
+    pub fn end(self, ready: bool) {
+        if let Some(open) = self.0 {
+            out_of_line(move || event!(open.spans, "polled", ready));
+        }
+    }
+}
+
+impl Drop for OpenPoll<'_> {
+    fn drop(&mut self) {
+        self.spans.polled.set(self.outer);
+    }
+}
+
+/// Says that a callback is over, however it ends. A task's span goes on to cover the drain.
+struct Returning<'a>(&'a Spans, usize);
+
+impl Drop for Returning<'_> {
+    fn drop(&mut self) {
+        let Returning(spans, depth) = self;
+        spans.pop_frames_to(*depth);
+        event!(spans, "return");
+    }
+}
+
+/// The function that a future's type is named after: `greet` for `app::greet::{{closure}}`.
+/// A block inside a closure or another block, or a future made by hand, has no such name.
+fn function_name(future: &'static str) -> Option<&'static str> {
+    let Some(path) = future.strip_suffix("::{{closure}}") else {
+        return (future == "main").then_some(future);
+    };
+    let mut depth = 0;
+    // Type arguments come after the name, and have paths of their own.
+    let path = path.trim_end_matches(|c| {
+        depth += i32::from(c == '>') - i32::from(c == '<');
+        depth > 0 || c == '<'
+    });
+    path.rsplit("::").next().filter(|&name| !["{{closure}}", "main"].contains(&name))
 }
 
 /// Goes with a watched job, and reports it as cancelled if it never runs.
@@ -180,6 +246,9 @@ impl Spans {
             open_task: Cell::default(),
             frames: RefCell::default(),
             next_label: Cell::default(),
+            next_asked: Cell::default(),
+            functions: RefCell::default(),
+            polled: Cell::default(),
             engine_position: Cell::default(),
             closing: Cell::default(),
         })
@@ -209,7 +278,13 @@ impl Spans {
     #[cold]
     fn wrap(self: &Rc<Self>, kind: Kind, at: Caller, job: Job) -> (Job, WorkId) {
         let id = self.next_id();
-        let work = Work { kind, at: self.position(at), label: self.next_label.take() };
+        let function = match kind {
+            Kind::Await => self.polled.get(),
+            Kind::Wake => self.function_at(at),
+            _ => None,
+        };
+        let label = self.next_label.take().or(function.map(str::to_owned));
+        let work = Work { kind, at: self.position(at), label, asked: self.next_asked.take() };
         self.waiting.borrow_mut().insert(id, work);
         let tracked = Tracked(Rc::clone(self), id);
         let watched = Job::new(move || {
@@ -236,9 +311,8 @@ impl Spans {
         } else {
             Some(enter!(self, "job", id, kind, label, %at, column = at.column))
         };
-        let depth = self.frames.borrow().len();
+        let _returning = Returning(self, self.frames.borrow().len());
         let result = callback();
-        self.pop_frames_to(depth);
         self.running.set(outer);
         result
     }
@@ -250,11 +324,12 @@ impl Spans {
         }
         let id = self.next_id();
         if kind == Kind::Script {
-            return self.run(id, &Work { kind, at, label: None }, work);
+            return self.run(id, &Work { kind, at, label: None, asked: None }, work);
         }
         let cause = self.running.replace(id);
         let kind = kind.names().0;
         let _job = enter!(self, "job", id, kind, label, cause, %at, column = at.column);
+        let _returning = Returning(self, self.frames.borrow().len());
         let result = work();
         self.running.set(cause);
         result
@@ -271,8 +346,8 @@ impl Spans {
         self.about(id, |work| {
             let ((kind, queue), at) = (work.kind.names(), work.at);
             let (delay, due) = timing.map(|(delay, due)| (delay, ms(due))).unzip();
-            let (cause, label) = (self.running.get(), work.label.as_deref());
-            event!(self, "enqueue", id, kind, queue, cause, label, delay, due, %at, column = at.column);
+            let (cause, label, asked) = (self.running.get(), work.label.as_deref(), work.asked);
+            event!(self, "enqueue", id, kind, queue, cause, label, asked, delay, due, %at, column = at.column);
         });
     }
 
@@ -281,7 +356,8 @@ impl Spans {
     pub fn wait(&self, id: WorkId) {
         self.about(id, |work| {
             let (kind, at, cause) = (work.kind.names().0, work.at, self.running.get());
-            event!(self, "wait", id, kind, cause, %at, column = at.column);
+            let label = work.label.as_deref();
+            event!(self, "wait", id, kind, cause, label, %at, column = at.column);
         });
     }
 
@@ -308,6 +384,12 @@ impl Spans {
         self.next_label.set(if_watched(label));
     }
 
+    /// The next timer was given this delay, which the host may have changed.
+    #[inline]
+    pub fn asked(&self, ms: f64) {
+        if_watched(|| self.next_asked.set(Some(ms)));
+    }
+
     /// Corrects what is known of the work that is running.
     pub fn describe(&self, kind: &str, label: &str, at: Position) {
         let id = self.running.get();
@@ -320,8 +402,9 @@ impl Spans {
         event!(self, "start", %host, clock = %self.time.clock);
     }
 
-    pub fn end(&self, code: i32) {
-        event!(self, "end", code);
+    /// `early` if the loop did not run out of work, but was ended by `error` or by an exit.
+    pub fn end(&self, code: i32, early: bool, error: Option<&Error>) {
+        event!(self, "end", code, early, error = error.map(Error::message));
     }
 
     #[inline]
@@ -390,14 +473,28 @@ impl Spans {
 
     /// A Rust future is polled. `task` tells the async functions apart.
     #[inline]
-    pub fn poll(&self, task: u32, at: Caller) -> Open {
-        Open(if_watched(|| Box::new(enter!(self, "poll", task, at = %self.position(at)))))
+    pub fn poll(&self, task: u32, at: Caller) -> Polling<'_> {
+        Polling(if_watched(|| {
+            let name = self.function_at(at);
+            let _span = enter!(self, "poll", task, name, at = %self.position(at));
+            Box::new(OpenPoll { spans: self, outer: self.polled.replace(name), _span })
+        }))
+    }
+
+    fn function_at(&self, started_at: Caller) -> Option<&'static str> {
+        self.functions.borrow().get(&started_at.into()).copied().flatten()
     }
 
     /// An async function is called. `future` is the name of its future's type.
     #[inline]
     pub fn spawn(&self, task: u32, future: &'static str, at: Caller) {
-        if_watched(|| event!(self, "spawn", task, future, at = %self.position(at)));
+        if_watched(|| {
+            let name = function_name(future);
+            let mut functions = self.functions.borrow_mut();
+            functions.entry(at.into()).or_insert(name).take_if(|known| Some(*known) != name);
+            drop(functions);
+            event!(self, "spawn", task, future, at = %self.position(at));
+        });
     }
 
     #[inline]
@@ -415,7 +512,8 @@ impl Spans {
     }
 
     pub fn pop_frame(&self) {
-        self.frames.borrow_mut().pop();
+        let frame = self.frames.borrow_mut().pop();
+        drop(frame);
     }
 
     /// Closes the frames that a throw or an exit left open, innermost first.
@@ -427,5 +525,19 @@ impl Spans {
 
     pub fn statement(&self, at: Position) {
         event!(self, "statement", %at, column = at.column);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::function_name;
+
+    #[test]
+    fn a_future_is_named_after_its_async_function() {
+        assert_eq!(function_name("app::greet::{{closure}}"), Some("greet"));
+        assert_eq!(function_name("app::Shop<a::B>::buy<Vec<a::C>>::{{closure}}"), Some("buy"));
+        assert_eq!(function_name("app::greet::{{closure}}::{{closure}}"), None);
+        assert_eq!(function_name("app::main::{{closure}}"), None);
+        assert_eq!(function_name("futures::Join<app::greet::{{closure}}>"), None);
     }
 }
