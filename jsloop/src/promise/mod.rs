@@ -45,6 +45,9 @@ use crate::state::current;
 /// });
 /// assert_eq!(answer.unwrap().unwrap(), 42);
 /// ```
+///
+/// Where `futures::FutureExt` is imported, Rust prefers that trait's lazy `then`. Write
+/// `(&promise).then(..)` there.
 pub struct Promise<T> {
     cell: Shared<PromiseCell<T>>,
     awaiting: Await,

@@ -1,0 +1,12 @@
+//! The library under hard use. Orders recorded from real hosts are checked in the `tests` package.
+#![cfg(not(loom))]
+
+mod depth;
+mod driving;
+mod dropping;
+mod futures_and_ticks;
+#[cfg(feature = "macros")]
+mod macros;
+mod misuse;
+mod support;
+mod watchdog;

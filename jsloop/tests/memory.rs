@@ -1,0 +1,56 @@
+//! Long runs hold no more memory than short ones. It counts bytes, so it has its own allocator.
+#![cfg(not(loom))]
+
+use std::alloc::System;
+
+use cap::Cap;
+use jsloop::prelude::*;
+use jsloop::{Clock, EventLoop, Host};
+
+#[global_allocator]
+static HEAP: Cap<System> = Cap::new(System, usize::MAX);
+
+fn check(name: &str, host: Host, script: fn()) {
+    let before = HEAP.max_allocated();
+    EventLoop::builder()
+        .host(host)
+        .clock(Clock::Virtual)
+        .output(|_, _| ())
+        .build()
+        .run(script)
+        .unwrap();
+    let grown = HEAP.max_allocated() - before;
+    assert!(grown < 200_000, "{name} grew by {grown} bytes on {host}");
+}
+
+fn chain(left: u32) {
+    if left > 0 {
+        queue_microtask(move || chain(left - 1));
+    }
+}
+
+fn set_and_clear() {
+    let kept = set_timeout(|| (), 5);
+    (0..1_000_000).for_each(|n| clear_timeout(set_timeout(|| (), n % 5000)));
+    clear_timeout(kept);
+}
+
+#[test]
+fn work_that_comes_one_after_another_runs_in_constant_memory() {
+    check("microtasks", Host::Node, || chain(10_000_000));
+    check("timers", Host::Node, set_and_clear);
+    check("timers", Host::Browser, set_and_clear);
+    check("immediates", Host::Node, || {
+        set_immediate(|| ());
+        (0..200_000).for_each(|_| clear_immediate(set_immediate(|| ())));
+    });
+    check("caught rejections and abandoned promises", Host::Node, || {
+        spawn(async {
+            for _ in 0..200_000 {
+                assert!(spawn(async { Err::<(), _>(Error::new("boom")) }).await.is_err());
+                Promise::<()>::new(|_resolver| ()).then(|()| ());
+                Promise::race([Promise::new(|_resolver| ()), sleep(1)]).await.unwrap();
+            }
+        });
+    });
+}

@@ -1,0 +1,19 @@
+#[jsloop::main(host = "deno")]
+fn no_such_host() {}
+
+#[jsloop::main(clock = "real", clock = "virtual")]
+fn twice() {}
+
+#[jsloop::main(threads = 4)]
+fn no_such_option() {}
+
+#[jsloop::main]
+fn arguments(_name: String) {}
+
+#[jsloop::main]
+fn generic<T>() {}
+
+#[jsloop::main]
+struct NotAFunction;
+
+fn main() {}
