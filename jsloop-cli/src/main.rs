@@ -9,6 +9,7 @@ mod engine;
 mod host;
 mod inspect;
 mod options;
+mod play;
 mod program;
 mod rewrite;
 mod routes;
@@ -34,11 +35,17 @@ enum Command {
   jsloop run --host browser --click 100 page.js
   echo 'setTimeout(console.log, 60_000, \"no need to wait\")' | jsloop run -")]
     Run(args::ProgramArgs),
+    /// Open the playground: edit a program, guess its order, and watch it run
+    Play(play::PlayArgs),
+    #[command(name = play::worker::COMMAND, hide = true)]
+    PlayWorker,
 }
 
 fn main() {
     let result = match Cli::parse().command {
         Command::Run(args) => commands::run::main(&args),
+        Command::Play(args) => play::main(&args),
+        Command::PlayWorker => play::worker::main(),
     };
     std::process::exit(result.unwrap_or_else(|why| {
         terminal::write(jsloop::Stream::Stderr, &format!("jsloop: {why}\n"));

@@ -1,0 +1,63 @@
+// The tabs beside the editor, and the pieces that their panels share.
+
+import { button, h, prose } from "/stepper/dom.js";
+
+/** @import { Child } from "/stepper/dom.js" */
+
+/** @param {string} text */
+export const note = (text) => h("p", { class: "note" }, ...prose(text));
+
+/** @param {string | null} race */
+export const raceNote = (race) =>
+  race && h("p", { class: "race" }, h("b", {}, "Race"), " ", ...prose(race));
+
+export class Panel {
+  element = h("div", { class: "box panel" });
+
+  /** @param {string} heading @param {...Child} children */
+  show(heading, ...children) {
+    const focused = this.element.contains(document.activeElement);
+    const title = h("h2", { tabindex: -1 }, heading);
+    this.element.replaceChildren(h("div", { class: "body" }, title, ...children));
+    // Whatever had the focus is gone, and a keyboard should not have to start again from the top.
+    if (focused) title.focus({ preventScroll: true });
+  }
+}
+
+export class Tabs {
+  element = h("div", { class: "tabs", role: "tablist" });
+  current = "";
+  /** @type {Map<string, { tab: HTMLElement, flag: HTMLElement, panel: HTMLElement }>} */
+  #entries = new Map();
+  #onOpen;
+
+  /** @param {(name: string) => void} onOpen */
+  constructor(onOpen) {
+    this.#onOpen = onOpen;
+  }
+
+  /** @param {string} name @param {string} label @param {HTMLElement} content */
+  add(name, label, content) {
+    const flag = h("span", { class: "flag" });
+    const tab = button({ role: "tab", "aria-controls": name }, () => this.open(name), label, flag);
+    const panel = h("div", { id: name, role: "tabpanel", "aria-label": label }, content);
+    this.#entries.set(name, { tab, flag, panel });
+    this.element.append(tab);
+    return panel;
+  }
+
+  /** @param {string} name */
+  open(name) {
+    this.current = name;
+    for (const [key, { tab, panel }] of this.#entries) {
+      tab.ariaSelected = String(key === name);
+      panel.hidden = key !== name;
+    }
+    this.#onOpen(name);
+  }
+
+  /** A word on a tab that says there is something to see. @param {string} name @param {string} word */
+  flag(name, word) {
+    this.#entries.get(name)?.flag.replaceChildren(word);
+  }
+}

@@ -1,0 +1,126 @@
+//! The child process that does one [`Job`], always in the sandbox.
+
+use std::io::{self, Write};
+use std::thread;
+use std::time::Duration;
+
+use jsloop::explain::{Explorer, HostName, Recorder};
+use jsloop::{Builder, EventLoop, Host, Stream};
+use serde_json::json;
+
+use super::job::{Job, MAX_MEMORY_BYTES, MAX_OUTPUT_BYTES, Problem, Product, Request};
+use crate::options::{Limits, Options};
+use crate::program::Program;
+use crate::runner::{self, Cause, Failure};
+use crate::terminal;
+
+/// The hidden subcommand that leads here.
+pub const COMMAND: &str = "play-worker";
+
+const MAX_TRACE_STEPS: usize = 100_000;
+const MAX_TASKS: u64 = 20_000;
+const MAX_JOBS: u64 = 200_000;
+const MAX_ORDERS_SHOWN: usize = 12;
+/// No program fills more than a few tens of megabytes in this time.
+const MEMORY_CHECK_INTERVAL: Duration = Duration::from_millis(5);
+
+pub fn main() -> Result<i32, String> {
+    let mut line = String::new();
+    io::stdin().read_line(&mut line).map_err(|error| error.to_string())?;
+    let job = serde_json::from_str(&line).map_err(|error| format!("not a job: {error}"))?;
+    thread::spawn(end_with_the_server);
+    thread::spawn(watch_memory);
+    end(runner::on_big_stack(|| work(job)).map(problem))
+}
+
+fn work(Job { product, request, time_limit }: Job) -> Option<Failure> {
+    let program = Program::new("main.js", &request.source);
+    let options = options(request);
+    let run = |builder| runner::run(&program, &options, builder).failure;
+    match product {
+        Product::Trace => Recorder::new()
+            .limit(MAX_TRACE_STEPS)
+            .source(&program.name, &program.source)
+            .stream_to(io::stdout())
+            .record(|| run(metered(|_, _| ()))),
+        Product::Stdout => run(metered(|stream, text| {
+            if stream == Stream::Stdout {
+                terminal::write(stream, text);
+            }
+        })),
+        Product::Orders => {
+            let explorer = Explorer::new().host(options.host).time_limit(time_limit / 3);
+            let found =
+                explorer.run_with(|builder| run(builder).map_or(Ok(()), |it| Err(it.message)));
+            let shown = found.orders.iter().take(MAX_ORDERS_SHOWN);
+            let orders: Vec<_> = shown
+                .map(|order| json!({ "stdout": order.stdout, "delays": order.delays }))
+                .collect();
+            let complete = found.complete && orders.len() == found.orders.len();
+            let answer = json!({ "orders": orders, "complete": complete });
+            terminal::write(Stream::Stdout, &answer.to_string());
+            None
+        }
+    }
+}
+
+fn options(Request { host, routes, clicks, seed, epoch, .. }: Request) -> Options {
+    let host = match host {
+        HostName::Node => Host::Node,
+        HostName::Esm => Host::NodeEsm,
+        HostName::Browser => Host::Browser,
+    };
+    Options {
+        host,
+        sandbox: true,
+        routes,
+        clicks: if host == Host::Browser { clicks } else { Vec::new() },
+        seed,
+        epoch_ms: epoch,
+        limits: Limits { tasks: MAX_TASKS, jobs: MAX_JOBS, ..Limits::default() },
+        ..Options::default()
+    }
+}
+
+/// A loop whose output goes to `print` until there has been too much of it.
+fn metered(print: fn(Stream, &str)) -> Builder {
+    let mut printed = 0;
+    EventLoop::builder().output(move |stream, text| {
+        printed += text.len();
+        if printed > MAX_OUTPUT_BYTES {
+            end(Some(Problem::too_much_output()));
+        }
+        print(stream, text);
+    })
+}
+
+fn problem(Failure { cause, message, place }: Failure) -> Problem {
+    let limit = matches!(cause, Cause::Limit(_));
+    // The playground has no flags to raise, and shows the line in place of a stack trace.
+    let is_useful =
+        |line: &&str| !(limit && line.contains("--max-") || line.starts_with("    at "));
+    let message = message.lines().filter(is_useful).collect::<Vec<_>>().join("\n");
+    let message = message[..message.floor_char_boundary(2000)].to_owned();
+    Problem { message, line: place.map(|(line, _)| line), limit }
+}
+
+/// The server holds stdin open, so it closes however the server ends, even by `kill -9`.
+fn end_with_the_server() {
+    _ = io::copy(&mut io::stdin(), &mut io::sink());
+    std::process::exit(1);
+}
+
+/// The engine has no limit of its own, and an `rlimit` would only hold on Linux.
+fn watch_memory() {
+    while memory_stats::memory_stats().is_none_or(|used| used.physical_mem <= MAX_MEMORY_BYTES) {
+        thread::sleep(MEMORY_CHECK_INTERVAL);
+    }
+    end(Some(Problem::too_much_memory()));
+}
+
+fn end(verdict: Option<Problem>) -> ! {
+    // The lock is never given back, so whichever thread gets here first has the last word.
+    let mut stderr = io::stderr().lock();
+    _ = write!(stderr, "\n{}", json!(verdict));
+    std::process::exit(0)
+}
