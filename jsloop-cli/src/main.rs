@@ -39,6 +39,23 @@ enum Command {
     Play(play::PlayArgs),
     #[command(name = play::worker::COMMAND, hide = true)]
     PlayWorker,
+    /// Show what ran when, what was waiting, and the rule behind each step
+    #[command(after_help = "Examples:
+  jsloop explain puzzle.js
+  jsloop explain puzzle.js --why promise timeout
+  jsloop explain puzzle.js --out run.html")]
+    Explain(commands::explain::ExplainArgs),
+    /// List the orders that a program can print when its timing slips (always sandboxed)
+    #[command(after_help = "Examples:
+  jsloop explore race.js
+  jsloop explore --jitter 5 --json race.js")]
+    Explore(commands::explore::ExploreArgs),
+    /// Guess the order, then see the rule that you missed
+    #[command(after_help = "Examples:
+  jsloop quiz
+  jsloop quiz --level 3 --seed 7
+  jsloop quiz await_null")]
+    Quiz(commands::quiz::QuizArgs),
 }
 
 fn main() {
@@ -46,6 +63,9 @@ fn main() {
         Command::Run(args) => commands::run::main(&args),
         Command::Play(args) => play::main(&args),
         Command::PlayWorker => play::worker::main(),
+        Command::Explain(args) => commands::explain::main(&args),
+        Command::Explore(args) => commands::explore::main(&args),
+        Command::Quiz(args) => commands::quiz::main(&args),
     };
     std::process::exit(result.unwrap_or_else(|why| {
         terminal::write(jsloop::Stream::Stderr, &format!("jsloop: {why}\n"));
