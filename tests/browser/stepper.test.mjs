@@ -54,9 +54,9 @@ test("the keyboard steps, jumps, plays and sets the speed", async (t) => {
 test("a timer counts down with the host, then waits in the task queue", async (t) => {
   const user = await open(t, "setTimeout(() => {}, 100); setTimeout(() => {}, 250);");
   await user.stepUntil(".host .chip:nth-child(2)");
-  assert.deepEqual(await user.texts(".host small"), ["100 ms left", "250 ms left"]);
+  assert.deepEqual(await user.texts(".host .status"), ["100 ms left", "250 ms left"]);
   await user.stepUntil(".queue.tone-task .chip");
-  assert.deepEqual(await user.texts(".host small"), ["150 ms left"]);
+  assert.deepEqual(await user.texts(".host .status"), ["150 ms left"]);
   await user.stepUntil(".stack .tone-task");
   assert.equal(await user.text(".station.lit"), "timers");
 });
@@ -88,7 +88,7 @@ test("a step of a 100,000-step run draws no more than a step of a short one", as
   const last = Number(await scrubber.getAttribute("max"));
   assert.ok(last >= 100_000);
   await scrubber.fill(String(last - 20_000));
-  assert.match(await user.text(".queue.tone-micro .more"), /^\+\d,\d{3}$/);
+  assert.match(await user.text(".queue.tone-micro .more"), /^\d,\d{3} more$/);
   assert.ok((await user.page.locator("*").count()) < 600);
   assert.equal((await user.output()).at(-1), "19999");
 });

@@ -39,8 +39,12 @@ export class Session {
       this.#why.pick(entry);
       if (!this.#why.isEmpty) this.tabs.open("why");
     };
-    // Whoever plays or steps wants to see the loop.
-    controls.onUse = () => this.tabs.current !== "loop" && this.tabs.open("loop");
+    // Whoever plays or steps wants to see the loop, which on a phone is further down.
+    controls.onUse = () => {
+      if (this.tabs.current !== "loop") this.tabs.open("loop");
+      const isBelow = stage.getBoundingClientRect().bottom > innerHeight;
+      if (isBelow && scrollY === 0) source.element.scrollIntoView();
+    };
   }
 
   /** Drops the run, which is no longer that of the program on show. @param {Host} host */

@@ -6,13 +6,14 @@ import { figure, h } from "./dom.js";
 /** @import { At, Place } from "./trace.js" */
 
 /** The width that a chip needs to stay readable, in ems. */
-const CHIP_WIDTH = 8;
-/** The height of a frame with its gap, in ems. */
-const FRAME_HEIGHT = 2.3;
+const CHIP_WIDTH = 5.5;
+/** The height of a chip in a column, with its gap, in ems. */
+const ROW_HEIGHT = 2.05;
 
 class Box {
   list = h("ol", { class: "chips" });
-  count = h("span", { class: "count" });
+  /** How many chips fit. */
+  room = 1;
 
   /**
    * @param {string} name Its class, which places and colours it.
@@ -20,20 +21,15 @@ class Box {
    * @param {string} hint
    */
   constructor(name, title, hint) {
-    const head = h("header", {}, h("h2", {}, title), this.count, h("p", { class: "hint" }, hint));
+    const head = h("header", {}, h("h2", {}, title), h("p", { class: "hint" }, hint));
     this.element = h("section", { class: `box ${name}`, "aria-label": title }, head, this.list);
   }
 
-  /** How many columns and rows of chips fit. */
-  room = { columns: 3, rows: 1 };
-
-  /** @param {number} rowHeight In ems. */
-  measure(rowHeight) {
-    const em = parseFloat(getComputedStyle(this.list).fontSize);
-    this.room = {
-      columns: Math.max(1, Math.floor((this.list.clientWidth / em - 3) / CHIP_WIDTH)),
-      rows: Math.max(1, Math.floor((this.list.clientHeight / em + 0.3) / rowHeight)),
-    };
+  measure() {
+    const { fontSize, flexDirection } = getComputedStyle(this.list);
+    const [width, height] = [this.list.clientWidth, this.list.clientHeight];
+    const fit = flexDirection === "row" ? width / CHIP_WIDTH : height / ROW_HEIGHT;
+    this.room = Math.max(2, Math.floor(fit / parseFloat(fontSize)));
   }
 
   /**
@@ -41,40 +37,39 @@ class Box {
    * @param {number} count How many there would be, with room for all.
    */
   fill(chips, count) {
+    if (count > chips.length) {
+      chips.pop();
+      chips.push(h("li", { class: "more" }, `${figure(count - chips.length)} more`));
+    }
     this.list.replaceChildren(...chips);
-    const hidden = count - chips.length;
-    if (hidden) this.list.append(h("li", { class: "more" }, `+${figure(hidden)}`));
-    this.count.textContent = count ? figure(count) : "";
   }
 }
 
-/** @type {(at: At | undefined) => string} */
-const lineOf = (at) => (at ? `line ${at.line}` : "");
-
-/** @type {(attributes: Record<string, string>, label: string, detail: string) => HTMLElement} */
-const chipOf = (attributes, label, detail) =>
-  h("li", { ...attributes, title: label }, h("b", {}, label), " ", h("small", {}, detail));
+/**
+ * @param {string} key The same wherever the work is, so that it can be seen to travel.
+ * @param {string} classes
+ * @param {string} label
+ * @param {At | undefined} at
+ */
+function chipOf(key, classes, label, at) {
+  const attributes = { class: `chip ${classes}`, "data-key": key, title: label };
+  return h("li", attributes, h("b", {}, label), " ", at && h("small", {}, `line ${at.line}`));
+}
 
 export class CallStack extends Box {
   constructor() {
-    super("stack", "Call stack", "what is running now");
-  }
-
-  measure() {
-    super.measure(FRAME_HEIGHT);
+    super("stack", "Call stack", "");
   }
 
   /** @param {Replay} replay @param {number} step */
   draw(replay, step) {
     const { work } = replay.trace.steps[step];
-    const { depth, top } = replay.stack(step, this.room.rows);
-    if (depth > top.length && top.length > 1) top.pop();
+    const { depth, top } = replay.stack(step, this.room);
     const chips = top.map((index) => {
       const { name, at, parent } = replay.trace.frames[index];
       // The bottom frame is the work itself, so it travels here from its queue.
       const key = parent === undefined ? `work ${work}` : `frame ${index}`;
-      const attributes = { class: `chip frame tone-${replay.tone(work)}`, "data-key": key };
-      return chipOf(attributes, name, lineOf(at));
+      return chipOf(key, `frame tone-${replay.tone(work)}`, name, at);
     });
     this.fill(chips, depth);
     this.element.dataset.tone = depth ? replay.tone(work) : "idle";
@@ -83,7 +78,7 @@ export class CallStack extends Box {
 
 /** A queue, or a place where work waits for something before it can join one. */
 export class Holder extends Box {
-  /** @type {{ chip: HTMLElement, began: number, due: number }[]} */
+  /** @type {{ chip: HTMLElement, status: HTMLElement, began: number, due: number }[]} */
   #countdowns = [];
 
   /**
@@ -97,23 +92,17 @@ export class Holder extends Box {
     this.places = places;
   }
 
-  measure() {
-    super.measure(3);
-    if (this.element.matches(".queue")) this.room.rows = 1;
-    this.list.style.setProperty("--columns", String(this.room.columns));
-  }
-
   /** @param {Replay} replay @param {number} step */
   draw(replay, step) {
     const { steps, works } = replay.trace;
-    const { count, first } = replay.contents(this.places, step, this.room.columns * this.room.rows);
+    const { count, first } = replay.contents(this.places, step, this.room);
     this.#countdowns = [];
     const chips = first.map(({ work, place }) => {
       const { label, at, due, queued = step } = works[work];
-      const attributes = { class: `chip tone-${replay.tone(work)}`, "data-key": `work ${work}` };
-      const chip = chipOf(attributes, label, place === "io" ? "in flight" : lineOf(at));
-      if (due !== undefined && (place === "timer" || place === "io")) {
-        this.#countdowns.push({ chip, began: steps[queued].ms, due });
+      const chip = chipOf(`work ${work}`, `tone-${replay.tone(work)}`, label, at);
+      if (place === "timer" || place === "io") {
+        const status = chip.appendChild(h("small", { class: "status" }, "in flight"));
+        if (due !== undefined) this.#countdowns.push({ chip, status, began: steps[queued].ms, due });
       }
       return chip;
     });
@@ -126,10 +115,10 @@ export class Holder extends Box {
 
   /** @param {number} ms The loop's time. */
   tell(ms) {
-    for (const { chip, began, due } of this.#countdowns) {
+    for (const { chip, status, began, due } of this.#countdowns) {
       const left = Math.max(0, due - ms);
       chip.style.setProperty("--left", String(due > began ? left / (due - began) : 0));
-      chip.children[1].textContent = left ? `${figure(left)} ms left` : "time is up";
+      status.textContent = left ? `${figure(left)} ms left` : "time is up";
     }
   }
 }

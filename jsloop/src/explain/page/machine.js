@@ -12,7 +12,7 @@ import { Screen } from "./screen.js";
 function holdersOf(browser) {
   const waiting = [
     new Holder(["timer", "io"], "host", browser ? "Web APIs" : "Host APIs", "timers and I/O"),
-    new Holder(["promise"], "pending", "Waiting on a promise", "in no queue yet"),
+    new Holder(["promise"], "pending", "Waiting on a promise", ""),
   ];
   const microtasks = new Holder(["microtask"], "queue tone-micro", "Microtask queue", "then, await");
   if (browser) {
