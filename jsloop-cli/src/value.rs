@@ -42,6 +42,43 @@ pub fn hide(object: &JsObject, key: impl Into<PropertyKey>, value: impl Into<JsV
     object.insert_property(key, data(value).enumerable(false));
 }
 
+/// Adds a getter and a setter that listings skip.
+pub fn define_accessor(
+    object: &JsObject,
+    name: &str,
+    get: impl Into<JsValue>,
+    set: impl Into<JsValue>,
+) {
+    let property =
+        PropertyDescriptor::builder().get(get).set(set).enumerable(false).configurable(true);
+    object.insert_property(JsString::from(name), property);
+}
+
+/// `object` and then its prototypes.
+pub fn chain(object: &JsObject) -> impl Iterator<Item = JsObject> + use<> {
+    std::iter::successors(Some(object.clone()), JsObject::prototype)
+}
+
+/// A host function that is also given a value of its own, such as the built-in that it wraps.
+pub type Wrapper = fn(&JsValue, &[JsValue], &JsValue, &mut Context) -> JsResult<JsValue>;
+
+/// Replaces a built-in method with `wrapper`, which is given the original.
+pub fn wrap_method(
+    holder: &JsObject,
+    name: &str,
+    wrapper: Wrapper,
+    cx: &mut Context,
+) -> JsResult<()> {
+    let original = get(holder, name, cx)?;
+    let length = get(&original.to_object(cx)?, "length", cx)?.to_length(cx)?;
+    let body = NativeFunction::from_copy_closure_with_captures(wrapper, original);
+    let method = FunctionObjectBuilder::new(cx.realm(), body)
+        .name(JsString::from(name))
+        .length(length as usize);
+    hide(holder, JsString::from(name), method.build());
+    Ok(())
+}
+
 fn data(value: impl Into<JsValue>) -> boa_engine::property::PropertyDescriptorBuilder {
     PropertyDescriptor::builder().value(value).writable(true).configurable(true)
 }

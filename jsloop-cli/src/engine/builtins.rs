@@ -1,27 +1,49 @@
 //! Built-in functions that the engine gets wrong, or that must know of the run's seed or probes.
 
-use boa_engine::property::PropertyDescriptor;
-use boa_engine::{Context, JsResult, JsValue, NativeFunction, js_string};
+use boa_engine::{Context, JsNativeError, JsResult, JsValue, NativeFunction, js_string};
 
 use super::state::state;
-use crate::value::{self, call, get, hide, hide_functions, is_class, own, text};
+use crate::value::{self, call, get, hide_functions, is_class, own, text, wrap_method};
 
 pub fn install(cx: &mut Context) -> JsResult<()> {
     hide_functions(&cx.intrinsics().objects().math(), &[("random", random)], cx);
-    let functions = cx.intrinsics().constructors().function().prototype();
-    let original = get(&functions, "toString", cx)?;
-    let to_string = NativeFunction::from_copy_closure_with_captures(source_text, original);
-    hide(&functions, js_string!("toString"), value::function("toString", to_string, cx));
+    let builtins = cx.intrinsics().constructors();
+    let [functions, strings, patterns] =
+        [builtins.function(), builtins.string(), builtins.regexp()].map(|it| it.prototype());
+    wrap_method(&functions, "toString", source_text, cx)?;
+    wrap_method(&strings, "repeat", repeat, cx)?;
 
-    let patterns = cx.intrinsics().constructors().regexp().prototype();
     let original = own(&patterns, js_string!("source")).and_then(|source| source.get().cloned());
     let getter =
         NativeFunction::from_copy_closure_with_captures(pattern_text, original.unwrap_or_default());
-    let source = PropertyDescriptor::builder()
-        .get(value::function("get source", getter, cx))
-        .set(JsValue::undefined());
-    patterns.insert_property(js_string!("source"), source.enumerable(false).configurable(true));
+    value::define_accessor(
+        &patterns,
+        "source",
+        value::function("get source", getter, cx),
+        JsValue::undefined(),
+    );
     Ok(())
+}
+
+/// Refuses what V8 would, where the engine would try to find gigabytes.
+fn repeat(
+    this: &JsValue,
+    args: &[JsValue],
+    original: &JsValue,
+    cx: &mut Context,
+) -> JsResult<JsValue> {
+    const MAX_STRING_LENGTH: f64 = ((1 << 29) - 24) as f64;
+    let count = args.first().and_then(JsValue::as_number).unwrap_or(0.0);
+    let message = match this.as_string() {
+        _ if count <= -1.0 || count.is_infinite() => {
+            format!("Invalid count value: {}", text(&args[0], cx)?)
+        }
+        Some(piece) if piece.len() as f64 * count > MAX_STRING_LENGTH => {
+            "Invalid string length".to_owned()
+        }
+        _ => return call(original, this, args, cx),
+    };
+    Err(JsNativeError::range().with_message(message).into())
 }
 
 /// The engine escapes every slash, even one that is escaped already or stands in a class.

@@ -20,7 +20,7 @@ pub fn enter<T>(state: &State, work: impl FnOnce(&mut Context) -> JsResult<T>) -
     let result = state.check().and(result).map_err(|error| match error.into_opaque(&mut cx) {
         Ok(value) => throw(state, value, None, &mut cx).1,
         Err(fault) => {
-            let message = fault.to_string();
+            let message = fault.as_engine().map(ToString::to_string).unwrap_or_default();
             let _: JsError = state.stop(Stop::Fault(message.clone()));
             Error::new(message)
         }
@@ -38,7 +38,7 @@ pub fn after_the_loop<T>(
     state: &State,
     work: impl FnOnce(&mut Context) -> JsResult<T>,
 ) -> Option<T> {
-    state.mark_over();
+    state.record(Stop::Exit);
     work(&mut state.context.upgrade()?.borrow_mut()).ok()
 }
 

@@ -2,22 +2,15 @@
 //! failed is the input examined again to say why.
 
 use boa_engine::property::PropertyKey;
-use boa_engine::{
-    Context, JsArgs, JsNativeError, JsObject, JsResult, JsString, JsValue, NativeFunction,
-};
+use boa_engine::{Context, JsArgs, JsNativeError, JsObject, JsResult, JsValue};
 
 use crate::inspect::class_name;
-use crate::value::{self, call, get, hide, own};
+use crate::value::{call, own, wrap_method};
 
 pub fn install(cx: &mut Context) -> JsResult<()> {
-    type Wrapper = fn(&JsValue, &[JsValue], &JsValue, &mut Context) -> JsResult<JsValue>;
     let json = cx.intrinsics().objects().json();
-    for (name, wrapper) in [("parse", parse as Wrapper), ("stringify", stringify)] {
-        let wrapper =
-            NativeFunction::from_copy_closure_with_captures(wrapper, get(&json, name, cx)?);
-        hide(&json, JsString::from(name), value::function(name, wrapper, cx));
-    }
-    Ok(())
+    wrap_method(&json, "parse", parse, cx)?;
+    wrap_method(&json, "stringify", stringify, cx)
 }
 
 fn parse(

@@ -30,6 +30,9 @@ pub struct Meter {
     /// The loop's time after the last payment.
     paid_until: Cell<Duration>,
     readings: Cell<u64>,
+    has_printed: Cell<bool>,
+    /// Whether a 1 ms timer has been set since the loop last moved on.
+    has_short_timer: Cell<bool>,
 }
 
 impl Meter {
@@ -41,6 +44,8 @@ impl Meter {
             debt: Cell::default(),
             paid_until: Cell::default(),
             readings: Cell::default(),
+            has_printed: Cell::default(),
+            has_short_timer: Cell::default(),
         }
     }
 
@@ -50,6 +55,7 @@ impl Meter {
         if self.is_virtual && self.paid_until.replace(jsloop::now()) != self.paid_until.get() {
             self.debt.take();
             self.readings.take();
+            self.has_short_timer.take();
         }
         self.charge(CALLBACK);
         self.spend(limit, 1)
@@ -78,7 +84,19 @@ impl Meter {
         self.spend(Limit::Steps, 1)
     }
 
+    /// Notes that one of Node's 1 ms timers has been set.
+    pub fn short_timer(&self) {
+        self.has_short_timer.set(true);
+    }
+
+    /// Node sets up its output stream on first use, which takes over a millisecond. That is why a
+    /// zero timer set before the first `console.log` always beats an immediate. The time is charged
+    /// only where it can matter, so that other timelines keep their round numbers.
     pub fn print(&self) {
+        if !self.has_printed.replace(true) && self.has_short_timer.get() {
+            jsloop::embed::spend(Duration::from_millis(1));
+            self.paid_until.set(jsloop::now());
+        }
         self.charge(PRINT);
     }
 

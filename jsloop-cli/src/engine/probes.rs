@@ -158,7 +158,7 @@ fn destructure(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsVa
 fn iterable(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
     let subject = args.get_or_undefined(0);
     let has = |key: JsSymbol| {
-        let mut chain = std::iter::successors(subject.as_object(), JsObject::prototype);
+        let mut chain = subject.as_object().into_iter().flat_map(|it| value::chain(&it));
         chain.any(|link| link.is::<Proxy>() || value::own(&link, key.clone()).is_some())
     };
     let usage = args.get_or_undefined(1).as_string().unwrap_or_else(|| JsString::from(""));

@@ -1,7 +1,5 @@
 //! The user's program as the engine holds it, and where in it the engine is.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::path::Path;
 
 use boa_engine::parser::source::UTF8Input;
@@ -18,36 +16,22 @@ pub struct Script {
     pub file: &'static str,
     pub map: SourceMap,
     pub facts: Facts,
-    /// Finding a column means counting characters, too slow to repeat on a minified line.
-    offsets: RefCell<HashMap<(u32, u32), Option<u32>>>,
-    positions: RefCell<HashMap<u32, Position>>,
 }
 
 impl Script {
     pub fn new(file: &'static str, Rewritten { map, facts }: Rewritten) -> Self {
-        Self { file, map, facts, offsets: RefCell::default(), positions: RefCell::default() }
+        Self { file, map, facts }
     }
 
     pub fn source(&self) -> Source<'_, UTF8Input<&[u8]>> {
         Source::from_bytes(self.map.rewritten.text()).with_path(Path::new(ENGINE_PATH))
     }
 
-    /// The byte of the user's source at a position that the engine reported.
-    pub fn offset(&self, line: u32, column: u32) -> Option<u32> {
-        *self
-            .offsets
-            .borrow_mut()
-            .entry((line, column))
-            .or_insert_with(|| self.map.offset(line, column))
-    }
-
     /// The position to show for a byte. For a call's bracket, that is the name being called.
     pub fn position(&self, offset: u32) -> Position {
-        *self.positions.borrow_mut().entry(offset).or_insert_with(|| {
-            let offset = self.facts.call_at(offset).map_or(offset, |call| call.offset);
-            let (line, column) = self.map.original.place(offset);
-            Position { file: self.file, line, column }
-        })
+        let offset = self.facts.call_at(offset).map_or(offset, |call| call.offset);
+        let (line, column) = self.map.original.place(offset);
+        Position { file: self.file, line, column }
     }
 
     /// Where the innermost of the user's functions has got to, if one is running.
@@ -57,7 +41,7 @@ impl Script {
 
     pub fn reached(&self, frame: &CallFrame) -> Option<u32> {
         let position = frame.position().position?;
-        self.offset(position.line_number(), position.column_number())
+        self.map.offset(position.line_number(), position.column_number())
     }
 }
 

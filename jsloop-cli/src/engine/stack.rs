@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use boa_engine::builtins::error::Error;
-use boa_engine::property::PropertyDescriptor;
 use boa_engine::{
     Context, JsArgs, JsNativeError, JsObject, JsResult, JsSymbol, JsValue, NativeFunction,
     js_string,
@@ -12,7 +11,7 @@ use boa_engine::{
 use super::script::{ENGINE_PATH, is_top_level};
 use super::state::state;
 use crate::inspect::primitive;
-use crate::value::{self, call, define, get, hide, own, own_value};
+use crate::value::{self, call, chain, define, get, hide, own, own_value};
 
 struct Stacks {
     /// The engine's own getter for `stack`.
@@ -41,12 +40,9 @@ pub fn install(cx: &mut Context) {
         own(&error.prototype(), js_string!("stack")).expect("the engine has error.stack");
     let origin = JsSymbol::new(Some(js_string!("origin"))).expect("symbols do not run out");
     cx.insert_data(Stacks { getter: original.get().cloned().unwrap_or_default(), origin });
-    let accessor = PropertyDescriptor::builder()
-        .get(value::function("stack", NativeFunction::from_fn_ptr(get_stack), cx))
-        .set(value::function("stack", NativeFunction::from_fn_ptr(set_stack), cx));
-    error
-        .prototype()
-        .insert_property(js_string!("stack"), accessor.enumerable(false).configurable(true));
+    let [getter, setter] = [get_stack, set_stack]
+        .map(|it| value::function("stack", NativeFunction::from_fn_ptr(it), cx));
+    value::define_accessor(&error.prototype(), "stack", getter, setter);
     define(&error.constructor(), "stackTraceLimit", 10);
     value::hide_functions(
         &error.constructor(),
@@ -69,7 +65,9 @@ pub fn entries(error: &JsObject, cx: &mut Context) -> Vec<Entry> {
             ENGINE_PATH => {
                 let mut number = || parts.next()?.parse().ok();
                 Origin::User(
-                    number().zip(number()).and_then(|(line, column)| script.offset(line, column)),
+                    number()
+                        .zip(number())
+                        .and_then(|(line, column)| script.map.offset(line, column)),
                 )
             }
             _ => Origin::Other,
@@ -108,8 +106,7 @@ pub fn summary(value: &JsValue) -> String {
             .map_or_else(|| primitive(value), |text| text.to_std_string_lossy());
     };
     let inherited = |name| {
-        let mut chain = std::iter::successors(Some(object.clone()), JsObject::prototype);
-        let text = chain.find_map(|link| own_value(&link, name))?.as_string()?;
+        let text = chain(&object).find_map(|link| own_value(&link, name))?.as_string()?;
         (!text.is_empty()).then(|| text.to_std_string_lossy())
     };
     match (inherited("name"), inherited("message")) {
@@ -128,7 +125,7 @@ fn write_stack(holder: &JsObject, error: &JsObject, cx: &mut Context) -> JsResul
     let mut entries = entries(error, cx);
     entries.retain(|entry| matches!(entry.origin, Origin::User(_)));
     // The constructors of an error's own classes are not part of its story.
-    let classes: Vec<JsValue> = std::iter::successors(holder.prototype(), JsObject::prototype)
+    let classes: Vec<JsValue> = chain(holder)
         .filter_map(|prototype| {
             own_value(&own_value(&prototype, "constructor")?.as_object()?, "name")
         })

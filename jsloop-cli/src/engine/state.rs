@@ -4,6 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
+use boa_engine::builtins::promise::PromiseState;
+use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsError, JsObject, JsResult, JsValue};
 use jsloop::embed;
 
@@ -47,6 +49,8 @@ pub struct State {
     pub random: RefCell<fastrand::Rng>,
     /// The byte of the source that ran last, as far as is known.
     pub offset: Cell<u32>,
+    /// The promise of an ES module's top level.
+    pub evaluation: RefCell<Option<JsPromise>>,
     pub(super) context: Weak<RefCell<Context>>,
     pub(super) frames: RefCell<Frames>,
     pub(super) is_watched: bool,
@@ -97,6 +101,7 @@ impl State {
             meter,
             random: RefCell::new(fastrand::Rng::with_seed(options.seed)),
             offset: Cell::new(0),
+            evaluation: RefCell::default(),
             context,
             frames: RefCell::default(),
             is_watched: embed::is_watched(),
@@ -147,9 +152,14 @@ impl State {
         self.stop.borrow().clone()
     }
 
-    /// Whether the program has called `process.exit()`.
-    pub fn has_exited(&self) -> bool {
-        self.has_exited.get()
+    /// Node's status for a program that ends of its own accord with `code`, if its top level is
+    /// still waiting.
+    pub fn unsettled_status(&self, code: i32) -> Option<i32> {
+        const UNSETTLED_AWAIT: i32 = 13;
+        let evaluation = self.evaluation.borrow();
+        let is_waiting = matches!(evaluation.as_ref()?.state(), PromiseState::Pending);
+        (is_waiting && !self.has_exited.get() && [0, UNSETTLED_AWAIT].contains(&code))
+            .then_some(UNSETTLED_AWAIT)
     }
 
     pub fn check(&self) -> JsResult<()> {
@@ -162,8 +172,9 @@ impl State {
         self.stop.borrow_mut().take_if(|why| *why == Stop::Exit).is_some()
     }
 
-    pub(super) fn mark_over(&self) {
-        self.stop.replace(Some(Stop::Exit));
+    /// As [`stop`](Self::stop), once the loop has ended.
+    pub fn record(&self, why: Stop) {
+        self.stop.replace(Some(why));
     }
 
     /// Stops the program if the meter's answer was that a limit is reached.

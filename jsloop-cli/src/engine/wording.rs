@@ -201,6 +201,18 @@ impl Failure<'_> {
 
     fn of_parameter(&self, message: &str) -> Option<(String, u32)> {
         let nothing = matched("Cannot destructure '*' value", message)?;
+        // The engine has no position for a parameter, and only the function's for its body.
+        if self.offset > 0 {
+            let (&offset, (key, heads_loop)) =
+                self.state.script.facts.patterns.range(self.offset..).next()?;
+            let message = match heads_loop {
+                true => {
+                    format!("Cannot destructure property '{key}' of '.for' as it is {nothing}.")
+                }
+                false => format!("Cannot read properties of {nothing} (reading '{key}')"),
+            };
+            return Some((message, offset));
+        }
         let (offset, key) = self.state.script.facts.parameter(self.function, self.caller)?;
         let source = if nothing == "null" { "object null" } else { nothing };
         Some((
@@ -228,8 +240,7 @@ impl Failure<'_> {
         let class = class_name(&object, cx).ok()?.unwrap_or_else(|| "Object".to_owned());
         let shown =
             if object.is_array() { "[object Array]".to_owned() } else { format!("#<{class}>") };
-        let mut chain = std::iter::successors(Some(object), JsObject::prototype);
-        Some(match chain.find_map(|link| value::own(&link, JsString::from(key))) {
+        Some(match value::chain(&object).find_map(|link| value::own(&link, JsString::from(key))) {
             None => not_extensible,
             Some(found) if found.is_accessor_descriptor() => {
                 format!("Cannot set property {key} of {shown} which has only a getter")
@@ -277,9 +288,6 @@ impl Failure<'_> {
             }
             "Promise executor is not callable" => {
                 format!("Promise resolver {} is not a function", literal.unwrap_or("undefined"))
-            }
-            "String.prototype.repeat: count must be non-negative" => {
-                format!("Invalid count value: {}", literal.unwrap_or("-1"))
             }
             "cannot convert 'null' or 'undefined' to object" => {
                 self.of_nothing(not_iterable("undefined".to_owned()))

@@ -12,13 +12,14 @@ use crate::engine::{self, Stop, callback, stack, state, touch};
 use crate::inspect::{self, class_name};
 use crate::value::{self, Native, define, define_functions, get, hide, items};
 
-const FUNCTIONS: [(&str, Native); 22] = [
+const FUNCTIONS: [(&str, Native); 23] = [
     ("nextTick", timers::next_tick),
     ("signalTimeout", timers::signal_timeout),
     ("request", request),
     ("postMessage", post_message),
     ("holdOpen", hold_open),
     ("now", |_, _, cx| Ok((state(cx).meter.read().as_nanos() as f64 / 1e6).into())),
+    ("block", block),
     ("fs", fs::call),
     ("require", modules::get_builtin),
     ("namespace", modules::namespace),
@@ -92,6 +93,13 @@ fn hold_open(_: &JsValue, _: &[JsValue], cx: &mut Context) -> JsResult<JsValue> 
     let for_ever = Latency::Time(Duration::from_millis(i32::MAX as u64));
     let request = embed::request("an open MessagePort", for_ever, give_up);
     Ok(fetch::canceller(move || request.cancel(), cx))
+}
+
+fn block(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let ms = args.get_or_undefined(0).to_number(cx)?;
+    touch(cx)?;
+    jsloop::block_for(ms);
+    Ok(JsValue::undefined())
 }
 
 fn delegate_returns(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {

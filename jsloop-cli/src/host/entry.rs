@@ -1,10 +1,8 @@
 //! Starts the program, as each host does.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use boa_engine::builtins::promise::PromiseState;
-use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsValue, Module, NativeFunction};
 use jsloop::{Error, Host, embed};
 
@@ -12,32 +10,13 @@ use super::{globals, modules, window};
 use crate::engine::{State, callback, finish_imports, state};
 use crate::value::{self, call, define};
 
-/// Node's status when a top-level `await` can never resume.
-const UNSETTLED_AWAIT: i32 = 13;
-
-/// What there is to know about the program's top level once the loop has ended.
-#[derive(Default)]
-pub struct Entry {
-    evaluation: Cell<Option<JsPromise>>,
-}
-
-impl Entry {
-    /// The status to exit with if the module was left waiting.
-    pub fn unsettled_status(&self) -> Option<i32> {
-        let evaluation = self.evaluation.take()?;
-        matches!(evaluation.state(), PromiseState::Pending).then_some(UNSETTLED_AWAIT)
-    }
-}
-
 /// Runs the program's top level. This is the loop's script.
-pub fn start(state: &Rc<State>, entry: &Entry) -> Result<(), Error> {
+pub fn start(state: &Rc<State>) -> Result<(), Error> {
     embed::set_position(state.script.position(0));
     callback::enter(state, globals::install)?;
     match state.options.host {
         Host::Node => callback::enter(state, common_js),
-        Host::NodeEsm => {
-            callback::enter(state, |cx| module(cx).map(|it| entry.evaluation.set(Some(it))))
-        }
+        Host::NodeEsm => callback::enter(state, module),
         Host::Browser => {
             window::listen(state);
             callback::enter(state, |cx| cx.eval(state.script.source()).map(drop))
@@ -61,7 +40,7 @@ fn common_js(cx: &mut Context) -> JsResult<()> {
         .map(drop)
 }
 
-fn module(cx: &mut Context) -> JsResult<JsPromise> {
+fn module(cx: &mut Context) -> JsResult<()> {
     let state = state(cx);
     let module = Module::parse(state.script.source(), None, cx)?;
     let loading = module.load(cx);
@@ -78,5 +57,6 @@ fn module(cx: &mut Context) -> JsResult<JsPromise> {
         Ok(JsValue::undefined())
     });
     evaluation.catch(value::function("", fail, cx), cx)?;
-    Ok(evaluation)
+    state.evaluation.replace(Some(evaluation));
+    Ok(())
 }

@@ -1,13 +1,12 @@
 //! The global names of each host.
 
-use boa_engine::property::PropertyDescriptor;
 use boa_engine::{
     Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction,
 };
 
 use super::errors::{throw, unsupported, unsupported_function};
 use super::library::{self, find};
-use super::{bridge, console, timers};
+use super::{bridge, console, dates, timers};
 use crate::engine::state;
 use crate::rewrite::PREFIX;
 use crate::value::{self, call, define, define_functions, get, hide};
@@ -61,6 +60,7 @@ pub fn install(cx: &mut Context) -> JsResult<()> {
     library::install(bridge::new(timer_functions, cx), cx);
     add_shared(EVERYWHERE, MISSING_EVERYWHERE, UNREADABLE_EVERYWHERE, cx);
     complete_language(cx);
+    dates::install(cx)?;
 
     if is_browser {
         add_shared(IN_BROWSER, MISSING_IN_BROWSER, UNREADABLE_IN_BROWSER, cx);
@@ -102,6 +102,7 @@ fn complete_language(cx: &Context) {
     for (holder, name, path) in [
         (cx.global_object(), delegate.as_str(), "language.delegate"),
         (cx.global_object(), &import, "language.importModule"),
+        (cx.intrinsics().objects().atomics(), "wait", "language.wait"),
         (builtins.array().constructor(), "fromAsync", "language.fromAsync"),
         (builtins.number().prototype(), "toLocaleString", "locale.number"),
         (builtins.bigint().prototype(), "toLocaleString", "locale.number"),
@@ -130,11 +131,12 @@ fn keyed(name: &str, key: &str, body: Keyed, cx: &Context) -> JsValue {
 
 /// The getter is given `key`, and the setter `name`.
 fn accessor(name: &str, key: &str, get: Keyed, set: Keyed, cx: &Context) {
-    let property = PropertyDescriptor::builder()
-        .get(keyed(name, key, get, cx))
-        .set(keyed(name, name, set, cx));
-    cx.global_object()
-        .insert_property(JsString::from(name), property.enumerable(false).configurable(true));
+    value::define_accessor(
+        &cx.global_object(),
+        name,
+        keyed(name, key, get, cx),
+        keyed(name, name, set, cx),
+    );
 }
 
 /// The values of the globals that are getters. A getter cannot put a plain property in its own

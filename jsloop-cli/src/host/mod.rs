@@ -6,6 +6,7 @@
 
 mod bridge;
 mod console;
+mod dates;
 mod entry;
 mod errors;
 mod fetch;
@@ -18,6 +19,6 @@ mod text;
 mod timers;
 mod window;
 
-pub use entry::{Entry, start};
+pub use entry::start;
 pub use modules::Loader;
 pub use process::as_exception;

@@ -67,7 +67,13 @@ fn hook(event: &str, state: Rc<State>) -> Option<Hook> {
     let promise = |thrown: Thrown| thrown.promise.map(JsValue::from).unwrap_or_default();
     Some(match event {
         "beforeExit" => process::on_before_exit(move || emit(&code)),
-        "exit" => process::on_exit(move || emit(&code)),
+        "exit" => process::on_exit(move || {
+            state
+                .unsettled_status(process::exit_code())
+                .into_iter()
+                .for_each(process::set_exit_code);
+            emit(&code)
+        }),
         "uncaughtException" => process::on_uncaught_exception(move |error: Error| {
             emit(&|cx| exception(&state, &error, cx))
         }),

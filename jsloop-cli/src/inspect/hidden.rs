@@ -37,27 +37,26 @@ pub fn install(cx: &mut Context) -> JsResult<()> {
     cx.insert_data(Hidden { custom, entries, targets });
 
     for prototype in [&map, &set] {
-        let original = get(prototype, "entries", cx)?;
-        let marking = NativeFunction::from_copy_closure_with_captures(
-            |this, args, original, cx| {
-                let iterator = call(original, this, args, cx)?;
-                hide(&iterator.to_object(cx)?, of(cx).entries.clone(), true);
-                Ok(iterator)
-            },
-            original,
-        );
-        let marking = value::function("entries", marking, cx);
-        if *prototype == map {
-            hide(prototype, JsSymbol::iterator(), marking.clone());
-        }
-        hide(prototype, js_string!("entries"), marking);
+        value::wrap_method(prototype, "entries", mark_entries, cx)?;
     }
+    hide(&map, JsSymbol::iterator(), get(&map, "entries", cx)?);
 
     let recording = FunctionObjectBuilder::new(cx.realm(), NativeFunction::from_fn_ptr(new_proxy));
     let recording = recording.name(js_string!("Proxy")).length(2).constructor(true).build();
     hide(&recording, js_string!("revocable"), get(&proxy, "revocable", cx)?);
     hide(&cx.global_object(), js_string!("Proxy"), recording);
     Ok(())
+}
+
+fn mark_entries(
+    this: &JsValue,
+    args: &[JsValue],
+    original: &JsValue,
+    cx: &mut Context,
+) -> JsResult<JsValue> {
+    let iterator = call(original, this, args, cx)?;
+    hide(&iterator.to_object(cx)?, of(cx).entries.clone(), true);
+    Ok(iterator)
 }
 
 fn new_proxy(new_target: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {

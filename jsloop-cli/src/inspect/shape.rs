@@ -14,7 +14,7 @@ use boa_engine::{Context, JsBigInt, JsObject, JsResult, JsString, JsSymbol, JsVa
 use super::options::Options;
 use super::primitive::{more, primitive};
 use super::{error, hidden};
-use crate::value::{call_method, get, is_class, items, own, own_value, text};
+use crate::value::{call_method, chain, get, is_class, items, own, own_value, text};
 
 pub enum Contents {
     None,
@@ -186,7 +186,8 @@ impl Shape {
     fn fill_base(&mut self, object: &JsObject, names: &Names, cx: &mut Context) -> JsResult<bool> {
         let builtins = cx.intrinsics().constructors();
         let error_prototype = builtins.error().prototype();
-        let is_error = object.is::<Error>() || ancestors(object).any(|it| it == error_prototype);
+        let is_error =
+            object.is::<Error>() || chain(object).skip(1).any(|it| it == error_prototype);
         self.base = if object.is_callable() {
             function(object, names, cx)?
         } else if is_error {
@@ -209,14 +210,10 @@ impl Shape {
     }
 }
 
-fn ancestors(object: &JsObject) -> impl Iterator<Item = JsObject> {
-    std::iter::successors(object.prototype(), JsObject::prototype)
-}
-
 /// The name of the nearest constructor that `object` is an instance of.
 pub fn class_name(object: &JsObject, cx: &mut Context) -> JsResult<Option<String>> {
     let this = JsValue::from(object.clone());
-    for holder in std::iter::once(object.clone()).chain(ancestors(object)) {
+    for holder in chain(object) {
         if let Some(class) = own_value(&holder, "constructor").and_then(|it| it.as_callable()) {
             let name = text(&get(&class, "name", cx)?, cx)?;
             if !name.is_empty() && this.instance_of(&class.into(), cx).unwrap_or(false) {

@@ -34,12 +34,13 @@ pub struct Facts {
     references: HashMap<String, Vec<Reference>>,
     /// Object patterns among parameters: the function's own name, the offset, and the first key.
     parameters: Vec<(Option<String>, u32, String)>,
+    /// Object patterns that no probe can guard, by offset: the first key, and whether the pattern
+    /// heads a loop rather than stands inside another.
+    pub patterns: BTreeMap<u32, (String, bool)>,
     /// The text of each class that has a name of its own.
     pub classes: HashMap<String, Span>,
     /// By the start of a chain such as `a?.b.c`: the first key that is read without a `?.`.
     pub unguarded_keys: HashMap<u32, String>,
-    /// The names of getters that seem to replace themselves with a value.
-    pub(super) lazy_getters: Vec<String>,
 }
 
 impl Facts {
@@ -123,10 +124,11 @@ struct Gatherer<'s> {
 }
 
 impl Gatherer<'_> {
-    fn note_getter(&mut self, is_getter: bool, key: &PropertyKey, span: Span) {
-        let text = span.source_text(self.source);
-        if is_getter && (text.contains("defineProperty") || text.contains("delete ")) {
-            self.facts.lazy_getters.extend(key.static_name().map(String::from));
+    fn note_pattern(&mut self, pattern: &BindingPattern, heads_loop: bool) {
+        if let BindingPattern::ObjectPattern(pattern) = pattern
+            && let Some(key) = first_key(pattern)
+        {
+            self.facts.patterns.insert(pattern.span.start, (key, heads_loop));
         }
     }
 
@@ -182,14 +184,16 @@ impl<'a> Visit<'a> for Gatherer<'_> {
         walk::walk_class(self, it);
     }
 
-    fn visit_method_definition(&mut self, it: &MethodDefinition<'a>) {
-        self.note_getter(it.kind == MethodDefinitionKind::Get, &it.key, it.span);
-        walk::walk_method_definition(self, it);
+    fn visit_for_of_statement(&mut self, it: &ForOfStatement<'a>) {
+        if let ForStatementLeft::VariableDeclaration(left) = &it.left {
+            left.declarations.iter().for_each(|each| self.note_pattern(&each.id, true));
+        }
+        walk::walk_for_of_statement(self, it);
     }
 
-    fn visit_object_property(&mut self, it: &ObjectProperty<'a>) {
-        self.note_getter(it.kind == PropertyKind::Get, &it.key, it.span);
-        walk::walk_object_property(self, it);
+    fn visit_binding_property(&mut self, it: &BindingProperty<'a>) {
+        self.note_pattern(&it.value, false);
+        walk::walk_binding_property(self, it);
     }
 
     fn visit_function(&mut self, it: &Function<'a>, flags: ScopeFlags) {

@@ -4,6 +4,11 @@
 pub struct Lines {
     text: String,
     starts: Vec<u32>,
+    /// The bytes that continue a character. With these a column is found without counting, even on
+    /// a minified line.
+    inner_bytes: Vec<u32>,
+    /// For each of those, how many characters start before it.
+    continuations: Vec<u32>,
 }
 
 impl Lines {
@@ -11,7 +16,10 @@ impl Lines {
         let breaks = text.match_indices(['\n', '\r', '\u{2028}', '\u{2029}']);
         let later = breaks.map(|(at, mark)| (at + mark.len()) as u32);
         let starts = std::iter::once(0).chain(later).collect();
-        Self { text, starts }
+        let inside = (0..text.len()).filter(|&at| !text.is_char_boundary(at));
+        let inner_bytes: Vec<u32> = inside.map(|at| at as u32).collect();
+        let continuations = (0..).zip(&inner_bytes).map(|(earlier, at)| at - earlier).collect();
+        Self { text, starts, inner_bytes, continuations }
     }
 
     pub fn text(&self) -> &str {
@@ -21,15 +29,18 @@ impl Lines {
     /// The line and column of a byte.
     pub fn place(&self, offset: u32) -> (u32, u32) {
         let line = self.starts.partition_point(|&start| start <= offset);
-        let before = self.text.get(self.starts[line - 1] as usize..offset as usize);
-        (line as u32, before.map_or(0, |text| text.chars().count()) as u32 + 1)
+        (line as u32, self.characters(offset) - self.characters(self.starts[line - 1]) + 1)
     }
 
     fn offset(&self, line: u32, column: u32) -> Option<u32> {
         let start = *self.starts.get(line.checked_sub(1)? as usize)?;
-        let rest = &self.text[start as usize..];
-        let (within, _) = rest.char_indices().nth(column.checked_sub(1)? as usize)?;
-        Some(start + within as u32)
+        let characters = self.characters(start) + column.checked_sub(1)?;
+        Some(characters + self.continuations.partition_point(|&before| before <= characters) as u32)
+    }
+
+    /// How many characters stand before a byte.
+    fn characters(&self, offset: u32) -> u32 {
+        offset - self.inner_bytes.partition_point(|&at| at < offset) as u32
     }
 }
 

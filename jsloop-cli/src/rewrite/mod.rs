@@ -60,7 +60,7 @@ pub fn rewrite(source: &str, host: Host, watched: bool) -> Result<Rewritten, Ref
         return Err(Refusal { message, offset: oxc_span::GetSpan::span(statement).start });
     }
     let facts = Facts::gather(&parsed.program, analysed.semantic.scoping());
-    let insertions = probes::insertions(&parsed.program, &facts.lazy_getters, host, watched)?;
+    let insertions = probes::insertions(&parsed.program, host, watched)?;
     Ok(Rewritten { map: SourceMap::new(source, insertions), facts })
 }
 

@@ -28,12 +28,16 @@ const CURE: &str = "0&&eval(\"\")";
 const ALWAYS_PRESENT: [&str; 8] =
     ["console", "Promise", "Math", "Date", "Object", "Array", "JSON", "performance"];
 
+/// For `a.b` the engine remembers where it found `b`, and does not notice when a prototype or a
+/// getter has moved it since. A program with any of these words gets `a["b"]`, which is not cached.
+const RESHAPING: [&str; 6] =
+    ["delete", "defineProp", "__define", "PrototypeOf", "__proto__", "freeze"];
+
 /// A guard adds brackets, so only this many links of a chain get one.
 const GUARDED_LINKS: usize = 32;
 
 pub fn insertions(
     program: &Program,
-    lazy_getters: &[String],
     host: Host,
     watched: bool,
 ) -> Result<Vec<(u32, String)>, Refusal> {
@@ -42,7 +46,7 @@ pub fn insertions(
         watched,
         functions: Vec::new(),
         open_calls: 0,
-        lazy_getters,
+        reshapes: RESHAPING.iter().any(|word| program.source_text.contains(word)),
         insertions: Vec::new(),
         refusal: None,
     };
@@ -64,8 +68,8 @@ struct Probes<'s> {
     functions: Vec<bool>,
     /// How many argument lists are around it, within the innermost function.
     open_calls: u32,
-    /// The getters that replace themselves with a value.
-    lazy_getters: &'s [String],
+    /// Whether the program may move or remove properties.
+    reshapes: bool,
     insertions: Vec<(u32, String)>,
     refusal: Option<Refusal>,
 }
@@ -184,6 +188,16 @@ impl<'a> Probes<'_> {
                 arguments.iter().skip(1).for_each(|other| self.visit_argument(other));
             }
             None => self.visit_arguments(arguments),
+        }
+    }
+
+    /// Turns `.b` into `/*.b*/["b"]`.
+    fn uncache(&mut self, it: &StaticMemberExpression) {
+        let name = it.property.span.start;
+        let dot = self.source[..name as usize].rfind('.').unwrap_or_default() as u32;
+        if !self.source[dot as usize..name as usize].contains('/') {
+            self.insert(if it.optional { name } else { dot }, "/*");
+            self.insert(it.span.end, &format!("*/[{}]", literal(&it.property.name)));
         }
     }
 
@@ -348,12 +362,30 @@ impl<'a> Visit<'a> for Probes<'_> {
 
     fn visit_static_member_expression(&mut self, it: &StaticMemberExpression<'a>) {
         self.member_object(&it.object, it.optional);
-        // The engine caches where `a.b` found a getter, even if the getter then went away. It keeps
-        // no such cache for `a["b"]`.
-        let name = it.property.name.as_str();
-        if !it.optional && self.lazy_getters.iter().any(|getter| getter == name) {
-            self.insert(it.object.span().end, "/*");
-            self.insert(it.span.end, &format!("*/[{}]", literal(name)));
+        if self.reshapes {
+            self.uncache(it);
+        }
+    }
+
+    fn visit_simple_assignment_target(&mut self, it: &SimpleAssignmentTarget<'a>) {
+        let Some(member) = it.as_member_expression() else {
+            return walk::walk_simple_assignment_target(self, it);
+        };
+        let object = member.object();
+        if object.is_super() || object.without_parentheses().is_function() {
+            self.visit_expression(object);
+        } else {
+            self.wrap(object.span(), "(@target=", ")", |this| this.member_object(object, false));
+        }
+        match member {
+            MemberExpression::ComputedMemberExpression(it) => self.visit_expression(&it.expression),
+            // A cached write to an array's length would leave the items past it in place.
+            MemberExpression::StaticMemberExpression(it)
+                if self.reshapes || it.property.name == "length" =>
+            {
+                self.uncache(it)
+            }
+            _ => {}
         }
     }
 
@@ -393,22 +425,22 @@ impl<'a> Visit<'a> for Probes<'_> {
     }
 
     fn visit_assignment_expression(&mut self, it: &AssignmentExpression<'a>) {
-        match it.left.as_member_expression() {
-            Some(member)
-                if !member.object().is_super()
-                    && !member.object().without_parentheses().is_function() =>
-            {
-                let object = member.object();
-                self.wrap(object.span(), "(@target=", ")", |this| {
-                    this.member_object(object, false)
+        self.visit_assignment_target(&it.left);
+        match &it.left {
+            AssignmentTarget::ObjectAssignmentTarget(pattern) => {
+                let key = pattern.properties.first().and_then(|first| match first {
+                    AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(it) => {
+                        Some(it.binding.name.to_string())
+                    }
+                    AssignmentTargetProperty::AssignmentTargetPropertyProperty(it) => {
+                        it.name.static_name().map(String::from)
+                    }
                 });
-                if let MemberExpression::ComputedMemberExpression(member) = member {
-                    self.visit_expression(&member.expression);
-                }
+                self.destructured(&it.right, key);
             }
-            _ => self.visit_assignment_target(&it.left),
+            AssignmentTarget::ArrayAssignmentTarget(_) => self.iterable(&it.right, "pattern"),
+            _ => self.visit_expression(&it.right),
         }
-        self.visit_expression(&it.right);
     }
 
     fn visit_variable_declaration(&mut self, it: &VariableDeclaration<'a>) {

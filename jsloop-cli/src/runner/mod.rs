@@ -10,6 +10,7 @@
 mod failure;
 
 use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::Mutex;
 
@@ -18,7 +19,7 @@ use jsloop::{Builder, Error, embed};
 pub use crate::engine::STACK_BYTES;
 use crate::engine::script::Script;
 use crate::engine::{Engine, State, Stop, callback, stack};
-use crate::host::{self, Entry};
+use crate::host;
 use crate::inspect;
 use crate::options::Options;
 use crate::program::{MAX_SOURCE_BYTES, Program, too_long};
@@ -71,10 +72,15 @@ pub fn run(program: &Program, options: &Options, builder: Builder) -> Outcome {
     let script = Script::new(interned(&program.name), rewritten);
     let engine = Engine::new(program, script, options, Rc::new(host::Loader));
     let engine = engine.expect("setting up an engine runs none of the user's code");
-    let (state, entry) = (&engine.state, Entry::default());
+    let state = &engine.state;
 
     let event_loop = builder.host(options.host).clock(options.clock).build();
-    let result = event_loop.run(|| host::start(state, &entry));
+    // A panic here is a fault in the engine. The user is owed a place in their program.
+    let result = catch_unwind(AssertUnwindSafe(|| event_loop.run(|| host::start(state))));
+    let result = result.unwrap_or_else(|_| {
+        state.record(Stop::Fault("it panicked".to_owned()));
+        Ok(())
+    });
     let exit_code = event_loop.exit_code();
     drop(event_loop);
 
@@ -82,7 +88,7 @@ pub fn run(program: &Program, options: &Options, builder: Builder) -> Outcome {
         let at = state.script.position(state.offset.get());
         Some((at.line, at.column))
     };
-    match (state.stopped(), result, entry.unsettled_status()) {
+    match (state.stopped(), result, state.unsettled_status(exit_code)) {
         (Some(Stop::Limit(limit)), ..) => failed(
             STOPPED,
             Cause::Limit(limit),
@@ -94,7 +100,7 @@ pub fn run(program: &Program, options: &Options, builder: Builder) -> Outcome {
             failed(1, Cause::Fault, format!("The engine gave up: {fault}"), here())
         }
         (_, Err(error), _) => Outcome { exit_code, failure: Some(uncaught(state, &error)) },
-        (None, Ok(()), Some(status)) if exit_code == 0 && !state.has_exited() => failed(
+        (None, Ok(()), Some(status)) => failed(
             status,
             Cause::Stuck,
             "Warning: Detected unsettled top-level await".to_owned(),

@@ -51,4 +51,13 @@ async function importModule(specifier) {
   return imported.get(name);
 }
 
-return { fromAsync, delegate, importModule };
+// With one thread nobody can wake it, so Atomics.wait is a way to block for a while.
+function wait(cells, index, expected, timeout = Infinity) {
+  if (host.isBrowser) throw new TypeError('Atomics.wait cannot be called in this context');
+  if (Atomics.load(cells, index) !== expected) return 'not-equal';
+  if (timeout === Infinity) throw host.unsupported('Atomics.wait without a timeout');
+  host.block(timeout);
+  return 'timed-out';
+}
+
+return { fromAsync, wait, delegate, importModule };

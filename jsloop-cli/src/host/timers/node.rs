@@ -9,11 +9,11 @@ use boa_engine::{
     Context, JsArgs, JsData, JsNativeError, JsObject, JsResult, JsSymbol, JsValue, NativeFunction,
 };
 use boa_gc::{Finalize, Trace};
-use jsloop::{Immediate, Stream, Timer};
+use jsloop::{Immediate, Timer};
 
-use crate::engine::{callback, touch};
-use crate::host::console;
+use crate::engine::{callback, state, touch};
 use crate::host::errors::expect_function;
+use crate::host::library::invoke;
 use crate::inspect::{self, Options, primitive};
 use crate::options::Limit;
 use crate::value::{self, Native, define, hide, hide_functions};
@@ -45,6 +45,7 @@ struct Handle {
 enum Status {
     Timer(Timer),
     Immediate(Immediate),
+    Running,
     /// It has run, or is about to be set. `refresh()` sets it again.
     Idle,
     Cleared,
@@ -74,6 +75,17 @@ pub fn install(cx: &mut Context) {
         class.name(name);
         let prototype = class.build().prototype();
         hide_functions(&prototype, &shared, cx);
+        for field in ["_idleTimeout", "_onTimeout", "_onImmediate", "_repeat", "_destroyed"] {
+            let getter = NativeFunction::from_copy_closure(move |this, _, cx| {
+                value::get(&fields(this, cx)?, field, cx)
+            });
+            value::define_accessor(
+                &prototype,
+                field,
+                value::function(field, getter, cx),
+                JsValue::undefined(),
+            );
+        }
         hide(
             &prototype,
             inspect::custom_symbol(cx),
@@ -99,11 +111,15 @@ fn set_timer(args: &[JsValue], repeats: bool, cx: &mut Context) -> JsResult<JsVa
     let function = expect_function("callback", args.get_or_undefined(0), cx)?;
     let delay = args.get_or_undefined(1).to_number(cx)?;
     if delay > f64::from(i32::MAX) {
-        let delay = primitive(&delay.into());
         let warning = format!(
-            "(jsloop) TimeoutOverflowWarning: {delay} does not fit into a 32-bit signed integer.\nTimeout duration was set to 1.\n"
+            "{} does not fit into a 32-bit signed integer.\nTimeout duration was set to 1.",
+            primitive(&delay.into())
         );
-        console::write(Stream::Stderr, &warning, cx)?;
+        let arguments = [value::string(&warning), value::string("TimeoutOverflowWarning")];
+        invoke("process.emitWarning", &arguments, cx)?;
+    }
+    if effective(delay) < 2.0 {
+        state(cx).meter.short_timer();
     }
     create(classes(cx).timeout.clone(), function, args.get(2..), Some(delay), repeats, cx)
 }
@@ -158,12 +174,16 @@ fn run(this: &JsObject<Handle>, cx: &mut Context) -> JsResult<JsValue> {
     let mut held = this.borrow_mut();
     let handle = held.data_mut();
     if !handle.repeats {
-        handle.status = Status::Idle;
+        handle.status = Status::Running;
         handle.referenced &= handle.delay.is_some();
     }
     let (function, arguments) = (handle.function.clone(), handle.arguments.clone());
     drop(held);
-    function.call(&this.clone().upcast().into(), &arguments, cx)
+    let result = function.call(&this.clone().upcast().into(), &arguments, cx);
+    if matches!(this.borrow().data().status, Status::Running) {
+        this.borrow_mut().data_mut().status = Status::Idle;
+    }
+    result
 }
 
 fn refresh(this: &JsValue, _: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
@@ -172,7 +192,7 @@ fn refresh(this: &JsValue, _: &[JsValue], cx: &mut Context) -> JsResult<JsValue>
     let status = handle.borrow().data().status;
     match status {
         Status::Timer(timer) => drop(timer.refresh()),
-        Status::Idle => schedule(&handle, cx)?,
+        Status::Running | Status::Idle => schedule(&handle, cx)?,
         Status::Immediate(_) | Status::Cleared => {}
     }
     Ok(this.clone())
@@ -233,31 +253,40 @@ fn clear(given: &JsValue, is_timer: bool, cx: &Context) -> JsResult<JsValue> {
         match status {
             Status::Timer(timer) => jsloop::clear_timeout(timer),
             Status::Immediate(immediate) => jsloop::clear_immediate(immediate),
-            Status::Idle | Status::Cleared => {}
+            Status::Running | Status::Idle | Status::Cleared => {}
         }
     }
     Ok(JsValue::undefined())
 }
 
-/// Prints those of Node's fields that mean something here.
-fn show(this: &JsValue, _: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+/// The delay that the loop will use.
+fn effective(delay: f64) -> f64 {
+    if (1.0..=f64::from(i32::MAX)).contains(&delay) { delay } else { 1.0 }
+}
+
+/// Those of Node's fields that mean something here.
+fn fields(this: &JsValue, cx: &Context) -> JsResult<JsObject> {
     let this = handle(this)?;
     let fields = JsObject::with_object_proto(cx.intrinsics());
     let held = this.borrow();
     let handle = held.data();
-    let delay = handle
-        .delay
-        .map(|delay| if (1.0..=f64::from(i32::MAX)).contains(&delay) { delay } else { 1.0 });
-    if let Some(delay) = delay {
-        define(&fields, "_idleTimeout", delay);
+    if let Some(delay) = handle.delay.map(effective) {
+        define(
+            &fields,
+            "_idleTimeout",
+            if matches!(handle.status, Status::Cleared) { -1.0 } else { delay },
+        );
         define(&fields, "_onTimeout", handle.function.clone());
         define(&fields, "_repeat", if handle.repeats { delay.into() } else { JsValue::null() });
     } else {
         define(&fields, "_onImmediate", handle.function.clone());
     }
     define(&fields, "_destroyed", matches!(handle.status, Status::Idle | Status::Cleared));
-    drop(held);
-    let class = if delay.is_some() { "Timeout" } else { "Immediate" };
-    let fields = inspect::inspect(&fields.into(), Options::default(), cx)?;
+    Ok(fields)
+}
+
+fn show(this: &JsValue, _: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let class = if handle(this)?.borrow().data().delay.is_some() { "Timeout" } else { "Immediate" };
+    let fields = inspect::inspect(&fields(this, cx)?.into(), Options::default(), cx)?;
     Ok(value::string(&format!("{class} {fields}")))
 }
