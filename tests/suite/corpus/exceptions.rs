@@ -7,15 +7,6 @@ fn queue_both_and_throw_a() -> Result<(), Error> {
     throw("a")
 }
 
-/// In a module a throw at the top level rejects the module's promise, which an engine reports.
-fn throw_at_top_level(host: Host) -> Result<(), Error> {
-    if host == Host::NodeEsm {
-        jsloop::embed::module_failed(Error::new("boom"));
-        return Ok(());
-    }
-    throw("boom")
-}
-
 #[test]
 fn a_browser_carries_on_after_a_throw() {
     check("exception-browser-carries-on", || {
@@ -60,13 +51,13 @@ fn a_fatal_throw_reaches_the_monitor_and_then_exit() {
 
 #[test]
 fn a_throw_in_the_script_is_fatal() {
-    check_throwing("exception-fatal-in-script", &[], |host| {
+    check("exception-fatal-in-script", || {
         process::on_before_exit(|| log!("beforeExit"));
         log_exit_code();
         set_timeout(|| log!("timer"), 0);
         next_tick(|| log!("tick"));
         queue_microtask(|| log!("microtask"));
-        throw_at_top_level(host)
+        throw("boom")
     });
 }
 
@@ -112,14 +103,14 @@ fn a_handled_throw_in_a_microtask_leaves_the_drain_alone() {
 
 #[test]
 fn queued_work_survives_a_handled_throw_in_the_script() {
-    check_throwing("exception-handled-in-script", &[], |host| {
+    check("exception-handled-in-script", || {
         process::on_uncaught_exception(|e| log!("handler {} {}", e.message(), origin(&e)));
         set_immediate(|| log!("immediate"));
         set_timeout(|| log!("timer"), 1);
         next_tick(|| log!("tick"));
         queue_microtask(|| log!("microtask"));
         block_for(20);
-        throw_at_top_level(host)
+        throw("boom")
     });
 }
 

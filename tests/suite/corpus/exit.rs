@@ -39,7 +39,7 @@ fn exit_runs_its_listeners_and_nothing_else() {
         process::on_exit(|| queue_microtask(|| log!("microtask from listener")));
         next_tick(|| log!("tick"));
         queue_microtask(|| log!("microtask"));
-        process::exit(4);
+        process::exit(4)
     });
 }
 

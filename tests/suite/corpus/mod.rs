@@ -23,7 +23,7 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 
 use jsloop::prelude::*;
-use jsloop::{Host, process};
+use jsloop::{Completion, process};
 use serde::Deserialize;
 
 use crate::support::transcript;
@@ -46,30 +46,16 @@ static RECORDED: LazyLock<BTreeMap<String, BTreeMap<String, Recording>>> = LazyL
 });
 
 #[track_caller]
-fn check(case: &str, script: impl Fn()) {
+fn check<R: Completion>(case: &str, script: impl Fn() -> R) {
     check_without(case, &[], script);
 }
 
 /// For a case with a part that only JavaScript can write, such as a thenable. The port leaves that
-/// part out, and `lines` are what it printed.
+/// part out, and `without` is what it printed.
 #[track_caller]
-fn check_without(case: &str, lines: &[&str], script: impl Fn()) {
-    check_throwing(case, lines, |_| {
-        script();
-        Ok(())
-    });
-}
-
-/// For a script that throws at its top level.
-#[track_caller]
-fn check_throwing(case: &str, without: &[&str], script: impl Fn(Host) -> Result<(), Error>) {
+fn check_without<R: Completion>(case: &str, without: &[&str], script: impl Fn() -> R) {
     for (name, recording) in &RECORDED[case] {
-        let host = match name.as_str() {
-            "node" => Host::Node,
-            "esm" => Host::NodeEsm,
-            _ => Host::Browser,
-        };
-        let (printed, exit) = transcript(host, || script(host));
+        let (printed, exit) = transcript(name.parse().unwrap(), &script);
         let printed: Vec<_> = printed.lines().collect();
         let allowed: Vec<Vec<_>> = (recording.outputs.iter())
             .map(|output| output.lines().filter(|line| !without.contains(line)).collect())

@@ -1,7 +1,7 @@
 //! Writes a program out as JavaScript. `rust.rs` mirrors it arm for arm.
 
 use super::program::Construct::*;
-use super::program::{Ending, INTERVAL_RUNS, Node, OVERDUE_MS, Program, SHARED};
+use super::program::{Ending, INTERVAL_RUNS, Node, OVERDUE_MS, Program, RULER_STEPS, SHARED};
 
 /// The status of a run that saw its own timers spread out by the scheduler, and so proves nothing.
 pub const DISTURBED: i32 = 99;
@@ -31,14 +31,24 @@ function sleep(ms, value) {
   block();
   return promise.then(() => value);
 }
+function watch(id, promise) {
+  promise.then((v) => log(id, 'is', v), (e) => log(id, 'failed', e.message));
+  return promise;
+}
+async function ruler(id) {
+  for (let step = 0; step < RULER_STEPS; step++) log(id, 'step', await step);
+}
+function clearAll() {
+  timers.forEach(clearTimeout);
+  immediates.forEach(clearImmediate);
+}
 process.on('rejectionHandled', () => log('handled late'));
 process.on('exit', (code) => log('exit', code));
 ";
 
 pub fn source(program: &Program) -> String {
-    let mut source = format!(
-        "const SHARED = {SHARED}, OVERDUE_MS = {OVERDUE_MS}, DISTURBED = {DISTURBED};{HELPERS}"
-    );
+    let mut source = format!("const SHARED = {SHARED}, OVERDUE_MS = {OVERDUE_MS};\n");
+    source += &format!("const RULER_STEPS = {RULER_STEPS}, DISTURBED = {DISTURBED};{HELPERS}");
     if program.handles_exceptions {
         source += "process.on('uncaughtException', (e) => log('uncaught', e.message));\n";
     }
@@ -47,7 +57,10 @@ pub fn source(program: &Program) -> String {
     }
     let encore = expression(&program.encore);
     source
-        + &format!("process.once('beforeExit', () => {encore});\n{}", expression(&program.script))
+        + &format!(
+            "process.once('beforeExit', () => (clearAll(), {encore}));\n{}",
+            expression(&program.script)
+        )
 }
 
 fn expression(node: &Node) -> String {
@@ -59,8 +72,10 @@ fn expression(node: &Node) -> String {
         format!("{{\n  {}\n}}", lines.replace('\n', "\n  "))
     };
     let plain = || block("", "", returns());
-    match node.construct {
-        Script => format!("log('in {id}');\n{}", statements(node)),
+    let code = match node.construct {
+        Script => {
+            format!("log('in {id}');\n{}{}", statements(node), ending(node, "void", "throw "))
+        }
         Tick => format!("process.nextTick(() => {})", plain()),
         Microtask => format!("queueMicrotask(() => {})", plain()),
         Immediate => format!("keep(immediates, setImmediate(() => {}), {unref})", plain()),
@@ -79,6 +94,7 @@ fn expression(node: &Node) -> String {
         ClearImmediate => format!("clearImmediate(recent(immediates, {target}))"),
         Refresh => format!("refresh(recent(timers, {target}))"),
         Settle => format!("recent(shared, {target}).{}", ending(node, "resolve", "reject")),
+        Ruler => format!("ruler({id})"),
 
         Resolved => format!("Promise.resolve('v{id}')"),
         Rejected => format!("Promise.reject(new Error('e{id}'))"),
@@ -107,7 +123,8 @@ fn expression(node: &Node) -> String {
         TryAwait => format!(
             "try {{ log('after {id}', await {inputs}) }} catch (e) {{ log('caught {id}', e.message) }}"
         ),
-    }
+    };
+    if node.watched && node.construct.is_promise() { format!("watch({id}, {code})") } else { code }
 }
 
 fn statements(node: &Node) -> String {

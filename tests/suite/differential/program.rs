@@ -12,6 +12,7 @@ const DELAYS: [u32; 4] = [0, 1, 3, 5];
 pub const OVERDUE_MS: u32 = 7;
 /// How many promises exist from the start, for any part of the program to settle or wait on.
 pub const SHARED: usize = 3;
+pub const RULER_STEPS: u32 = 6;
 pub const INTERVAL_RUNS: u32 = 2;
 const DEPTH: u32 = 3;
 
@@ -30,6 +31,8 @@ pub enum Construct {
     Refresh,
     /// Settles a shared promise with its ending.
     Settle,
+    /// Logs each of the next few microtask steps.
+    Ruler,
 
     Resolved,
     Rejected,
@@ -58,8 +61,18 @@ impl Construct {
         Script, Tick, Microtask, Immediate, Timeout, Interval, Executor, Async, Then, Catch,
         Finally,
     ];
-    const STATEMENTS: [Self; 9] =
-        [Tick, Microtask, Immediate, Timers, Interval, ClearTimer, ClearImmediate, Refresh, Settle];
+    const STATEMENTS: [Self; 10] = [
+        Tick,
+        Microtask,
+        Immediate,
+        Timers,
+        Interval,
+        ClearTimer,
+        ClearImmediate,
+        Refresh,
+        Settle,
+        Ruler,
+    ];
     const LEAVES: [Self; 3] = [Resolved, Rejected, Earlier];
     const PROMISES: [Self; 13] = [
         Resolved, Rejected, Earlier, Sleep, Executor, Async, Then, Catch, Finally, All, AllSettled,
@@ -86,6 +99,8 @@ pub struct Node {
     /// Which timer, immediate or promise it refers to, counting back from the newest.
     pub target: usize,
     pub unref: bool,
+    /// Whether its promise logs when it settles. That shows each step it took, and handles it.
+    pub watched: bool,
     pub inputs: Vec<Node>,
     pub body: Vec<Node>,
     pub ending: Ending,
@@ -101,7 +116,8 @@ pub struct Program {
     pub handles_exceptions: bool,
     pub handles_rejections: bool,
     pub script: Node,
-    /// A timeout set on the first `beforeExit`. Alone in the loop, it is the one that is slept for.
+    /// A timeout set on the first `beforeExit`, and really slept for. Unref'd leftovers are cleared
+    /// first, since they would race it.
     pub encore: Node,
 }
 
@@ -137,7 +153,8 @@ impl Grower {
         }
         let delay = self.pick(&DELAYS);
         let (target, unref) = (self.rng.usize(..6), self.rng.u32(..8) == 0);
-        Node { construct, id, delay, target, unref, inputs, body, ending }
+        let watched = self.rng.bool();
+        Node { construct, id, delay, target, unref, watched, inputs, body, ending }
     }
 
     fn inputs(&mut self, construct: Construct, depth: u32) -> Vec<Node> {
@@ -168,7 +185,7 @@ impl Grower {
 
     fn ending(&mut self, construct: Construct, depth: u32) -> Ending {
         match (construct, self.rng.u32(..6)) {
-            (Tick | Microtask | Immediate | Timeout | Interval, 0) => Ending::Throw,
+            (Script | Tick | Microtask | Immediate | Timeout | Interval, 0) => Ending::Throw,
             (Settle | Executor | Async | Then | Catch | Finally, 0) => Ending::Throw,
             (Settle | Executor | Async | Then | Catch | Finally, 1 | 2) => {
                 Ending::Promise(Box::new(self.promise(depth.saturating_sub(1))))

@@ -8,7 +8,7 @@ use jsloop::prelude::*;
 use jsloop::{Host, Outcome, OutcomeOf, process};
 
 use super::program::Construct::{self, *};
-use super::program::{Ending, INTERVAL_RUNS, Node, OVERDUE_MS, Program, SHARED};
+use super::program::{Ending, INTERVAL_RUNS, Node, OVERDUE_MS, Program, RULER_STEPS, SHARED};
 use crate::support::transcript;
 
 pub struct Run {
@@ -38,7 +38,11 @@ pub fn run(program: Program, host: Host) -> Run {
         }
         let mut encore = Some(&program.encore);
         process::on_before_exit(move || {
-            encore.take().into_iter().for_each(|n| globals.statement(n))
+            if let Some(encore) = encore.take() {
+                globals.timers.borrow().iter().copied().for_each(clear_timeout);
+                globals.immediates.borrow().iter().copied().for_each(clear_immediate);
+                globals.statement(encore);
+            }
         });
         globals.callback(&program.script)
     });
@@ -105,6 +109,14 @@ impl Globals {
                 let resolver = recent(&self.shared, node.target).unwrap();
                 self.resolve(node, &resolver).unwrap_or_else(|error| resolver.reject(error));
             }
+            Ruler => {
+                spawn(async move {
+                    for step in 0..RULER_STEPS {
+                        null().await;
+                        log!("{} step {step}", node.id);
+                    }
+                });
+            }
             _ => {
                 let promise = self.promise(node);
                 self.promises.borrow_mut().push(promise);
@@ -116,7 +128,7 @@ impl Globals {
         let id = node.id;
         let inputs: Vec<_> = node.inputs.iter().map(|input| self.promise(input)).collect();
         let list = |items: Vec<String>| format!("[{}]", items.join(","));
-        match node.construct {
+        let promise = match node.construct {
             Resolved => Promise::resolve(format!("v{id}")),
             Rejected => Promise::reject(Error::new(format!("e{id}"))),
             Earlier => recent(&self.promises, node.target).unwrap(),
@@ -151,7 +163,11 @@ impl Globals {
             Race => Promise::race(inputs),
             Any => Promise::any(inputs),
             other => unreachable!("{other:?} makes no promise"),
+        };
+        if node.watched {
+            promise.then_or_catch(move |v| log!("{id} is {v}"), move |e| log!("{id} failed {e}"));
         }
+        promise
     }
 
     fn link<Out: Outcome<Value = String> + OutcomeOf<String> + 'static>(
