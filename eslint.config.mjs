@@ -23,6 +23,11 @@ export default [
     rules: strict,
   },
   {
+    // Each is the body of a function, which the engine calls with the host's own names.
+    files: ["jsloop-cli/src/host/js/*.js"],
+    languageOptions: { sourceType: "commonjs" },
+  },
+  {
     files: ["tests/browser/*.mjs", "eslint.config.mjs"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
     rules: strict,

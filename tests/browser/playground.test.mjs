@@ -116,7 +116,7 @@ test("a wrong guess is shown its first mistake, and the step that explains it", 
   assert.match(await user.text("#guess .rule"), /microtask/);
   assert.equal(await user.text("#guess h2"), "The first mistake is line 2.");
   await user.press("Show me the step");
-  assert.match(await user.text(".sentence"), /microtask/);
+  assert.match(await user.text(".words"), /microtask/);
   assert.equal(await user.page.locator(".stack .tone-micro").isVisible(), true);
 
   await user.press("Guess first");
@@ -152,7 +152,7 @@ test("hosts that differ are shown side by side", async (t) => {
 test("a race is flagged, with its other order", async (t) => {
   const user = await open(t);
   await lesson(user, "timeout_or_immediate");
-  await user.stepUntil(".narration .race");
+  await user.stepUntil(".words .race");
   await user.tab("Hosts race");
   const other = await user.texts(".orders > :nth-child(2) li");
   assert.deepEqual(other, lines("timeout_or_immediate.race.out"));

@@ -76,7 +76,7 @@ test("work travels, unless the reader asked for less motion", async (t) => {
 test("a screen reader gets the sentence, and the boxes by name", async (t) => {
   const user = await open(t, "process.nextTick(() => {})");
   await user.stepUntil(".queue .chip");
-  assert.match(await user.page.getByRole("status").textContent(), /nextTick/);
+  assert.match(await user.page.getByRole("status").ariaSnapshot(), /nextTick/);
   const queue = user.page.getByRole("region", { name: "nextTick queue" });
   assert.equal(await queue.getByRole("listitem").count(), 1);
   assert.match(await user.page.getByRole("slider").getAttribute("aria-valuetext"), /^\d+ of \d+$/);

@@ -1,14 +1,17 @@
 //! The child process that does one [`Job`], always in the sandbox.
 
+use std::cell::Cell;
 use std::io::{self, Write};
+use std::rc::Rc;
 use std::thread;
 use std::time::Duration;
 
 use jsloop::explain::{Explorer, HostName, Recorder};
-use jsloop::{Builder, EventLoop, Host, Stream};
+use jsloop::{EventLoop, Host, Stream};
 use serde_json::json;
 
 use super::job::{Job, MAX_MEMORY_BYTES, MAX_OUTPUT_BYTES, Problem, Product, Request};
+use crate::commands::explore;
 use crate::options::{Limits, Options};
 use crate::program::Program;
 use crate::runner::{self, Cause, Failure};
@@ -17,9 +20,11 @@ use crate::terminal;
 /// The hidden subcommand that leads here.
 pub const COMMAND: &str = "play-worker";
 
+const FILE: &str = "main.js";
 const MAX_TRACE_STEPS: usize = 100_000;
 const MAX_TASKS: u64 = 20_000;
 const MAX_JOBS: u64 = 200_000;
+const MAX_SEARCH_RUNS: usize = 200;
 const MAX_ORDERS_SHOWN: usize = 12;
 /// No program fills more than a few tens of megabytes in this time.
 const MEMORY_CHECK_INTERVAL: Duration = Duration::from_millis(5);
@@ -30,28 +35,24 @@ pub fn main() -> Result<i32, String> {
     let job = serde_json::from_str(&line).map_err(|error| format!("not a job: {error}"))?;
     thread::spawn(end_with_the_server);
     thread::spawn(watch_memory);
-    end(runner::on_big_stack(|| work(job)).map(problem))
+    end(work(job))
 }
 
-fn work(Job { product, request, time_limit }: Job) -> Option<Failure> {
-    let program = Program::new("main.js", &request.source);
+fn work(Job { product, request, time_limit }: Job) -> Option<Problem> {
+    let program = Program::new(FILE, &request.source);
     let options = options(request);
-    let run = |builder| runner::run(&program, &options, builder).failure;
     match product {
-        Product::Trace => Recorder::new()
-            .limit(MAX_TRACE_STEPS)
-            .source(&program.name, &program.source)
-            .stream_to(io::stdout())
-            .record(|| run(metered(|_, _| ()))),
-        Product::Stdout => run(metered(|stream, text| {
-            if stream == Stream::Stdout {
-                terminal::write(stream, text);
-            }
-        })),
+        Product::Trace => runner::on_big_stack(|| {
+            let recorder = Recorder::new().limit(MAX_TRACE_STEPS).source(FILE, &program.source);
+            recorder.stream_to(io::stdout()).record(|| run(&program, &options, |_| ()))
+        }),
+        Product::Stdout => runner::on_big_stack(|| {
+            run(&program, &options, |text| terminal::write(Stream::Stdout, text))
+        }),
         Product::Orders => {
-            let explorer = Explorer::new().host(options.host).time_limit(time_limit / 3);
-            let found =
-                explorer.run_with(|builder| run(builder).map_or(Ok(()), |it| Err(it.message)));
+            // The search only looks at the time between runs, so it has to stop early.
+            let explorer = Explorer::new().max_runs(MAX_SEARCH_RUNS).time_limit(time_limit / 3);
+            let found = explore::search(&program, &options, explorer).ok()?;
             let shown = found.orders.iter().take(MAX_ORDERS_SHOWN);
             let orders: Vec<_> = shown
                 .map(|order| json!({ "stdout": order.stdout, "delays": order.delays }))
@@ -62,6 +63,31 @@ fn work(Job { product, request, time_limit }: Job) -> Option<Failure> {
             None
         }
     }
+}
+
+/// Runs the program once, and gives its stdout to `print` until there has been too much output.
+fn run(program: &Program, options: &Options, print: fn(&str)) -> Option<Problem> {
+    let mut printed = 0;
+    let survived = Rc::new(Cell::new(None));
+    let mut note = (options.host == Host::Browser).then(|| survived.clone());
+    let builder = EventLoop::builder().output(move |stream, text| {
+        printed += text.len();
+        if printed > MAX_OUTPUT_BYTES {
+            end(Some(Problem::too_much_output()));
+        } else if stream == Stream::Stdout {
+            print(text);
+        } else if let Some(note) = note.take_if(|_| text.starts_with("Uncaught ")) {
+            note.set(Some(browser_error(text)));
+        }
+    });
+    runner::run(program, options, builder).failure.or(survived.take()).map(problem)
+}
+
+/// A browser prints an uncaught error and carries on, but it should still be shown at its line.
+fn browser_error(printed: &str) -> Failure {
+    let position = printed.split_once(&format!("{FILE}:")).map(|(_, position)| position);
+    let line = position.and_then(|it| it.split(':').next()?.parse().ok());
+    Failure { cause: Cause::Uncaught, message: printed.to_owned(), place: line.map(|it| (it, 1)) }
 }
 
 fn options(Request { host, routes, clicks, seed, epoch, .. }: Request) -> Options {
@@ -80,18 +106,6 @@ fn options(Request { host, routes, clicks, seed, epoch, .. }: Request) -> Option
         limits: Limits { tasks: MAX_TASKS, jobs: MAX_JOBS, ..Limits::default() },
         ..Options::default()
     }
-}
-
-/// A loop whose output goes to `print` until there has been too much of it.
-fn metered(print: fn(Stream, &str)) -> Builder {
-    let mut printed = 0;
-    EventLoop::builder().output(move |stream, text| {
-        printed += text.len();
-        if printed > MAX_OUTPUT_BYTES {
-            end(Some(Problem::too_much_output()));
-        }
-        print(stream, text);
-    })
 }
 
 fn problem(Failure { cause, message, place }: Failure) -> Problem {

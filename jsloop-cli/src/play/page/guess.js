@@ -1,8 +1,9 @@
 // Guess first: the reader orders the lines that the run printed, and is shown the first mistake.
 
 import { button, h, prose } from "/stepper/dom.js";
+import { raceNote } from "/stepper/narration.js";
 import * as api from "./api.js";
-import { Panel, note, raceNote } from "./panel.js";
+import { Panel, note } from "./panel.js";
 
 /** @import { Trace } from "/stepper/trace.js" */
 
@@ -91,7 +92,7 @@ export class GuessPanel extends Panel {
       race ? `Line ${wrong + 1} is a race.` : `The first mistake is line ${wrong + 1}.`,
       h("p", {}, "In this run ", h("code", {}, lines[wrong]), " prints before ", h("code", {}, lines[early]), "."),
       typeof why === "string" ? note(why) : h("p", { class: "rule" }, ...prose(why.rule)),
-      raceNote(race),
+      race && raceNote(race),
       actions(button({ class: "primary" }, see, "Show me the step"), again),
       list,
     );

@@ -7,18 +7,16 @@ import { button, h, prose } from "/stepper/dom.js";
 /** @param {string} text */
 export const note = (text) => h("p", { class: "note" }, ...prose(text));
 
-/** @param {string | null} race */
-export const raceNote = (race) =>
-  race && h("p", { class: "race" }, h("b", {}, "Race"), " ", ...prose(race));
-
 export class Panel {
   element = h("div", { class: "box panel" });
 
   /** @param {string} heading @param {...Child} children */
   show(heading, ...children) {
     const focused = this.element.contains(document.activeElement);
+    const isNewSubject = this.element.querySelector("h2")?.textContent !== heading;
     const title = h("h2", { tabindex: -1 }, heading);
     this.element.replaceChildren(h("div", { class: "body" }, title, ...children));
+    if (isNewSubject) this.element.scrollTop = 0;
     // Whatever had the focus is gone, and a keyboard should not have to start again from the top.
     if (focused) title.focus({ preventScroll: true });
   }

@@ -1,8 +1,9 @@
 // Why: two console lines, the causes of each, and the rule that put one first.
 
 import { button, h, prose } from "/stepper/dom.js";
+import { raceNote } from "/stepper/narration.js";
 import * as api from "./api.js";
-import { Panel, note, raceNote } from "./panel.js";
+import { Panel, note } from "./panel.js";
 
 /** @import { Output } from "/stepper/output.js" */
 /** @import { Trace } from "/stepper/trace.js" */
@@ -77,7 +78,7 @@ export class WhyPanel extends Panel {
     this.show(
       "Why that order?",
       h("p", { class: "rule" }, ...prose(rule)),
-      raceNote(race),
+      race && raceNote(race),
       common && h("div", { class: "common" }, cause(common)),
       h("div", { class: "columns" }, column(first, "first"), column(second, "later")),
     );

@@ -10,6 +10,9 @@ const TRAVEL_MS = 550;
 /** The scrubber's colours are sampled at most this many times. */
 const STRIPES = 300;
 
+/** A presenter's remote sends the page keys. @type {Record<string, 1 | -1 | undefined>} */
+const DIRECTIONS = { ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 };
+
 const ICONS = {
   first: "M6 5h2.5v14H6zM19 5v14L9 12z",
   back: "M15.5 4.5 8 12l7.5 7.5 2-2L12 12l5.5-5.5z",
@@ -143,8 +146,8 @@ export class Controls {
     const fields = `${owner}textarea, select, input:not([type=range])`;
     if (target instanceof Element && target.closest(fields)) return;
 
-    if (key === "ArrowLeft" || key === "ArrowRight") {
-      const direction = key === "ArrowLeft" ? -1 : 1;
+    const direction = DIRECTIONS[key];
+    if (direction) {
       this.go(shiftKey ? replay.nearestRun(this.step, direction) : this.step + direction);
     } else if (key === "Home" || key === "End") {
       this.go(key === "Home" ? 0 : Infinity);

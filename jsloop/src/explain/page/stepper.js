@@ -44,6 +44,7 @@ export class Stepper {
   load(trace) {
     this.clear(trace.host);
     this.#replay = new Replay(trace);
+    this.narration.makeRoom(trace);
     this.controls.load(this.#replay);
   }
 
