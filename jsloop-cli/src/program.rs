@@ -4,8 +4,13 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use unicode_width::UnicodeWidthStr;
+
 /// The longest source that is accepted, in bytes.
 pub const MAX_SOURCE_BYTES: usize = 1 << 20;
+
+/// How much of a long line is shown on each side of the column.
+const CONTEXT: usize = 100;
 
 #[derive(Clone, Debug)]
 pub struct Program {
@@ -28,6 +33,22 @@ impl Program {
             path: Path::new("/").join(name),
             saved: source.to_owned(),
         }
+    }
+
+    /// The file, line and column, and the source line with a mark under it.
+    pub fn excerpt(&self, line: u32, column: u32) -> String {
+        let mut lines = self.source.split(['\n', '\r', '\u{2028}', '\u{2029}']);
+        let text = lines.nth(line as usize - 1).unwrap_or("");
+        let start = (column as usize - 1).saturating_sub(CONTEXT);
+        // A control character in the source must not reach the terminal.
+        let shown = text
+            .chars()
+            .skip(start)
+            .take(2 * CONTEXT)
+            .map(|it| if it.is_control() { ' ' } else { it });
+        let before: String = shown.clone().take(column as usize - 1 - start).collect();
+        let (shown, gap) = (shown.collect::<String>(), " ".repeat(before.width()));
+        format!("{}:{line}:{column}\n{shown}\n{gap}^\n", self.name)
     }
 
     /// Its `__dirname`.

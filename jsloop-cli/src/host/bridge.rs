@@ -127,8 +127,14 @@ fn write(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
     console::write(stream, &word(args, 1, cx)?, cx)
 }
 
+/// `host.printUncaught(heading, error)`.
 fn print_uncaught(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
-    console::line(Stream::Stderr, inspect::format(args, cx)?, cx)
+    let state = state(cx);
+    let offset = stack::origin(args.get_or_undefined(1), cx).unwrap_or(state.offset.get());
+    let at = state.script.position(offset);
+    let report =
+        format!("{}\n{}", state.program.excerpt(at.line, at.column), inspect::format(args, cx)?);
+    console::line(Stream::Stderr, report, cx)
 }
 
 /// `host.shownAs(object, names)`: prints an object as if its getters `names` were plain properties.

@@ -1,7 +1,5 @@
 //! Why a run did not end well, and how that is shown.
 
-use unicode_width::UnicodeWidthStr;
-
 use crate::options::{Limit, Limits};
 use crate::program::Program;
 
@@ -27,25 +25,11 @@ pub enum Cause {
     Fault,
 }
 
-/// How much of a long line is shown on each side of the column.
-const CONTEXT: usize = 100;
-
 impl Failure {
     /// The file, line and column, the source line with a mark under it, and the message.
     pub fn render(&self, program: &Program) -> String {
         let Some((line, column)) = self.place else { return format!("{}\n", self.message) };
-        let mut lines = program.source.split(['\n', '\r', '\u{2028}', '\u{2029}']);
-        let text = lines.nth(line as usize - 1).unwrap_or("");
-        let start = (column as usize - 1).saturating_sub(CONTEXT);
-        // A control character in the source must not reach the terminal.
-        let shown = text
-            .chars()
-            .skip(start)
-            .take(2 * CONTEXT)
-            .map(|it| if it.is_control() { ' ' } else { it });
-        let before: String = shown.clone().take(column as usize - 1 - start).collect();
-        let (shown, gap) = (shown.collect::<String>(), " ".repeat(before.width()));
-        format!("{}:{line}:{column}\n{shown}\n{gap}^\n\n{}\n", program.name, self.message)
+        format!("{}\n{}\n", program.excerpt(line, column), self.message)
     }
 }
 
