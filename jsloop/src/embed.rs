@@ -61,6 +61,19 @@ pub fn describe(kind: &str, label: &str, position: Position) {
     current().spans.describe(kind, label, position);
 }
 
+/// The engine attaches a handler to a promise. If the handler is ever called, give the result to
+/// [`handler_called`], and the trace shows its job as waiting on the promise from now on.
+pub fn handler_attached() -> u32 {
+    if is_watched() { current().spans.handler_attached() } else { 0 }
+}
+
+/// The promise job that is running calls the handler that [`handler_attached`] numbered.
+pub fn handler_called(handler: u32) {
+    if handler != 0 {
+        current().spans.handler_called(handler);
+    }
+}
+
 /// A function is called.
 pub fn push_frame(name: &str, position: Position) {
     current().spans.push_frame(name, position);

@@ -20,13 +20,39 @@ const NOTICEABLE_REAL: f64 = 10.0;
 pub(super) fn trace(facts: &[Stamped]) -> Trace {
     let mut assembly = Assembly::default();
     assembly.trace.steps.reserve_exact(facts.iter().filter(|fact| fact.1.is_step()).count() + 1);
-    for Stamped(ms, fact) in facts {
-        assembly.add(*ms, fact);
+    let waiting = handlers_that_waited(facts);
+    for (index, Stamped(ms, fact)) in facts.iter().enumerate() {
+        assembly.add(*ms, fact, waiting.get(&index).copied());
     }
     let (mut trace, notes) = assembly.finish();
     narrate::add_sentences(&mut trace, &notes);
     races::mark(&mut trace);
     trace
+}
+
+/// For each fact that attaches an engine's handler to a pending promise, the id of the job that
+/// later called it. Of a handler that is never called, the engine cannot say what became.
+fn handlers_that_waited(facts: &[Stamped]) -> FxHashMap<usize, u64> {
+    let (mut attached, mut waited, mut job) = (FxHashMap::default(), FxHashMap::default(), 0);
+    for (index, Stamped(_, fact)) in facts.iter().enumerate() {
+        match fact {
+            Fact::HandlerAttached(handler, _) => _ = attached.insert(handler, index),
+            Fact::Run { work, .. } => job = work.id,
+            Fact::HandlerCalled(handler) => {
+                let Some(index) = attached.remove(handler) else { continue };
+                // If the job was queued in the same breath, the promise had settled already.
+                let is_quiet = |fact: &&Stamped| {
+                    matches!(fact.1, Fact::HandlerAttached(..) | Fact::Block { .. })
+                };
+                let next = facts[index..].iter().take(4).find(|fact| !is_quiet(fact));
+                if !matches!(next, Some(Stamped(_, Fact::Enqueue { work, .. })) if work.id == job) {
+                    waited.insert(index, job);
+                }
+            }
+            _ => {}
+        }
+    }
+    waited
 }
 
 /// A work that is on the call stack.
@@ -60,7 +86,8 @@ struct Assembly<'a> {
 }
 
 impl<'a> Assembly<'a> {
-    fn add(&mut self, ms: f64, fact: &'a Fact) {
+    /// `waiting` is the job that a `HandlerAttached` fact stands for.
+    fn add(&mut self, ms: f64, fact: &'a Fact, waiting: Option<u64>) {
         if fact.at().is_some_and(|at| at.source >= self.trace.sources.len()) {
             return;
         }
@@ -86,11 +113,11 @@ impl<'a> Assembly<'a> {
                     };
                 }
             }
-            Fact::Attach(mention) => {
-                let work = self.new_work(mention);
-                self.trace.works[work].attached = Some(self.trace.steps.len());
-                self.step(Action::Attach, self.trace.works[work].at, fact);
-                self.carry(work, Some(Place::Promise));
+            Fact::Attach(mention) => self.attach(mention, fact),
+            &Fact::HandlerAttached(_, at) => {
+                if let Some(id) = waiting {
+                    self.attach(&Mention { id, kind: Kind::Promise, label: None, at }, fact);
+                }
             }
             Fact::Enqueue { work, queue, timing, asked } => {
                 self.enqueue(work, *queue, *timing, asked.as_deref(), fact);
@@ -128,7 +155,7 @@ impl<'a> Assembly<'a> {
                     (Some(*code), error.as_deref().map(Into::into));
                 self.notes.ending = Some(fact);
             }
-            Fact::Drain | Fact::Drained(_) | Fact::Close => {}
+            Fact::Drain | Fact::Drained(_) | Fact::Close | Fact::HandlerCalled(_) => {}
         }
     }
 
@@ -206,6 +233,13 @@ impl<'a> Assembly<'a> {
         self.trace.works.len() - 1
     }
 
+    fn attach(&mut self, mention: &Mention, fact: &'a Fact) {
+        let work = self.new_work(mention);
+        self.trace.works[work].attached = Some(self.trace.steps.len());
+        self.step(Action::Attach, self.trace.works[work].at, fact);
+        self.carry(work, Some(Place::Promise));
+    }
+
     fn enqueue(
         &mut self,
         mention: &Mention,
@@ -228,7 +262,7 @@ impl<'a> Assembly<'a> {
         if waited.is_none()
             || self.trace.steps.last().is_none_or(|last| last.action != Action::Settle)
         {
-            self.step(Action::Queue, self.trace.works[index].at, fact);
+            self.step(Action::Queue, mention.at.or(self.trace.works[index].at), fact);
         }
         let last_round = cause.filter(|&cause| {
             let cause = &self.trace.works[cause];
@@ -313,7 +347,7 @@ impl<'a> Assembly<'a> {
         let Some(running) = self.running.last() else { return };
         let work = &mut self.trace.works[running.work];
         work.at = mention.at.or(work.at);
-        if work.queue == Some(Place::Microtask) {
+        if matches!(work.queue, Some(Place::Microtask | Place::Io)) {
             work.kind = mention.kind;
             work.label = label(mention.kind, mention.label.as_deref(), None);
         }

@@ -43,6 +43,10 @@ pub(super) enum Fact {
     Close,
     /// The engine has learnt more about the work that is running.
     Describe(Mention),
+    /// An engine attaches a handler, with this number, to a promise that may or may not be pending.
+    HandlerAttached(u64, Option<At>),
+    /// The running job turns out to be that handler's.
+    HandlerCalled(u64),
     /// A timer or an immediate starts or stops keeping the loop alive.
     KeepAlive {
         id: u64,
@@ -136,6 +140,8 @@ impl Fact {
                 | Drained(_)
                 | Close
                 | Describe(_)
+                | HandlerAttached(..)
+                | HandlerCalled(_)
                 | KeepAlive { .. }
                 | Polled { .. }
                 | Full
@@ -152,6 +158,7 @@ impl Fact {
             Call { at, .. }
             | Poll { at, .. }
             | Statement(at)
+            | HandlerAttached(_, at)
             | Log { at, .. }
             | Block { at, .. }
             | Throw { at, .. }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use anstyle::{AnsiColor, Style};
+use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm};
 use unicode_width::UnicodeWidthStr;
 
 use super::words::escaped;
@@ -25,11 +26,17 @@ pub(super) fn wrap(text: &str, width: usize) -> Vec<String> {
     if text.width() <= width {
         return vec![text.into_owned()];
     }
-    let options =
-        textwrap::Options::new(width).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    // textwrap's defaults change with the features that other crates turn on.
+    let options = textwrap::Options::new(width)
+        .wrap_algorithm(WrapAlgorithm::FirstFit)
+        .word_separator(WordSeparator::AsciiSpace)
+        .word_splitter(WordSplitter::NoHyphenation);
+    // A number stays with its word. The tie is a private character, one column wide, which `escaped` spells out.
+    let text = text.replace("(line ", "(line\u{e000}").replace(" ms", "\u{e000}ms");
     let mut lines = Vec::new();
     // textwrap measures letter by letter, which makes some emoji too narrow.
     for line in textwrap::wrap(&text, options) {
+        let line = line.replace('\u{e000}', " ");
         let mut rest = &*line;
         loop {
             let (head, tail) = rest.split_at(fitting(rest, width));

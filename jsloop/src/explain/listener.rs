@@ -1,7 +1,7 @@
 //! Turns `tracing`'s loosely typed spans and events into [`Fact`]s.
 
 use std::fmt::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
@@ -104,8 +104,7 @@ pub(super) fn is_users(span: &Metadata<'_>) -> bool {
 
 /// Is this file part of jsloop, of the standard library, or of a crate that Cargo fetched?
 fn is_a_librarys(file: &str) -> bool {
-    let ours =
-        Path::new(file!()).ancestors().nth(2).is_some_and(|src| Path::new(file).starts_with(src));
+    let ours = crate::spans::is_ours(file);
     let file = file.replace('\\', "/");
     ours || ["/registry/src/", "/git/checkouts/", "/rustc/", "/rustlib/src/"]
         .iter()
@@ -145,6 +144,8 @@ impl Listener {
             "frame" => Fact::Call { name: text.unwrap_or_else(|| "(anonymous)".into()), at },
             "poll" => Fact::Poll { name: text, at },
             "describe" => Fact::Describe(mention(text)?),
+            "attached" => Fact::HandlerAttached(id, at),
+            "called" => Fact::HandlerCalled(id),
             "ref" => Fact::KeepAlive { id, keeps_alive: flag },
             "wait" => Fact::Attach(mention(text)?),
             "enqueue" => Fact::Enqueue {

@@ -33,14 +33,15 @@ pub(super) struct LiveLog {
     /// The label of each work that has yet to run, and the work that queued it.
     waiting: FxHashMap<u64, (String, Option<u64>)>,
     running: Vec<u64>,
-    /// Most drains find nothing to run, so one is shown only when it turns out to have something.
+    /// A drain is shown once the next fact tells whether it has anything to run.
     drain_is_unshown: bool,
 }
 
 impl LiveLog {
     pub(super) fn show(&mut self, time: f64, fact: &Fact) {
-        if std::mem::take(&mut self.drain_is_unshown) && !matches!(fact, Fact::Close) {
-            self.write(time, self.open.len() - 1, BOLD, "drain", None);
+        if std::mem::take(&mut self.drain_is_unshown) {
+            let text = if matches!(fact, Fact::Close) { "drain: nothing to run" } else { "drain" };
+            self.write(time, self.open.len() - 1, BOLD, text, None);
         }
         let depth = self.open.len();
         if let Some((style, text)) = self.describe(fact) {
@@ -174,7 +175,11 @@ impl LiveLog {
             }
             Fact::Polled { ready } => (DIM, if *ready { "Ready" } else { "Pending" }.to_owned()),
             Fact::End { code, .. } => (BOLD, format!("end: exit code {code}")),
-            Fact::Statement(_) | Fact::Full | Fact::Panic => return None,
+            Fact::Statement(_)
+            | Fact::HandlerAttached(..)
+            | Fact::HandlerCalled(_)
+            | Fact::Full
+            | Fact::Panic => return None,
         })
     }
 }

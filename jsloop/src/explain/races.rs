@@ -89,8 +89,9 @@ impl<'a> Referee<'a> {
 
     fn timer_before_immediate(&self, timer: &Work) -> Option<&'static str> {
         let pass = timer.pass?;
-        let only_just =
-            pass.ms - timer.due? < if self.trace.virtual_clock { CLOSE } else { HICCUP };
+        let margin = if self.trace.virtual_clock { CLOSE } else { HICCUP };
+        // A timer that was refreshed during the pass was picked under its old due time.
+        let only_just = pass.ms - timer.due? < margin && timer.queued? < pass.step;
         (only_just && self.blocked_since(timer, pass.step)? < timer.delay?).then_some(
             "the timer had only just run out when the loop looked at the clock. A moment \
              earlier, and the immediate would have gone first.",
@@ -104,6 +105,12 @@ impl<'a> Referee<'a> {
             return None;
         }
         if won.queued < lost.queued {
+            let head_start = self.blocked_since(won, lost.queued?)?;
+            if won.cause == lost.cause && won.delay? > lost.delay? + head_start {
+                return Some(
+                    "the other has the shorter delay, and would have been first had the clock not moved on between the two calls.",
+                );
+            }
             return (gap < CLOSE && self.set_on_its_own_schedule(lost, won.queued?)).then_some(
                 "they were set by different callbacks and fall due almost together, so either \
                  can be first.",

@@ -75,7 +75,7 @@ impl Recorder {
         Self::default()
     }
 
-    /// Keeps at most this many steps. The program carries on, and the trace says that it is cut.
+    /// Keeps about this many steps. The program carries on, and the trace says that it is cut.
     pub fn limit(self, steps: usize) -> Self {
         self.lock().limit = steps;
         self

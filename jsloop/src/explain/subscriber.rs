@@ -38,12 +38,7 @@ pub(super) fn listen<R>(layer: impl Layer<Bare> + Send + Sync, run: impl FnOnce(
     // While only one subscriber exists, `tracing` asks whichever thread first reaches a span
     // whether it is wanted, and remembers the answer for all threads. A second one prevents that.
     let _second = Dispatch::new(NoSubscriber::new());
-    let bare = Bare {
-        thread: thread::current().id(),
-        last_id: AtomicU64::new(0),
-        clones: Mutex::default(),
-    };
-    let dispatch = Dispatch::new(layer.with_subscriber(bare));
+    let dispatch = Dispatch::new(layer.with_subscriber(Bare::new()));
     let _leave = Leave(listeners::on_the_side());
     let guard = dispatcher::set_default(&dispatch);
     SEATED.set(Some((dispatch, guard)));
@@ -56,6 +51,16 @@ pub(super) struct Bare {
     last_id: AtomicU64,
     /// How many extra handles each span has. Most have none.
     clones: Mutex<FxHashMap<u64, usize>>,
+}
+
+impl Bare {
+    pub(super) fn new() -> Self {
+        Self {
+            thread: thread::current().id(),
+            last_id: AtomicU64::new(0),
+            clones: Mutex::default(),
+        }
+    }
 }
 
 impl Subscriber for Bare {

@@ -1,9 +1,9 @@
 //! The run as a table: one row for each callback, with the rule that chose it.
 //!
 //! ```text
-//!  time  phase   runs                    prints                waiting afterwards
-//!  0 ms  script  script                  S                     microtasks: then
-//!                quiz.rs:4                                     timers: timeout 0 ms
+//!  time  phase   runs                    prints                waiting after (line)
+//!  0 ms  script  script                  S                     microtasks: then (6)
+//!                quiz.rs:4                                     timers: timeout 0 ms (5)
 //!                The script runs first, from top to bottom. ...
 //! ```
 
@@ -16,7 +16,7 @@ use unicode_width::UnicodeWidthStr;
 use super::layout::{BOLD, DIM, JOB, PLAIN, PRINTED, Pen, TASK, WARNING, WIDTH, clip, wrap};
 use super::places::Places;
 use super::trace::{Action, At, Kind, Place, Step, Trace};
-use super::words::{count, escaped, excerpt, ms, number, phase_name, setting};
+use super::words::{count, excerpt, ms, number, phase_name, setting};
 
 /// A stretch of rows is folded once this many of them only repeat the ones before.
 const WORTH_FOLDING: usize = 12;
@@ -127,7 +127,7 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
         let phase = firsts().map(|step| phase_name(step.phase).len()).fold(5, usize::max);
         let labels = trace.works.iter().map(|work| work.label.width());
         let files = trace.sources.iter().map(|source| file_name(&source.name).width() + 4);
-        let runs = labels.chain(files).fold(10, usize::max).min(30);
+        let runs = labels.chain(files).fold(10, usize::max).min(32);
         let lines = trace.console.iter().flat_map(|line| line.text.lines());
         let prints = lines.map(UnicodeWidthStr::width).fold(6, usize::max);
 
@@ -156,7 +156,7 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
         self.pen.put(self.phase, BOLD, "phase")?;
         self.pen.put(self.runs, BOLD, "runs")?;
         self.pen.put(self.prints, BOLD, "prints")?;
-        self.pen.put(self.waiting, BOLD, "waiting afterwards")?;
+        self.pen.put(self.waiting, BOLD, "waiting after (line)")?;
         self.pen.end_line()?;
         self.pen.paragraph(0, DIM, &"─".repeat(WIDTH))
     }
@@ -181,8 +181,14 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
             Action::End => return self.say(first.says, BOLD),
             _ => self.cells(first, steps)?,
         }
-        if first.action == Action::Run {
-            self.say(first.says, PLAIN)?;
+        match first.action {
+            Action::Run => self.say(first.says, PLAIN)?,
+            Action::Log if first.work.is_some() => self.pen.paragraph(
+                self.runs,
+                PLAIN,
+                "What ran inside it is over, so it carries on.",
+            )?,
+            _ => {}
         }
         let notes =
             steps[1..].iter().filter(|step| step.action == Action::Throw || step.lasts.is_some());
@@ -278,20 +284,19 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
         for (place, name) in Place::WAITING {
             let len = self.places.len(place);
             let labels = self.places.iter(place).take(SHOWN);
-            let mut items: Vec<_> =
-                labels.map(|work| escaped(&self.trace.works[work].label)).collect();
+            let mut items: Vec<_> = labels.map(|work| self.item(work, width - 3)).collect();
             if len > SHOWN {
-                items.push(format!("{} more", number(len - SHOWN)).into());
+                items.push(format!("{} more", number(len - SHOWN)));
             }
             // Lines break between works, never inside a label.
             let mut line = format!("{name}:");
             for (n, item) in items.iter().enumerate() {
                 let comma = if n + 1 < items.len() { "," } else { "" };
-                let item = clip(item, width - 3);
+
                 if line.width() + 1 + item.width() + comma.len() > width {
                     cell.push(std::mem::replace(&mut line, " ".to_owned()));
                 }
-                line.extend([" ", &item, comma]);
+                line.extend([" ", item, comma]);
             }
             if len > 0 {
                 cell.push(line);
@@ -301,6 +306,13 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
             cell.push("nothing".to_owned());
         }
         cell
+    }
+
+    /// A waiting work and its line, which tells one `then` from another.
+    fn item(&self, work: usize, width: usize) -> String {
+        let work = &self.trace.works[work];
+        let line = work.at.map_or(String::new(), |at| format!(" ({})", at.line));
+        format!("{}{line}", clip(&work.label, width - line.len()))
     }
 
     /// One line for rounds that only repeat the ones above.

@@ -128,12 +128,16 @@ impl Trace {
             (Some(by), Some(Place::Timer)) => {
                 format!("{by} set the timer {name}, due at {}.", ms(work.due.unwrap_or_default()))
             }
-            (Some(by), Some(Place::Io)) => format!("{by} started the request {name}."),
+            (Some(by), Some(Place::Io)) if work.kind == Kind::Io => {
+                format!("{by} started the request {name}.")
+            }
             (Some(by), Some(_)) if work.attached.is_some() => {
                 format!("{by} settled a promise, which queued {name} as a microtask.")
             }
+            (None, Some(_)) | (_, Some(Place::Io)) => {
+                format!("{} arrived from outside the program.", capital(&name))
+            }
             (Some(by), Some(queue)) => format!("{by} queued {name} as {}.", noun(queue)),
-            (None, Some(_)) => format!("{} arrived from outside the program.", capital(&name)),
             (_, None) => format!("The host started {name}."),
         };
         Link { step: work.queued.or(work.ran).unwrap_or_default(), text }

@@ -35,8 +35,10 @@ pub(super) fn capital(text: &str) -> String {
 /// The program's text, made harmless to a terminal: whatever would move the cursor, change the
 /// colour or turn the line around is spelled out.
 pub(super) fn escaped(text: &str) -> Cow<'_, str> {
-    let acts =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let acts = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{e000}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
     if !text.contains(acts) {
         return text.into();
     }

@@ -111,6 +111,11 @@ fn out_of_line<R>(emit: impl FnOnce() -> R) -> R {
     emit()
 }
 
+/// Is this one of jsloop's own source files?
+pub(crate) fn is_ours(file: &str) -> bool {
+    file.starts_with(&file!()[..file!().len() - "spans/mod.rs".len()])
+}
+
 fn ms(time: Nanos) -> f64 {
     time as f64 / MILLISECOND as f64
 }
@@ -283,8 +288,10 @@ impl Spans {
             Kind::Wake => self.function_at(at),
             _ => None,
         };
+        // Work that the loop makes for itself belongs to no line of an engine's program.
+        let at = if is_ours(at.file()) { at.into() } else { self.position(at) };
         let label = self.next_label.take().or(function.map(str::to_owned));
-        let work = Work { kind, at: self.position(at), label, asked: self.next_asked.take() };
+        let work = Work { kind, at, label, asked: self.next_asked.take() };
         self.waiting.borrow_mut().insert(id, work);
         let tracked = Tracked(Rc::clone(self), id);
         let watched = Job::new(move || {
@@ -394,6 +401,17 @@ impl Spans {
     pub fn describe(&self, kind: &str, label: &str, at: Position) {
         let id = self.running.get();
         event!(self, "describe", id, kind, label, %at, column = at.column);
+    }
+
+    /// An engine's job has no id until it is queued, so its handler is numbered instead.
+    pub fn handler_attached(&self) -> WorkId {
+        let (id, at) = (self.next_id(), self.engine_position.get().map(tracing::field::display));
+        event!(self, "attached", id, at);
+        id
+    }
+
+    pub fn handler_called(&self, id: WorkId) {
+        event!(self, "called", id);
     }
 
     // The loop.

@@ -197,13 +197,18 @@ impl Scene<'_> {
         let joins = format!("{name} joins the microtask queue{behind}");
         match (work.queue.unwrap_or(place), work.kind) {
             (Place::NextTick, _) => format!("{name} joins the nextTick queue{behind}."),
+            (Place::Microtask, _) if work.attached.is_some() => {
+                format!("The promise that it was waiting on has settled, so {joins}.")
+            }
             (Place::Microtask, Kind::Await) => {
                 format!(
-                    "What it awaits is ready, but an `await` always costs a microtask: {joins}."
+                    "What it awaits is ready, so {joins}. An `await` always costs a microtask, even with nothing to wait for."
                 )
             }
             (Place::Microtask, Kind::Then | Kind::Catch | Kind::Finally | Kind::Combinator) => {
-                format!("Its promise is settled, but a callback never runs on the spot: {joins}.")
+                format!(
+                    "Its promise is settled, so {joins}. A promise's callback never runs on the spot."
+                )
             }
             (Place::Microtask, Kind::Adopt) => {
                 format!("One promise follows another, which takes hidden jobs: {joins}.")
@@ -213,6 +218,9 @@ impl Scene<'_> {
             (Place::Immediate, _) => format!("{name} is queued for the next check phase{behind}."),
             (Place::Frame, _) => {
                 format!("{name} will run just before the browser draws its next frame.")
+            }
+            (Place::Io, Kind::Event) => {
+                format!("{name} will come from outside the program, as a task.")
             }
             (Place::Io, _) if place == Place::Io => {
                 format!(
@@ -268,6 +276,9 @@ impl Scene<'_> {
         let timers = moves.iter().filter(|change| change.from == Some(Place::Timer)).count();
         let what = match (&moves[..], timers) {
             ([only], 1) => format!("{} has run out", self.name(only.work)),
+            ([only], _) if self.work(only.work).kind == Kind::Event => {
+                format!("{} has happened", self.name(only.work))
+            }
             ([only], _) => format!("The request {} has completed", self.name(only.work)),
             (_, 0) => format!("{} have completed", count(moves.len(), "request")),
             _ if timers == moves.len() => format!("{} have run out", count(timers, "timer")),
@@ -291,7 +302,12 @@ impl Scene<'_> {
             (Some(timer), _) => format!(", until {} is due", self.name(timer)),
             (None, Some(change)) => match (next.action, change.from) {
                 (Action::Due, Some(Place::Io)) => {
-                    format!(", until {} completes", self.name(change.work))
+                    let happens = if self.work(change.work).kind == Kind::Event {
+                        "happens"
+                    } else {
+                        "completes"
+                    };
+                    format!(", until {} {happens}", self.name(change.work))
                 }
                 (Action::Queue, None) => format!(", until {} arrives", self.name(change.work)),
                 (Action::Run, Some(Place::Frame)) => ", until it is time to draw a frame".into(),

@@ -132,7 +132,7 @@ impl Scene<'_> {
             Some((Kind::Script, _)) => {
                 "The call stack is empty, and microtasks come before any timer or other task"
             }
-            _ => "After each task, all microtasks run before the loop moves on",
+            _ => "After each callback, all microtasks run before the loop moves on",
         };
         let (runs, aside) = match work.kind {
             Kind::Await => ("carries on from its `await`", ""),
@@ -141,6 +141,9 @@ impl Scene<'_> {
             Kind::Adopt => ("runs", " It is a hidden job, by which one promise follows another."),
             Kind::Combinator => {
                 ("runs", " It is a hidden job, which collects the result of one promise.")
+            }
+            Kind::Promise if work.label == "promise job" => {
+                ("runs", " Such a job often only passes a result on to the next promise.")
             }
             Kind::Wake => ("runs", " Its waker was called, and here a wake is a microtask."),
             _ => ("runs", ""),
@@ -192,7 +195,7 @@ impl Scene<'_> {
             None => String::new(),
         };
         format!(
-            "No microtask is left and {name} fell due at {}{changed}, so the timers phase runs it.{rest}{late}",
+            "No microtask is left and {name} fell due at {}{changed}, so the timers phase runs it.{late}{rest}",
             ms(due)
         )
     }
@@ -210,14 +213,20 @@ impl Scene<'_> {
                 "No microtask is left, so the browser takes the task that has waited longest: {name}."
             ),
             Place::Immediate => {
-                let queued_by_one = work.queued.is_some_and(|queued| {
-                    let then = &self.trace.steps[queued];
-                    then.phase == Phase::Check && then.turn < self.step().turn
-                });
-                let reason = if queued_by_one {
-                    "An immediate that is queued during a check phase waits for the next one, which has now come"
-                } else {
-                    "The check phase follows the poll phase, and runs immediates in the order they were queued"
+                let queued = work
+                    .queued
+                    .map(|step| &self.trace.steps[step])
+                    .filter(|it| it.phase == Phase::Check);
+                let reason = match queued.map(|step| step.turn == self.step().turn) {
+                    None => {
+                        "The check phase follows the poll phase, and runs immediates in the order they were queued"
+                    }
+                    Some(false) => {
+                        "An immediate that is queued during a check phase waits for the next one, which has now come"
+                    }
+                    Some(true) => {
+                        "After an uncaught error Node takes up its immediates afresh, new ones included"
+                    }
                 };
                 let rest = match timer {
                     Some((timer, other)) if timer.due <= Some(now) => {
