@@ -209,11 +209,11 @@ async fn bytes_promise(n: u64) -> f64 {
 async fn bytes_task(n: u64) -> f64 {
     let done = Tally::new(n);
     let (gate, open) = Promise::with_resolvers();
+    let gate = &*Box::leak(Box::new(gate));
     let before = resident();
     for i in 0..n {
-        let gate = gate.clone();
         spawn(async move {
-            gate.await.unwrap();
+            gate.clone().await.unwrap();
             done.add(i);
         });
     }

@@ -43,7 +43,8 @@ pub fn expand(options: TokenStream, function: ItemFn) -> TokenStream {
         }
     };
     let call = quote_spanned!(sig.ident.span()=> #spawn(#body));
-    quote! { #(#attrs)* #vis #sig { #call } }
+    // Returning a promise from an async function is how it adopts one.
+    quote! { #(#attrs)* #[allow(clippy::async_yields_async)] #vis #sig { #call } }
 }
 
 /// As in a plain `async fn`, every argument lives until the function ends, even an unused one.

@@ -14,9 +14,10 @@ use std::panic::Location;
 use crate::error::Error;
 use crate::outcome::Completion;
 use crate::position::{Caller, Position};
-use crate::raw::Job;
-use crate::spans::Kind;
+use crate::raw::{Callback, Job};
+use crate::spans::{Kind, is_watched};
 use crate::state::{Break, Core, Flow, current, current_node};
+use crate::store::queue::Queue;
 use crate::watchdog::DrainWatch;
 
 /// `process.nextTick`: runs `callback` as soon as the running code returns, ahead of microtasks.
@@ -38,7 +39,7 @@ use crate::watchdog::DrainWatch;
 #[track_caller]
 pub fn next_tick<R: Completion>(callback: impl FnOnce() -> R + 'static) {
     let core = current_node("next_tick", "use `queue_microtask`");
-    core.push_tick(Location::caller(), Job::new(move || callback().into_result()));
+    core.push_tick(Location::caller(), move || callback().into_result());
 }
 
 /// `queueMicrotask`: runs `callback` in this drain, in line with promise reactions.
@@ -48,8 +49,7 @@ pub fn next_tick<R: Completion>(callback: impl FnOnce() -> R + 'static) {
 #[inline]
 #[track_caller]
 pub fn queue_microtask<R: Completion>(callback: impl FnOnce() -> R + 'static) {
-    let job = Job::new(move || callback().into_result());
-    current().push_microtask(Kind::Microtask, Location::caller(), job);
+    current().push_microtask(Kind::Microtask, Location::caller(), move || callback().into_result());
 }
 
 impl Core {
@@ -140,15 +140,29 @@ impl Core {
         self.last_drain()
     }
 
-    #[inline]
-    pub(crate) fn push_tick(&self, at: Caller, job: Job) {
-        self.watchdog.last_caller.set(Some(at));
-        self.ticks.push(self.spans.queued(Kind::Tick, at, job));
+    #[inline(always)]
+    pub(crate) fn push_tick(&self, at: Caller, callback: impl Callback) {
+        self.push_job(&self.ticks, Kind::Tick, at, callback);
     }
 
-    #[inline]
-    pub(crate) fn push_microtask(&self, kind: Kind, at: Caller, job: Job) {
+    #[inline(always)]
+    pub(crate) fn push_microtask(&self, kind: Kind, at: Caller, callback: impl Callback) {
+        self.push_job(&self.microtasks, kind, at, callback);
+    }
+
+    #[inline(always)]
+    fn push_job(&self, queue: &Queue, kind: Kind, at: Caller, callback: impl Callback) {
         self.watchdog.last_caller.set(Some(at));
-        self.microtasks.push(self.spans.queued(kind, at, job));
+        if is_watched() {
+            self.push_watched(queue, kind, at, Job::new(callback));
+        } else {
+            queue.push(|| Job::new(callback));
+        }
+    }
+
+    #[cold]
+    fn push_watched(&self, queue: &Queue, kind: Kind, at: Caller, job: Job) {
+        let job = self.spans.queued(kind, at, job);
+        queue.push(|| job);
     }
 }

@@ -106,11 +106,7 @@ pub fn spend(duration: Duration) {
 /// `HostEnqueuePromiseJob`.
 #[track_caller]
 pub fn queue_promise_job<R: Completion>(job: impl FnOnce() -> R + 'static) {
-    current().push_microtask(
-        Kind::Promise,
-        Location::caller(),
-        Job::new(move || job().into_result()),
-    );
+    current().push_microtask(Kind::Promise, Location::caller(), move || job().into_result());
 }
 
 /// An error that stands for the engine's own value `key`, made at the engine's position.
@@ -250,7 +246,7 @@ pub fn report_error(error: Error) {
     let core = current();
     if core.host.throw_unwinds_the_loop() {
         name_next("rethrow a listener's error");
-        core.push_tick(Location::caller(), Job::new(|| Err(error)));
+        core.push_tick(Location::caller(), || Err(error));
     } else {
         // If this ends the loop, the next drain notices.
         let _ = core.uncaught(error);

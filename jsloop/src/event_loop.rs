@@ -16,7 +16,7 @@ use crate::error::Error;
 use crate::outcome::Completion;
 use crate::position::Caller;
 use crate::process::Exit;
-use crate::raw::BoxedFuture;
+use crate::raw::Pinned;
 use crate::spans::Spans;
 use crate::state::{Core, Ending, Flow, current, try_current};
 
@@ -102,16 +102,18 @@ impl EventLoop {
                 })
             };
             let stand_in = poll_fn(|context| BORROWED.with(|poll| poll(context)));
-            let key = core.tasks.table.borrow().next_key();
+            let mut key = None;
             let flow = BORROWED.set(&mut poll, || {
                 core.run_script(at.into(), || {
-                    core.start(BoxedFuture::new(stand_in), std::any::type_name::<F>(), at);
+                    let key = *key.insert(core.add_function(std::any::type_name::<F>(), at));
+                    core.suspend(key, Pinned::new(stand_in).erase());
+                    core.resume(key);
                     Ok(())
                 })?;
                 core.run_while_alive()
             });
             stuck = core.stuck_report().filter(|_| flow.is_ok());
-            core.forget_function(key);
+            key.inspect(|&key| core.drop_function(key));
             flow
         })?;
         output.ok_or_else(|| match stuck {

@@ -28,6 +28,9 @@ pub trait Outcome {
     /// What the promise is fulfilled with.
     type Value: Clone + 'static;
 
+    /// `false` promises that the resolution is never an adoption, which saves a little memory.
+    const MAY_ADOPT: bool = true;
+
     /// Says which of the three it is.
     fn into_resolution(self) -> Resolution<Self::Value>;
 }
@@ -80,10 +83,11 @@ mod never {
 }
 
 macro_rules! outcome {
-    ([$($generics:tt)*] $type:ty => $value:ty, $resolve:expr) => {
+    ([$($generics:tt)*] $type:ty => $value:ty, $resolve:expr, $may_adopt:literal) => {
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> Outcome for $type where $value: Clone + 'static {
             type Value = $value;
+            const MAY_ADOPT: bool = $may_adopt;
 
             #[inline]
             fn into_resolution(self) -> Resolution<$value> {
@@ -104,13 +108,13 @@ macro_rules! outcome {
 /// Declares types to be plain values.
 macro_rules! values {
     ([$($generics:tt)*] $type:ty) => {
-        outcome!([$($generics)*] $type => $type, Resolution::Value);
+        outcome!([$($generics)*] $type => $type, Resolution::Value, false);
     };
     ($generics:tt $($type:ty),+) => { $(values!($generics $type);)+ };
 }
 
-outcome!([T] Result<T, Error> => T, Resolution::from);
-outcome!([T] Promise<T> => T, Resolution::Adopt);
+outcome!([T] Result<T, Error> => T, Resolution::from, false);
+outcome!([T] Promise<T> => T, Resolution::Adopt, true);
 
 values!([](), bool, char, f32, f64, String, Error);
 values!([] i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);

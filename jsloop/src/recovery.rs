@@ -65,13 +65,13 @@ impl Core {
     pub(crate) fn fail_module(&self, error: Error) {
         fn pass_on(core: &Core, error: Error, steps: u32) {
             core.spans.name_next(|| "the module loader passes the error on".into());
-            let job = Job::new(move || match steps {
+            let job = move || match steps {
                 1 => Err(error.into_rejection()),
                 _ => {
                     pass_on(&current(), error, steps - 1);
                     Ok(())
                 }
-            });
+            };
             core.push_microtask(Kind::Promise, Location::caller(), job);
         }
         pass_on(self, error, LOADER_STEPS);

@@ -14,7 +14,7 @@ impl Core {
     /// Each `count` drops an item only after the borrow that produced it has ended.
     fn drop_one_round(&self) -> usize {
         let functions = self.tasks.table.borrow().keys();
-        functions.iter().for_each(|&key| self.forget_function(key));
+        functions.iter().for_each(|&key| self.drop_function(key));
         let timers = self.timers.borrow().timers.keys();
         let requests = self.requests.borrow().keys();
         let ports = self.ports.borrow().open.keys();

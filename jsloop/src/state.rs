@@ -56,6 +56,7 @@ pub(crate) struct Core {
     /// Tasks that wait only for their turn: the poll phase's, or a browser's one task queue.
     pub ready: RefCell<VecDeque<Ready>>,
     pub owes_opening_pass: Cell<bool>,
+    pub has_polled: Cell<bool>,
     /// A promise was settled while this loop was not running.
     pub owes_drain: Cell<bool>,
 
@@ -161,6 +162,7 @@ impl Core {
             immediates: RefCell::new(Batches::new(id)),
             ready: RefCell::default(),
             owes_opening_pass: Cell::new(false),
+            has_polled: Cell::new(false),
             owes_drain: Cell::new(false),
             frames: RefCell::new(Batches::new(id)),
             next_frame: Cell::new(0),
@@ -205,7 +207,7 @@ fn registry<R>(action: impl FnOnce(&mut FxHashMap<LoopId, Weak<Core>>) -> Option
     LOOPS.try_with(|loops| action(&mut loops.get_or_init(RefCell::default).borrow_mut())).ok()?
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn try_current() -> Option<Rc<Core>> {
     CURRENT.with(|current| {
         let core = current.take();
@@ -217,7 +219,7 @@ pub(crate) fn try_current() -> Option<Rc<Core>> {
 }
 
 /// The loop that is running on this thread.
-#[inline]
+#[inline(always)]
 #[track_caller]
 pub(crate) fn current() -> Rc<Core> {
     match try_current() {
@@ -236,7 +238,7 @@ fn no_loop() -> ! {
 }
 
 /// The running loop, for something that only Node has.
-#[inline]
+#[inline(always)]
 #[track_caller]
 pub(crate) fn current_node(what: &str, instead: &str) -> Rc<Core> {
     let core = current();
@@ -245,7 +247,7 @@ pub(crate) fn current_node(what: &str, instead: &str) -> Rc<Core> {
 }
 
 /// Acts on the loop that a handle came from, and on no other. `None` if that loop has gone.
-#[inline]
+#[inline(always)]
 pub(crate) fn with_owner<R>(owner: LoopId, action: impl FnOnce(&Core) -> R) -> Option<R> {
     match try_current() {
         Some(core) if core.id == owner => Some(action(&core)),

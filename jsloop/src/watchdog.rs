@@ -141,14 +141,15 @@ impl Core {
     }
 
     fn first_suspended(&self) -> Position {
-        let table = self.tasks.table.borrow();
-        table.iter().next().map_or(Location::caller(), |(_, function)| function.started_at).into()
+        let first = self.tasks.table.borrow().iter().find_map(|(_, function)| function.started_at);
+        first.unwrap_or(Location::caller()).into()
     }
 
     fn list_suspended(&self, only_held: bool) -> String {
         let mut groups = BTreeMap::<(Position, String), usize>::new();
-        for (_, function) in self.tasks.table.borrow().iter() {
-            let waits_for = match (function.held_waker.is_some(), function.awaits_at) {
+        for (key, function) in self.tasks.table.borrow().iter() {
+            let Some(started_at) = function.started_at else { continue };
+            let waits_for = match (self.tasks.is_held(key), function.awaits_at) {
                 (true, _) => "a wake from whoever holds its waker".into(),
                 _ if only_held => continue,
                 (false, Some(at)) => {
@@ -156,7 +157,7 @@ impl Core {
                 }
                 (false, None) => "a future that kept no waker".into(),
             };
-            *groups.entry((function.started_at.into(), waits_for)).or_default() += 1;
+            *groups.entry((started_at.into(), waits_for)).or_default() += 1;
         }
         let mut list = String::new();
         for ((at, waits_for), n) in groups.iter().take(MOST_LINES_LISTED) {

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use ureq::{Agent, Body, http};
 
 use crate::clock::Millis;
@@ -103,7 +104,7 @@ impl<Url: AsRef<str>> From<Url> for Request {
 
 impl Outgoing {
     pub fn send(self) -> Result<http::Response<Body>, ureq::Error> {
-        let mut request = http::Request::builder().method(&*self.method).uri(&self.url);
+        let mut request = http::Request::builder().method(&*self.method).uri(escaped(&self.url));
         for (name, value) in &self.headers {
             request = request.header(name, value);
         }
@@ -114,6 +115,13 @@ impl Outgoing {
             None => run(request.body(())?, self.timeout),
         }
     }
+}
+
+/// As on the web, the fragment stays behind, and what a URL cannot hold is escaped.
+fn escaped(url: &str) -> String {
+    const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`');
+    let sent = url.trim().split('#').next().unwrap_or_default();
+    utf8_percent_encode(sent, ESCAPED).to_string()
 }
 
 fn run(

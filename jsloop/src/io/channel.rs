@@ -45,7 +45,7 @@ pub fn channel<T: Send + 'static, R: Completion>(
     let has_rung = Arc::new(os::AtomicBool::new(false));
     let (on_message, spans, rung) =
         (Rc::new(RefCell::new(on_message)), Rc::clone(&core.spans), Arc::clone(&has_rung));
-    let key = core.ports.borrow_mut().open.insert(Box::new(move |most, deliver| {
+    let key = core.ports.borrow_mut().open.insert(Some(Box::new(move |most, deliver| {
         for _ in 0..most {
             let value = received.try_recv().or_else(|_| {
                 // A value sent just before the flag came down rang no bell, so look once more.
@@ -65,7 +65,7 @@ pub fn channel<T: Send + 'static, R: Completion>(
             deliver(job);
         }
         PortState::MayHaveMore
-    }));
+    })));
     let bell = Bell { has_rung, key, address: Arc::clone(&core.mailbox.address) };
     Sender(Arc::new(SendingEnd { values, bell }))
 }

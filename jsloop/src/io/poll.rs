@@ -1,7 +1,5 @@
 //! The poll phase: a task for each thing that has finished, and a drain after each task.
 
-use std::panic::Location;
-
 use crate::clock::Nanos;
 use crate::position::Caller;
 use crate::raw::Job;
@@ -79,7 +77,7 @@ impl Core {
                 Message::Ring(key) => self.ports.borrow_mut().ringing.push_back(key),
                 Message::Released(key) => self.release_waker(key),
                 Message::Wake(handle) => {
-                    let at = self.started_at(handle.key()).unwrap_or(Location::caller());
+                    let at = self.started_at(handle.key());
                     self.spans.name_next(|| "a wake from outside the loop".into());
                     self.queue_task(
                         Kind::Io,
@@ -114,7 +112,7 @@ impl Core {
         for _ in 0..ringing {
             let mut ports = self.ports.borrow_mut();
             let Some(key) = ports.ringing.pop_front() else { break };
-            let Some(port) = ports.open.get_mut(key) else { continue };
+            let Some(Some(port)) = ports.open.get_mut(key) else { continue };
             let mut ready = self.ready.borrow_mut();
             let before = ready.len();
             let state = port(room, &mut |job| ready.push_back(Ready::Job(job)));

@@ -11,7 +11,10 @@ impl Core {
     #[inline]
     pub(crate) fn wait_for_work(&self, horizon: Option<Nanos>) -> Flow {
         self.keep_pace(horizon);
-        let may_sleep = !self.has_work_now() && (horizon.is_some() || self.is_alive());
+        // A Node process's first poll never sleeps. Only an unref'd immediate can tell.
+        let is_hurried = !self.has_polled.replace(true) && !self.immediates.borrow().is_empty();
+        let may_sleep =
+            !is_hurried && !self.has_work_now() && (horizon.is_some() || self.is_alive());
         if may_sleep && self.sleep_until_work(horizon)? {
             self.time.note_sleep();
             return Ok(());

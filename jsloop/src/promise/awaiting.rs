@@ -11,62 +11,83 @@ use std::task::{Context, Poll, Waker};
 use futures_core::FusedFuture;
 
 use super::Promise;
+use super::cell::PromiseCell;
 use crate::error::Error;
-use crate::raw::Job;
+use crate::position::Caller;
+use crate::raw::Callback;
 use crate::spans::Kind;
 use crate::state::{Core, current};
 use crate::store::queue::Ticket;
+use crate::task::polling::resumption;
+use crate::task::waking::resumption_through;
+
+/// What can be awaited: a promise, or `null`.
+pub(crate) trait Awaited {
+    /// Known once it has settled.
+    fn first_ticket(&self) -> Option<Ticket>;
+
+    /// Has `resume` queued once it has settled, and gives its ticket, counted from the first.
+    #[track_caller]
+    fn subscribe(&self, core: &Core, kind: Kind, at: Caller, resume: impl Callback) -> u64;
+}
 
 /// One `await` in progress.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Await {
-    /// Who will be resumed: see [`Core::identify`].
+    /// Who will be resumed: an async function's serial number, or a foreign waker's address.
     waiter: u64,
-    /// Its ticket, counted from the promise's first.
     place: u64,
 }
 
-impl Await {
-    pub const NOT_STARTED: Await = Await { waiter: 0, place: 0 };
-    pub const OVER: Await = Await { waiter: 0, place: 1 };
+const NOBODY: u64 = 0;
+/// Set in an address, to tell it from a serial number and from [`NOBODY`].
+const FOREIGN: u64 = 1 << 63;
 
-    /// `first` is the promise's first ticket, once it has settled. `subscribe` has a job queued
-    /// then, and gives its place.
-    #[inline]
-    pub fn poll(
-        &mut self,
-        core: &Core,
-        waker: &Waker,
-        first: Option<Ticket>,
-        subscribe: impl FnOnce(Job) -> u64,
-    ) -> Poll<()> {
+impl Await {
+    pub const NOT_STARTED: Await = Await { waiter: NOBODY, place: 0 };
+    pub const OVER: Await = Await { waiter: NOBODY, place: 1 };
+
+    #[inline(always)]
+    #[track_caller]
+    pub fn poll(&mut self, awaited: &impl Awaited, at: Caller, waker: &Waker) -> Poll<()> {
+        let core = current();
         let is_called = |first: Ticket| core.microtasks.has_called(first.wrapping_add(self.place));
-        if self.waiter != 0 && first.is_some_and(is_called) {
+        if self.waiter != NOBODY && awaited.first_ticket().is_some_and(is_called) {
             *self = Await::OVER;
             return Poll::Ready(());
         }
+        core.tasks.awaits_at.set(Some(at));
         // Polled early by the same waiter, it keeps its ticket. A new waiter needs its own.
-        let waiter = core.identify(waker);
-        if waiter != self.waiter {
-            *self = Await { waiter, place: subscribe(core.resumption(waker)) };
+        match core.owner_of_waker(waker) {
+            Some(key) if key.serial == self.waiter => {}
+            Some(key) => {
+                self.place = awaited.subscribe(&core, Kind::Await, at, resumption(key));
+                self.waiter = key.serial;
+            }
+            None => self.wait_through(&core, awaited, at, waker),
         }
         Poll::Pending
+    }
+
+    #[inline(never)]
+    fn wait_through(&mut self, core: &Core, awaited: &impl Awaited, at: Caller, waker: &Waker) {
+        let waiter = waker.data().addr() as u64 | FOREIGN;
+        if waiter != self.waiter {
+            let place = awaited.subscribe(core, Kind::Await, at, resumption_through(waker.clone()));
+            *self = Await { waiter, place };
+        }
     }
 }
 
 impl<T: Clone + 'static> Future for Promise<T> {
     type Output = Result<T, Error>;
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
-        let (core, at) = (current(), Location::caller());
         let Promise { cell, awaiting } = self.get_mut();
-        core.tasks.awaits_at.set(Some(at));
-        let subscribe = |job| cell.subscribe(&core, Kind::Await, at, job);
-        awaiting
-            .poll(&core, context.waker(), cell.first_ticket(), subscribe)
-            .map(|()| cell.result())
+        let cell: &PromiseCell<T> = cell;
+        awaiting.poll(cell, Location::caller(), context.waker()).map(|()| cell.result())
     }
 }
 

@@ -8,14 +8,16 @@
 
 use std::cell::{Cell, OnceCell};
 
+use super::awaiting::Awaited;
 use crate::error::Error;
 use crate::position::Caller;
-use crate::raw::{Job, Shared};
-use crate::spans::{Kind, is_watched};
+use crate::raw::{Callback, Job, Shared};
+use crate::spans::{Kind, UNWATCHED, is_watched};
 use crate::state::{Core, try_current, with_owner};
 use crate::store::queue::Ticket;
 use crate::store::reactions::ReactionList;
 use crate::store::rejections::{Rejection, Status};
+use crate::store::table::LoopId;
 
 pub(super) struct PromiseCell<T> {
     result: OnceCell<Result<T, Shared<Rejection>>>,
@@ -33,7 +35,7 @@ enum State {
 }
 
 impl<T> PromiseCell<T> {
-    #[inline]
+    #[inline(always)]
     pub fn pending() -> Self {
         PromiseCell {
             result: OnceCell::new(),
@@ -41,55 +43,24 @@ impl<T> PromiseCell<T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn fulfilled(value: T) -> Self {
         PromiseCell { result: Ok(value).into(), state: Cell::new(State::Settled { first: 0 }) }
     }
 
-    /// Has `job` queued once the promise is settled. Its ticket will be the result plus
-    /// [`first_ticket`](Self::first_ticket).
-    #[inline]
-    #[track_caller]
-    pub fn subscribe(&self, core: &Core, kind: Kind, at: Caller, job: Job) -> u64 {
-        match self.state.get() {
-            State::Settled { first } => {
-                if let Some(Err(rejection)) = self.result.get() {
-                    core.mark_handled(rejection);
-                }
-                let ticket = core.microtasks.next_ticket();
-                core.push_microtask(kind, at, job);
-                ticket.wrapping_sub(first)
-            }
-            State::Pending(mut list) => {
-                if list.owner != core.id {
-                    list = claim(list, core);
-                }
-                core.watchdog.last_caller.set(Some(at));
-                let (job, work) = core.spans.track(kind, at, job);
-                core.spans.wait(work);
-                core.reactions.borrow_mut().push(&mut list, job, work);
-                self.state.set(State::Pending(list));
-                u64::from(list.len - 1)
-            }
-            State::Abandoned => 0,
-        }
-    }
-
     /// `FulfillPromise` and `RejectPromise`: queues the reactions in the order they were attached.
-    #[inline]
+    #[inline(always)]
     pub fn settle(&self, result: Result<T, Error>) {
         let State::Pending(list) = self.state.get() else { return };
         let is_fulfilled = result.is_ok();
         let _ = self.result.set(result.map_err(|error| rejection(error, list.len > 0)));
-        if is_watched() {
-            try_current().inspect(|core| core.spans.settle(is_fulfilled, list.len));
-        }
-        let first = if list.len > 0 { queue_reactions(list) } else { 0 };
+        announce_settling(is_fulfilled, list.len);
+        let first = if list.len > 0 { queue_reactions(list.owner, list.len, list.last) } else { 0 };
         self.state.set(State::Settled { first });
     }
 
     /// A reaction holds the promise that it waits for, so neither would be freed without this.
-    #[inline]
+    #[inline(always)]
     pub fn abandon(&self) {
         match self.state.replace(State::Abandoned) {
             State::Pending(list) if list.len > 0 => drop_reactions(list),
@@ -97,20 +68,12 @@ impl<T> PromiseCell<T> {
         }
     }
 
-    #[inline]
-    pub fn first_ticket(&self) -> Option<Ticket> {
-        match self.state.get() {
-            State::Settled { first } => Some(first),
-            _ => None,
-        }
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn peek(&self) -> Option<Result<&T, &Error>> {
         self.result.get().map(|result| result.as_ref().map_err(|rejection| &rejection.error))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn result(&self) -> Result<T, Error>
     where
         T: Clone,
@@ -118,13 +81,72 @@ impl<T> PromiseCell<T> {
         self.peek().expect(SETTLED).cloned().map_err(Error::clone)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn into_result(self) -> Result<T, Error> {
         self.result.into_inner().expect(SETTLED).map_err(|rejection| rejection.error.clone())
     }
 }
 
+impl<T> Awaited for PromiseCell<T> {
+    #[inline(always)]
+    fn first_ticket(&self) -> Option<Ticket> {
+        match self.state.get() {
+            State::Settled { first } => Some(first),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn subscribe(&self, core: &Core, kind: Kind, at: Caller, reaction: impl Callback) -> u64 {
+        match self.state.get() {
+            State::Settled { first } => {
+                if let Some(Err(rejection)) = self.result.get() {
+                    core.mark_handled(rejection);
+                }
+                let ticket = core.microtasks.next_ticket();
+                core.push_microtask(kind, at, reaction);
+                ticket.wrapping_sub(first)
+            }
+            State::Pending(mut list) => {
+                if list.owner != core.id {
+                    list = claim(list, core);
+                }
+                core.watchdog.last_caller.set(Some(at));
+                if is_watched() {
+                    list = attach_watched(core, list, kind, at, Job::new(reaction));
+                } else {
+                    core.reactions.borrow_mut().push(&mut list, UNWATCHED, || Job::new(reaction));
+                }
+                self.state.set(State::Pending(list));
+                u64::from(list.len - 1)
+            }
+            State::Abandoned => 0,
+        }
+    }
+}
+
+#[cold]
+fn attach_watched(
+    core: &Core,
+    mut list: ReactionList,
+    kind: Kind,
+    at: Caller,
+    job: Job,
+) -> ReactionList {
+    let (job, work) = core.spans.track(kind, at, job);
+    core.spans.wait(work);
+    core.reactions.borrow_mut().push(&mut list, work, || job);
+    list
+}
+
 const SETTLED: &str = "a reaction runs only once its promise has settled";
+
+#[inline(always)]
+pub(super) fn announce_settling(is_fulfilled: bool, reactions: u32) {
+    if is_watched() {
+        try_current().inspect(|core| core.spans.settle(is_fulfilled, reactions));
+    }
+}
 
 #[cold]
 fn rejection(error: Error, has_handler: bool) -> Shared<Rejection> {
@@ -137,14 +159,16 @@ fn rejection(error: Error, has_handler: bool) -> Shared<Rejection> {
 }
 
 /// Reactions run on the loop that attached them, whoever settles the promise.
-fn queue_reactions(mut list: ReactionList) -> Ticket {
+fn queue_reactions(owner: LoopId, len: u32, last: u32) -> Ticket {
+    // In three registers, where the struct would go through memory.
+    let mut list = ReactionList { owner, len, last };
     let first = with_owner(list.owner, |core| {
         let first = core.microtasks.next_ticket();
         let mut reactions = core.reactions.borrow_mut();
         while let Some((job, work)) = reactions.pop(&mut list) {
             core.spans.enqueue(work, None);
-            if let Some(job) = job {
-                core.microtasks.push(job);
+            if job.is_some() {
+                core.microtasks.push(|| job.take().expect("it has just been seen"));
             }
         }
         first
@@ -164,7 +188,7 @@ fn drop_reactions(list: ReactionList) {
 }
 
 /// A pending promise's reactions all belong to one loop.
-#[inline]
+#[inline(always)]
 #[track_caller]
 fn claim(list: ReactionList, core: &Core) -> ReactionList {
     assert!(

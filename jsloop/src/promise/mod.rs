@@ -18,12 +18,12 @@ use std::panic::Location;
 pub use settler::Resolver;
 pub(crate) use settler::Settler;
 
-use self::awaiting::Await;
-use self::cell::PromiseCell;
+use self::awaiting::{Await, Awaited};
+use self::cell::{PromiseCell, announce_settling};
 use crate::error::Error;
 use crate::outcome::{Completion, Outcome, OutcomeOf, Resolution};
 use crate::position::Caller;
-use crate::raw::{Job, Shared};
+use crate::raw::Shared;
 use crate::spans::Kind;
 use crate::state::current;
 
@@ -55,7 +55,7 @@ pub struct Promise<T> {
 
 impl<T: Clone + 'static> Promise<T> {
     /// `new Promise(executor)`. The executor runs at once, and if it throws, that rejects.
-    #[inline]
+    #[inline(always)]
     pub fn new<R: Completion>(executor: impl FnOnce(Resolver<T>) -> R) -> Promise<T> {
         let (promise, resolver) = Promise::with_resolvers();
         if let Err(error) = executor(resolver.clone()).into_result() {
@@ -65,14 +65,14 @@ impl<T: Clone + 'static> Promise<T> {
     }
 
     /// `Promise.withResolvers()`: a pending promise, and the means to settle it.
-    #[inline]
+    #[inline(always)]
     pub fn with_resolvers() -> (Promise<T>, Resolver<T>) {
         let (promise, settler) = Promise::pending();
         (promise, Resolver::new(settler))
     }
 
     /// `Promise.resolve(value)`: a promise that is already fulfilled.
-    #[inline]
+    #[inline(always)]
     pub fn resolve(value: T) -> Promise<T> {
         Promise::of(Shared::new(PromiseCell::fulfilled(value)))
     }
@@ -87,13 +87,13 @@ impl<T: Clone + 'static> Promise<T> {
 
     /// Calls `on_fulfilled` with the value, in a microtask. A rejection skips it, and also takes a
     /// microtask to pass on.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn then<O: Outcome>(
         &self,
         on_fulfilled: impl FnOnce(T) -> O + 'static,
     ) -> Promise<O::Value> {
-        self.chain(Kind::Then, |result| match result {
+        self.chain((Kind::Then, Location::caller()), O::MAY_ADOPT, |result| match result {
             Ok(value) => on_fulfilled(value).into_resolution(),
             Err(error) => Resolution::Throw(error),
         })
@@ -107,7 +107,7 @@ impl<T: Clone + 'static> Promise<T> {
         on_fulfilled: impl FnOnce(T) -> O + 'static,
         on_rejected: impl FnOnce(Error) -> R + 'static,
     ) -> Promise<O::Value> {
-        self.chain(Kind::Then, |result| match result {
+        self.chain((Kind::Then, Location::caller()), true, |result| match result {
             Ok(value) => on_fulfilled(value).into_resolution(),
             Err(error) => on_rejected(error).into_resolution_of(),
         })
@@ -119,7 +119,7 @@ impl<T: Clone + 'static> Promise<T> {
         &self,
         on_rejected: impl FnOnce(Error) -> O + 'static,
     ) -> Promise<T> {
-        self.chain(Kind::Catch, |result| match result {
+        self.chain((Kind::Catch, Location::caller()), true, |result| match result {
             Ok(value) => Resolution::Value(value),
             Err(error) => on_rejected(error).into_resolution_of(),
         })
@@ -130,64 +130,73 @@ impl<T: Clone + 'static> Promise<T> {
     #[track_caller]
     pub fn finally<O: Outcome>(&self, cleanup: impl FnOnce() -> O + 'static) -> Promise<T> {
         let at = Location::caller();
-        self.chain(Kind::Finally, move |result| {
+        self.chain((Kind::Finally, at), true, move |result| {
             let cleaned = match cleanup().into_resolution() {
                 Resolution::Throw(error) => return Resolution::Throw(error),
                 Resolution::Value(value) => Promise::resolve(value),
                 Resolution::Adopt(promise) => promise,
             };
             Resolution::Adopt(
-                cleaned.chain_at(Kind::Adopt, at, |cleaned| cleaned.and(result).into()),
+                cleaned.chain((Kind::Adopt, at), false, |cleaned| cleaned.and(result).into()),
             )
         })
     }
 
-    #[inline]
-    #[track_caller]
-    fn chain<U: Clone + 'static>(
-        &self,
-        kind: Kind,
-        handler: impl FnOnce(Result<T, Error>) -> Resolution<U> + 'static,
-    ) -> Promise<U> {
-        self.chain_at(kind, Location::caller(), handler)
+    /// The promise of an async function that has returned without suspending.
+    #[inline(always)]
+    pub(crate) fn from_resolution(resolution: Resolution<T>, at: Caller) -> Promise<T> {
+        if let Resolution::Value(value) = resolution {
+            announce_settling(true, 0);
+            return Promise::resolve(value);
+        }
+        let (promise, settler) = Promise::pending();
+        settler.follow(resolution, || at);
+        promise
     }
 
     /// `PerformPromiseThen`: one more link.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
-    fn chain_at<U: Clone + 'static>(
+    fn chain<U: Clone + 'static>(
         &self,
-        kind: Kind,
-        at: Caller,
+        (kind, at): (Kind, Caller),
+        may_adopt: bool,
         handler: impl FnOnce(Result<T, Error>) -> Resolution<U> + 'static,
     ) -> Promise<U> {
         let (next, settler) = Promise::pending();
-        self.react(kind, at, move |result| settler.follow(handler(result), at));
+        if may_adopt {
+            self.react(kind, at, move |result| settler.follow(handler(result), || at));
+        } else {
+            // Only an adoption needs the line, and a job that leaves it out is more likely to fit.
+            self.react(kind, at, move |result| {
+                settler.follow(handler(result), || Location::caller())
+            });
+        }
         next
     }
 
     /// Has `reaction` called with the result, in a microtask.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     fn react(&self, kind: Kind, at: Caller, reaction: impl FnOnce(Result<T, Error>) + 'static) {
         let cell = self.cell.clone();
-        let job = Job::new(move || {
+        let job = move || {
             // The last reader needs no clone, so a value moves down a chain for nothing.
             reaction(cell.try_unwrap().map_or_else(|cell| cell.result(), PromiseCell::into_result));
             Ok(())
-        });
+        };
         self.cell.subscribe(&current(), kind, at, job);
     }
 }
 
 impl<T> Promise<T> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pending() -> (Promise<T>, Settler<T>) {
         let cell = Shared::new(PromiseCell::pending());
         (Promise::of(cell.clone()), Settler::new(cell))
     }
 
-    #[inline]
+    #[inline(always)]
     fn of(cell: Shared<PromiseCell<T>>) -> Promise<T> {
         Promise { cell, awaiting: Await::NOT_STARTED }
     }
@@ -195,7 +204,7 @@ impl<T> Promise<T> {
 
 /// Another handle to the same promise. Awaiting it is a new `await`.
 impl<T> Clone for Promise<T> {
-    #[inline]
+    #[inline(always)]
     fn clone(&self) -> Self {
         Promise::of(self.cell.clone())
     }

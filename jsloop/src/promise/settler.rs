@@ -17,7 +17,7 @@ use super::cell::PromiseCell;
 use crate::error::Error;
 use crate::outcome::{Outcome, OutcomeOf, Resolution};
 use crate::position::Caller;
-use crate::raw::{Job, Shared};
+use crate::raw::Shared;
 use crate::spans::Kind;
 use crate::state::current;
 
@@ -25,12 +25,12 @@ use crate::state::current;
 pub(crate) struct Settler<T>(Option<Shared<PromiseCell<T>>>);
 
 impl<T> Settler<T> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(cell: Shared<PromiseCell<T>>) -> Self {
         Settler(Some(cell))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn settle(mut self, result: Result<T, Error>) {
         if let Some(cell) = self.0.take() {
             cell.settle(result);
@@ -40,13 +40,13 @@ impl<T> Settler<T> {
 
 impl<T: Clone + 'static> Settler<T> {
     /// Does what a callback's return value asks for.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
-    pub fn follow(self, resolution: Resolution<T>, at: Caller) {
+    pub fn follow(self, resolution: Resolution<T>, at: impl FnOnce() -> Caller) {
         match resolution {
             Resolution::Value(value) => self.settle(Ok(value)),
             Resolution::Throw(error) => self.settle(Err(error)),
-            Resolution::Adopt(other) => self.adopt(other, at),
+            Resolution::Adopt(other) => self.adopt(other, at()),
         }
     }
 
@@ -58,16 +58,16 @@ impl<T: Clone + 'static> Settler<T> {
             return self.settle(Err(cycle.named("TypeError")));
         }
         let other = other.cell;
-        let attach = Job::new(move || {
+        let attach = move || {
             Promise::of(other).react(Kind::Adopt, at, |result| self.settle(result));
             Ok(())
-        });
+        };
         current().push_microtask(Kind::Adopt, at, attach);
     }
 }
 
 impl<T> Drop for Settler<T> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         if let Some(cell) = &self.0 {
             cell.abandon();
@@ -81,13 +81,13 @@ impl<T> Drop for Settler<T> {
 pub struct Resolver<T>(Shared<Cell<Option<Settler<T>>>>);
 
 impl<T: Clone + 'static> Resolver<T> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(settler: Settler<T>) -> Self {
         Resolver(Shared::new(Cell::new(Some(settler))))
     }
 
     /// Fulfils the promise.
-    #[inline]
+    #[inline(always)]
     pub fn resolve(&self, value: T) {
         self.follow(Resolution::Value(value));
     }
@@ -103,17 +103,18 @@ impl<T: Clone + 'static> Resolver<T> {
         self.follow(Resolution::Adopt(promise));
     }
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub(crate) fn follow(&self, resolution: Resolution<T>) {
         if let Some(settler) = self.0.take() {
-            settler.follow(resolution, Location::caller());
+            let at = Location::caller();
+            settler.follow(resolution, || at);
         }
     }
 }
 
 impl<T> Clone for Resolver<T> {
-    #[inline]
+    #[inline(always)]
     fn clone(&self) -> Self {
         Resolver(self.0.clone())
     }

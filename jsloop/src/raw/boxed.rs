@@ -5,7 +5,6 @@ use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::pin::Pin;
 use std::ptr::NonNull;
-use std::task::{Context, Poll};
 
 use super::free_list;
 
@@ -13,12 +12,12 @@ use super::free_list;
 pub(super) struct Boxed<T: ?Sized>(NonNull<T>, PhantomData<T>);
 
 impl<T> Boxed<T> {
-    #[inline]
+    #[inline(always)]
     pub fn new(value: T) -> Self {
         Boxed(free_list::place(value), PhantomData)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn into_inner(self) -> T {
         let pointer = ManuallyDrop::new(self).0;
         // SAFETY: we own the value and its block, and with `Drop` disarmed each is taken once.
@@ -42,19 +41,33 @@ impl<T: ?Sized> Drop for Boxed<T> {
     }
 }
 
-/// A future of any type, pinned in a free-list block.
-pub(crate) struct BoxedFuture(Boxed<dyn Future<Output = ()>>);
+/// A value that never moves again.
+pub(crate) struct Pinned<T: ?Sized>(Boxed<T>);
 
-impl BoxedFuture {
-    #[inline]
-    pub fn new(future: impl Future<Output = ()> + 'static) -> Self {
-        BoxedFuture(Boxed(free_list::place(future), PhantomData))
+/// A future of any type.
+pub(crate) type BoxedFuture = Pinned<dyn Future<Output = ()>>;
+
+impl<T> Pinned<T> {
+    #[inline(always)]
+    pub fn new(value: T) -> Self {
+        Pinned(Boxed::new(value))
     }
 
-    #[inline]
-    pub fn poll(&mut self, context: &mut Context<'_>) -> Poll<()> {
-        // SAFETY: `&mut self` makes the access unique. An unsized `Boxed` has no way to move its
-        // value out and drops it in place, which is what pinning promises.
-        unsafe { Pin::new_unchecked(self.0.0.as_mut()) }.poll(context)
+    /// Forgets which future it is.
+    #[inline(always)]
+    pub fn erase(self) -> BoxedFuture
+    where
+        T: Future<Output = ()> + 'static,
+    {
+        Pinned(Boxed(ManuallyDrop::new(self).0.0, PhantomData))
+    }
+}
+
+impl<T: ?Sized> Pinned<T> {
+    #[inline(always)]
+    pub fn as_mut(&mut self) -> Pin<&mut T> {
+        // SAFETY: `&mut self` makes the access unique. `Pinned` has no way to move its value out,
+        // and drops it in place before the block is reused, which is what pinning promises.
+        unsafe { Pin::new_unchecked(self.0.0.as_mut()) }
     }
 }

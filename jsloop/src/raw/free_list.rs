@@ -1,33 +1,36 @@
-//! Small blocks of memory, kept by size for the next promise or task on this thread.
+//! Small blocks of memory, kept by size for the next promise or async function on this thread.
 //!
-//! Every block comes from the global allocator with its size class's layout, and goes back to it
-//! when the thread ends. A free block's first word points to the next free block of its class.
+//! Blocks are cut from large chunks. A free block's first word points to the next free block of its
+//! size. When the thread ends the chunks are returned, provided that every block has come back.
 
 use std::alloc::{self, Layout};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::iter::from_fn;
 use std::ptr::NonNull;
 
-/// Classes hold 24, 40, 56, … bytes, which with `malloc`'s own word fill multiples of 16.
-const STEP: usize = 16;
-const SMALLEST: usize = 24;
-const CLASSES: usize = 16;
-const ALIGN: usize = 8;
+/// Class `n` holds blocks of `n + 1` words. Anything larger or more aligned goes to the allocator.
+const WORD: usize = 8;
+const CLASSES: usize = 32;
+const CHUNK: Layout = Layout::new::<Chunk>();
+
+#[repr(align(8))]
+struct Chunk(#[expect(dead_code, reason = "only its layout is used")] [u8; 32 << 10]);
 
 type Block = NonNull<u8>;
 
 thread_local! {
-    // Kept apart from its destructor, so that reaching it needs no "still alive?" check.
+    // Kept apart from the chunks, so that reaching it needs no "already destroyed?" check.
     static FREE: [Cell<Option<Block>>; CLASSES] = const { [const { Cell::new(None) }; CLASSES] };
-    static RETURN_AT_EXIT: ReturnAtExit = const { ReturnAtExit };
+    static CHUNKS: RefCell<Chunks> = const { RefCell::new(Chunks { all: Vec::new(), blocks: 0 }) };
 }
 
 /// Moves `value` into a block of its own.
-#[inline]
+#[inline(always)]
 pub(super) fn place<T>(value: T) -> NonNull<T> {
     let layout = Layout::new::<T>();
     let block = match class_of(layout) {
-        Some(class) => pop(class).unwrap_or_else(|| fresh(layout_of(class))),
-        None => fresh(layout),
+        Some(class) => pop(class).unwrap_or_else(|| refill(class)),
+        None => allocate(layout),
     };
     // SAFETY: nobody else has the block, and it is at least as large and as aligned as `T`.
     unsafe { block.cast().write(value) };
@@ -37,61 +40,82 @@ pub(super) fn place<T>(value: T) -> NonNull<T> {
 /// Gives a block back without dropping what was in it.
 ///
 /// # Safety
-/// `block` came from [`place`] for a value with this `layout`, and is not used again.
-#[inline]
+/// `block` came from [`place`] on this thread, for a value with this `layout`, and is not used again.
+#[inline(always)]
 pub(super) unsafe fn release(block: Block, layout: Layout) {
     match class_of(layout) {
-        // SAFETY: the block is ours again, and every class has room for an aligned pointer.
-        Some(class) => FREE.with(|free| unsafe {
-            block.cast().write(free[class].replace(Some(block)));
-        }),
+        // SAFETY: the caller's promise.
+        Some(class) => unsafe { push(class, block) },
         None if layout.size() == 0 => {}
-        // SAFETY: `fresh` allocated it with this same layout.
+        // SAFETY: `allocate` made it with this same layout.
         None => unsafe { alloc::dealloc(block.as_ptr(), layout) },
     }
 }
 
-#[inline]
+#[inline(always)]
 fn class_of(layout: Layout) -> Option<usize> {
-    let class = layout.size().saturating_sub(SMALLEST).div_ceil(STEP);
-    (class < CLASSES && layout.align() <= ALIGN).then_some(class)
+    let class = layout.size().saturating_sub(1) / WORD;
+    (class < CLASSES && layout.align() <= WORD).then_some(class)
 }
 
-#[inline]
-fn layout_of(class: usize) -> Layout {
-    Layout::from_size_align(SMALLEST + class * STEP, ALIGN).expect("a small, aligned size")
-}
-
-#[inline]
+#[inline(always)]
 fn pop(class: usize) -> Option<Block> {
     FREE.with(|free| {
         let block = free[class].get()?;
-        // SAFETY: `release` wrote the link, and nothing touches a block while it is free.
+        // SAFETY: `push` wrote the link, and nothing touches a block while it is free.
         free[class].set(unsafe { block.cast::<Option<Block>>().read() });
         Some(block)
     })
 }
 
-#[inline(never)]
-fn fresh(layout: Layout) -> Block {
+/// # Safety
+/// `block` is of this class, from one of this thread's chunks, and nobody else has it.
+#[inline(always)]
+unsafe fn push(class: usize, block: Block) {
+    // SAFETY: the block is ours, and every class has room for an aligned pointer.
+    FREE.with(|free| unsafe { block.cast().write(free[class].replace(Some(block))) });
+}
+
+/// Cuts a new chunk into blocks, and gives the first.
+#[cold]
+fn refill(class: usize) -> Block {
+    let (chunk, size) = (allocate(CHUNK), (class + 1) * WORD);
+    let blocks = CHUNK.size() / size;
+    // This fails only while the thread is ending. Such a chunk is never returned.
+    let _ = CHUNKS.try_with(|chunks| {
+        let mut chunks = chunks.borrow_mut();
+        chunks.all.push(chunk);
+        chunks.blocks += blocks;
+    });
+    for index in (1..blocks).rev() {
+        // SAFETY: the blocks lie inside the chunk, apart from each other, at multiples of a word.
+        unsafe { push(class, chunk.add(index * size)) };
+    }
+    chunk
+}
+
+fn allocate(layout: Layout) -> Block {
     if layout.size() == 0 {
         return layout.dangling_ptr();
     }
-    // This fails only while the thread is ending, when the few late blocks are left to the OS.
-    let _ = RETURN_AT_EXIT.try_with(|_| ());
     // SAFETY: the size is not zero.
     NonNull::new(unsafe { alloc::alloc(layout) })
         .unwrap_or_else(|| alloc::handle_alloc_error(layout))
 }
 
-struct ReturnAtExit;
+struct Chunks {
+    all: Vec<Block>,
+    blocks: usize,
+}
 
-impl Drop for ReturnAtExit {
+impl Drop for Chunks {
     fn drop(&mut self) {
-        for class in 0..CLASSES {
-            while let Some(block) = pop(class) {
-                // SAFETY: every block of a class was allocated with that class's layout.
-                unsafe { alloc::dealloc(block.as_ptr(), layout_of(class)) };
+        let free: usize = (0..CLASSES).map(|class| from_fn(|| pop(class)).count()).sum();
+        // A promise in another thread-local may outlive this one. Its chunk must then stay.
+        if free == self.blocks {
+            for chunk in &self.all {
+                // SAFETY: every block was free, and the lists that led to them are now empty.
+                unsafe { alloc::dealloc(chunk.as_ptr(), CHUNK) };
             }
         }
     }

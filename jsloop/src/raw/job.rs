@@ -9,6 +9,11 @@ use crate::error::Error;
 type Word = MaybeUninit<usize>;
 
 /// Something to run once. `Err` is a throw.
+pub(crate) trait Callback: FnOnce() -> Result<(), Error> + 'static {}
+
+impl<F: FnOnce() -> Result<(), Error> + 'static> Callback for F {}
+
+/// A [`Callback`] whose type has been forgotten.
 ///
 /// The invariant: `words` holds one live closure, of the type that `actions` was made for. Running
 /// or dropping the job moves that closure out, and only one of the two can happen.
@@ -26,8 +31,8 @@ struct Actions {
 
 impl Job {
     /// A closure that captures more than three words is boxed first.
-    #[inline]
-    pub fn new<F: FnOnce() -> Result<(), Error> + 'static>(callback: F) -> Job {
+    #[inline(always)]
+    pub fn new<F: Callback>(callback: F) -> Job {
         if fits::<F>() {
             Job::inline(callback)
         } else {
@@ -36,15 +41,15 @@ impl Job {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn run(self) -> Result<(), Error> {
         let job = ManuallyDrop::new(self);
         // SAFETY: the invariant holds, and `Drop` is disarmed.
         unsafe { (job.actions.run)(job.words.0, job.words.1, job.words.2) }
     }
 
-    #[inline]
-    fn inline<F: FnOnce() -> Result<(), Error> + 'static>(callback: F) -> Job {
+    #[inline(always)]
+    fn inline<F: Callback>(callback: F) -> Job {
         assert!(fits::<F>());
         let mut words = [Word::uninit(); 3];
         // SAFETY: `F` fits, in size and alignment.
@@ -58,7 +63,7 @@ impl Job {
 }
 
 impl Drop for Job {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         // SAFETY: the invariant holds, since a job that has run is never dropped.
         unsafe { (self.actions.drop)(self.words.0, self.words.1, self.words.2) }
@@ -71,7 +76,7 @@ const fn fits<F>() -> bool {
 
 /// # Safety
 /// The words hold a live `F`, which nobody uses afterwards.
-unsafe fn run<F: FnOnce() -> Result<(), Error>>(a: Word, b: Word, c: Word) -> Result<(), Error> {
+unsafe fn run<F: Callback>(a: Word, b: Word, c: Word) -> Result<(), Error> {
     // SAFETY: the caller's promise.
     unsafe { [a, b, c].as_ptr().cast::<F>().read()() }
 }

@@ -19,13 +19,13 @@ struct Counted<T> {
 }
 
 impl<T> Shared<T> {
-    #[inline]
+    #[inline(always)]
     pub fn new(value: T) -> Self {
         Shared(free_list::place(Counted { owners: Cell::new(1), value }), PhantomData)
     }
 
     /// Takes the value if this is its only owner.
-    #[inline]
+    #[inline(always)]
     pub fn try_unwrap(self) -> Result<T, Self> {
         if self.counted().owners.get() > 1 {
             return Err(self);
@@ -38,7 +38,7 @@ impl<T> Shared<T> {
         self.0 == other.0
     }
 
-    #[inline]
+    #[inline(always)]
     fn counted(&self) -> &Counted<T> {
         // SAFETY: this owner keeps the block alive, and nobody has a `&mut` to it.
         unsafe { self.0.as_ref() }
@@ -46,7 +46,7 @@ impl<T> Shared<T> {
 
     /// # Safety
     /// This is the last owner, and it is not used again.
-    #[inline]
+    #[inline(always)]
     unsafe fn take(&self) -> T {
         // SAFETY: by the caller's promise, the value and the block are each taken once.
         unsafe {
@@ -58,7 +58,7 @@ impl<T> Shared<T> {
 }
 
 impl<T> Clone for Shared<T> {
-    #[inline]
+    #[inline(always)]
     fn clone(&self) -> Self {
         let owners = &self.counted().owners;
         // Forgotten clones could otherwise wrap the count round to a use after free.
@@ -70,14 +70,14 @@ impl<T> Clone for Shared<T> {
 impl<T> Deref for Shared<T> {
     type Target = T;
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &T {
         &self.counted().value
     }
 }
 
 impl<T> Drop for Shared<T> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         let owners = &self.counted().owners;
         match owners.get() {

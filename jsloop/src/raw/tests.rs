@@ -2,7 +2,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-use super::{BoxedFuture, Job, Shared};
+use super::{Job, Pinned, Shared};
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 #[repr(align(64))]
@@ -33,14 +33,15 @@ fn check<P: Copy + PartialEq + std::fmt::Debug + 'static>(payload: P) {
     drop(Shared::new((Rc::clone(&alive), payload)));
 
     let held = (Rc::clone(&alive), payload);
-    let mut future = BoxedFuture::new(async move {
+    let mut future = Pinned::new(async move {
         let held = held;
         let borrowed = &held.1;
         assert!((borrowed as *const P).is_aligned());
         std::future::pending::<()>().await;
         assert_eq!(*borrowed, payload);
-    });
-    assert_eq!(future.poll(&mut Context::from_waker(Waker::noop())), Poll::Pending);
+    })
+    .erase();
+    assert_eq!(future.as_mut().poll(&mut Context::from_waker(Waker::noop())), Poll::Pending);
     assert_eq!(Rc::strong_count(&alive), 2);
     drop(future);
     assert_eq!(Rc::strong_count(&alive), 1);

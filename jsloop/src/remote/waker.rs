@@ -67,10 +67,12 @@ impl Drop for WakeHandle {
     }
 }
 
-/// A waker that belongs to no async function yet.
+/// The loop's hold on a waker, during a poll or between two.
 pub(crate) struct Lent {
     pub waker: Waker,
     handle: Arc<WakeHandle>,
+    /// An async function has kept it, for good.
+    is_kept: bool,
     /// Polls nest when one async function calls another, so the spares form a stack.
     pub next: Option<Box<Lent>>,
 }
@@ -84,7 +86,12 @@ impl Lent {
             address,
             shortcut,
         });
-        Box::new(Lent { waker: Arc::clone(&handle).into(), handle, next: None })
+        Box::new(Lent { waker: Arc::clone(&handle).into(), handle, is_kept: false, next: None })
+    }
+
+    /// For another poll of the function that has kept this waker.
+    pub fn of(handle: Arc<WakeHandle>) -> Box<Lent> {
+        Box::new(Lent { waker: Arc::clone(&handle).into(), handle, is_kept: true, next: None })
     }
 
     #[inline]
@@ -93,13 +100,17 @@ impl Lent {
         self.handle.serial.store(key.serial, Relaxed);
     }
 
-    /// The waker, if anybody has a clone of it. It cannot be lent again then.
-    #[inline]
-    pub fn kept(&self) -> Option<Weak<WakeHandle>> {
+    /// Not if anybody has a clone of it.
+    #[inline(always)]
+    pub fn can_be_lent_again(&self) -> bool {
         const OURS: usize = 2;
-        let is_kept = Arc::strong_count(&self.handle) > OURS;
+        let is_ours_alone = Arc::strong_count(&self.handle) == OURS;
         // A thread that has dropped its clone has also finished reading the key.
         fence(Acquire);
-        is_kept.then(|| Arc::downgrade(&self.handle))
+        is_ours_alone && !self.is_kept
+    }
+
+    pub fn downgrade(&self) -> Weak<WakeHandle> {
+        Arc::downgrade(&self.handle)
     }
 }

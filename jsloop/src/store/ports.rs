@@ -17,7 +17,7 @@ pub(crate) enum PortState {
 pub(crate) type Port = Box<dyn FnMut(usize, &mut dyn FnMut(Job)) -> PortState>;
 
 pub(crate) struct Ports {
-    pub open: Table<Port>,
+    pub open: Table<Option<Port>>,
     /// Those with messages, served in turn so that one flood cannot starve another channel.
     pub ringing: VecDeque<Key>,
 }

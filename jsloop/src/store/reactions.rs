@@ -3,8 +3,7 @@
 //! A promise holds only the head of its list. The jobs themselves belong to the loop, so that
 //! dropping the loop drops every one, even a callback that holds the resolver of its own promise.
 
-use slab::Slab;
-
+use super::arena::{Arena, fill};
 use super::table::LoopId;
 use crate::raw::Job;
 use crate::spans::WorkId;
@@ -15,7 +14,7 @@ use crate::spans::WorkId;
 pub(crate) struct ReactionList {
     pub owner: LoopId,
     pub len: u32,
-    last: u32,
+    pub last: u32,
 }
 
 impl ReactionList {
@@ -25,8 +24,9 @@ impl ReactionList {
     }
 }
 
+#[derive(Default)]
 struct Reaction {
-    /// `None` only while the loop is being dropped.
+    /// `None` in a vacant slot, and while the loop is being dropped.
     job: Option<Job>,
     work: WorkId,
     next: u32,
@@ -34,33 +34,37 @@ struct Reaction {
 
 #[derive(Default)]
 pub(crate) struct Reactions {
-    all: Slab<Reaction>,
+    all: Arena<Reaction>,
     /// The lists of promises that can never settle, waiting to be dropped.
     abandoned: Vec<ReactionList>,
 }
 
 impl Reactions {
-    #[inline]
-    pub fn push(&mut self, list: &mut ReactionList, job: Job, work: WorkId) {
-        let slot = self.all.vacant_key() as u32;
+    #[inline(always)]
+    pub fn push(&mut self, list: &mut ReactionList, work: WorkId, job: impl FnOnce() -> Job) {
+        let slot = self.all.claim();
         let next = match list.len {
             0 => slot,
-            _ => std::mem::replace(&mut self.all[list.last as usize].next, slot),
+            _ => std::mem::replace(&mut self.all[list.last].next, slot),
         };
-        self.all.insert(Reaction { job: Some(job), work, next });
+        let reaction = &mut self.all[slot];
+        (reaction.work, reaction.next) = (work, next);
+        fill(&mut reaction.job, job());
         list.last = slot;
         list.len += 1;
     }
 
-    #[inline]
-    pub fn pop(&mut self, list: &mut ReactionList) -> Option<(Option<Job>, WorkId)> {
+    /// Unlinks the first reaction. The caller takes its job.
+    #[inline(always)]
+    pub fn pop(&mut self, list: &mut ReactionList) -> Option<(&mut Option<Job>, WorkId)> {
         list.len = list.len.checked_sub(1)?;
-        let last = list.last as usize;
-        let first = self.all.remove(self.all[last].next as usize);
+        let first = self.all[list.last].next;
         if list.len > 0 {
-            self.all[last].next = first.next;
+            self.all[list.last].next = self.all[first].next;
         }
-        Some((first.job, first.work))
+        self.all.release(first);
+        let Reaction { job, work, .. } = &mut self.all[first];
+        Some((job, *work))
     }
 
     /// Notes a list to be dropped, and says whether it is the only one.
@@ -73,7 +77,7 @@ impl Reactions {
     pub fn pop_abandoned(&mut self) -> Option<Option<Job>> {
         loop {
             let mut list = self.abandoned.pop()?;
-            if let Some((job, _)) = self.pop(&mut list) {
+            if let Some(job) = self.pop(&mut list).map(|(job, _)| job.take()) {
                 self.abandoned.push(list);
                 return Some(job);
             }
@@ -83,6 +87,11 @@ impl Reactions {
     /// Takes every job, and leaves the lists whole for the promises that still point to them.
     pub fn take_jobs(&mut self) -> Vec<Job> {
         let len = self.all.len();
-        self.all.iter_mut().take(len).filter_map(|(_, reaction)| reaction.job.take()).collect()
+        self.all
+            .slots_mut()
+            .iter_mut()
+            .filter_map(|reaction| reaction.job.take())
+            .take(len)
+            .collect()
     }
 }

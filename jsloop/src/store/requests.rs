@@ -7,18 +7,20 @@ use crate::raw::Job;
 use crate::spans::WorkId;
 
 /// What a request is waiting for.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Awaits {
     /// Another thread to say that it is done.
     Thread,
     /// A simulated delay.
     Time(WheelKey),
     /// Only its turn.
+    #[default]
     Turn,
 }
 
+#[derive(Default)]
 struct Request {
-    job: Job,
+    job: Option<Job>,
     work: WorkId,
     awaits: Awaits,
     /// The first poll phase that may deliver it.
@@ -55,13 +57,14 @@ impl Requests {
     }
 
     pub fn start_until(&mut self, job: Job, work: WorkId, due: Nanos, turns: u32) -> Key {
-        let delay = self.delays.insert(due, self.all.next_key());
-        self.start(job, work, Awaits::Time(delay), turns)
+        let key = self.start(job, work, Awaits::Turn, turns);
+        self.all[key.slot].awaits = Awaits::Time(self.delays.insert(due, key));
+        key
     }
 
     fn start(&mut self, job: Job, work: WorkId, awaits: Awaits, turns: u32) -> Key {
         let not_before = self.polls + u64::from(turns);
-        self.all.insert(Request { job, work, awaits, not_before, held_back: (0, 0) })
+        self.all.insert(Request { job: Some(job), work, awaits, not_before, held_back: (0, 0) })
     }
 
     /// Delivers a request `turns` late, unless the time comes to `until` first.
@@ -85,7 +88,7 @@ impl Requests {
 
     pub fn remove(&mut self, key: Key) -> Option<Job> {
         self.stop_waiting(key);
-        self.all.remove(key).map(|request| request.job)
+        self.all.remove(key)?.job
     }
 
     fn stop_waiting(&mut self, key: Key) -> bool {

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use slab::Slab;
+use super::arena::Arena;
 
 /// Tells the loops of a process apart.
 pub(crate) type LoopId = u32;
@@ -30,87 +30,98 @@ pub(crate) fn first_serial(owner: LoopId) -> u64 {
 
 /// A slot, and the serial number of the value that was put there. Slots are reused and serial
 /// numbers are not, so the key of a value that has gone finds nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Key {
     pub slot: u32,
     pub serial: u64,
 }
 
-pub(crate) struct Table<T> {
-    slots: Slab<(u64, T)>,
+/// The serial number of a slot that nobody has.
+const VACANT: u64 = 0;
+
+pub(crate) struct Table<T: 'static> {
+    slots: Arena<(u64, T)>,
     last_serial: u64,
 }
 
-impl<T> Table<T> {
+impl<T: Default> Table<T> {
     pub fn new(owner: LoopId) -> Self {
-        Table { slots: Slab::new(), last_serial: first_serial(owner) }
+        Table { slots: Arena::default(), last_serial: first_serial(owner) }
     }
 
-    /// The key that the next value will get.
-    #[inline]
-    pub fn next_key(&self) -> Key {
-        Key { slot: self.slots.vacant_key() as u32, serial: self.last_serial + 1 }
+    /// A new key, and its slot as the last user left it.
+    #[inline(always)]
+    pub fn claim(&mut self) -> (Key, &mut T) {
+        self.last_serial += 1;
+        let key = Key { slot: self.slots.claim(), serial: self.last_serial };
+        let (serial, value) = &mut self.slots[key.slot];
+        *serial = key.serial;
+        (key, value)
     }
 
-    #[inline]
+    /// The caller has taken out of the slot whatever needs dropping.
+    #[inline(always)]
+    pub fn release(&mut self, slot: u32) {
+        self.slots[slot].0 = VACANT;
+        self.slots.release(slot);
+    }
+
     pub fn insert(&mut self, value: T) -> Key {
-        let key = self.next_key();
-        self.last_serial = key.serial;
-        self.slots.insert((key.serial, value));
+        let (key, place) = self.claim();
+        *place = value;
         key
     }
 
-    #[inline]
+    pub fn remove(&mut self, key: Key) -> Option<T> {
+        let value = std::mem::take(self.get_mut(key)?);
+        self.release(key.slot);
+        Some(value)
+    }
+
+    #[inline(always)]
     pub fn get_mut(&mut self, key: Key) -> Option<&mut T> {
-        let (serial, value) = self.slots.get_mut(key.slot as usize)?;
+        let (serial, value) = self.slots.get_mut(key.slot)?;
         (*serial == key.serial).then_some(value)
     }
 
-    #[inline]
-    pub fn remove(&mut self, key: Key) -> Option<T> {
-        self.get_mut(key)?;
-        Some(self.slots.remove(key.slot as usize).1)
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn key_at(&self, slot: u32) -> Key {
-        Key { slot, serial: self.slots[slot as usize].0 }
+        Key { slot, serial: self.slots[slot].0 }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Key, &T)> {
-        self.slots
-            .iter()
-            .map(|(slot, (serial, value))| (Key { slot: slot as u32, serial: *serial }, value))
+        let slots = (0..).zip(self.slots.slots());
+        let keyed = slots.map(|(slot, (serial, value))| (Key { slot, serial: *serial }, value));
+        keyed.filter(|(key, _)| key.serial != VACANT).take(self.len())
     }
 
     pub fn keys(&self) -> Vec<Key> {
-        // A slab that was once large takes long to walk even when it is empty.
-        self.iter().map(|(key, _)| key).take(self.len()).collect()
+        self.iter().map(|(key, _)| key).collect()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn len(&self) -> usize {
         self.slots.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.slots.is_empty()
+        self.len() == 0
     }
 }
 
 impl<T> Index<u32> for Table<T> {
     type Output = T;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, slot: u32) -> &T {
-        &self.slots[slot as usize].1
+        &self.slots[slot].1
     }
 }
 
 impl<T> IndexMut<u32> for Table<T> {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, slot: u32) -> &mut T {
-        &mut self.slots[slot as usize].1
+        &mut self.slots[slot].1
     }
 }

@@ -11,31 +11,35 @@ use crate::position::Caller;
 use crate::raw::BoxedFuture;
 use crate::remote::waker::{Lent, WakeHandle};
 
+#[derive(Default)]
 pub(crate) struct AsyncFunction {
     /// `None` while it is being polled.
     pub future: Option<BoxedFuture>,
-    pub started_at: Caller,
+    pub started_at: Option<Caller>,
     /// The `.await` on a promise where it last stopped.
     pub awaits_at: Option<Caller>,
+}
+
+/// What is known of a function whose waker has been used. Most only await promises.
+#[derive(Default)]
+pub(crate) struct Waking {
     /// Its waker, while somebody holds a clone.
-    pub held_waker: Option<Weak<WakeHandle>>,
+    pub held: Option<Weak<WakeHandle>>,
     /// A wake has queued a microtask for it, so a second wake need not.
     pub is_woken: bool,
 }
 
-/// The async function that is being polled, and the address of the waker that it was given.
-#[derive(Clone, Copy)]
-pub(crate) struct Polled {
-    pub key: Key,
-    pub waker: *const (),
-}
-
 pub(crate) struct Tasks {
     pub table: RefCell<Table<AsyncFunction>>,
-    pub polled: Cell<Polled>,
-    pub awaits_at: Cell<Option<Caller>>,
-    /// How many have a `held_waker`.
+    /// By slot, and only as long as it has had to be.
+    pub waking: RefCell<Vec<Waking>>,
+    /// How many wakers are held.
     pub held: Cell<usize>,
+    /// The waker of the poll that is running.
+    pub polled: Cell<*const ()>,
+    /// Whose poll that is.
+    pub polled_key: Cell<Key>,
+    pub awaits_at: Cell<Option<Caller>>,
     /// Wakers that nobody has cloned, ready to be lent to the next poll.
     pub spare_wakers: Cell<Option<Box<Lent>>>,
     /// While set, a wake is noted here for the running microtask to act on, and queues nothing.
@@ -44,13 +48,37 @@ pub(crate) struct Tasks {
 
 impl Tasks {
     pub fn new(owner: LoopId) -> Self {
+        static NO_WAKER: u8 = 0;
         Tasks {
             table: RefCell::new(Table::new(owner)),
-            polled: Cell::new(Polled { key: Key { slot: 0, serial: 0 }, waker: std::ptr::null() }),
-            awaits_at: Cell::new(None),
+            waking: RefCell::default(),
             held: Cell::new(0),
+            // Not null, which is the address in `Waker::noop`.
+            polled: Cell::new((&raw const NO_WAKER).cast()),
+            polled_key: Cell::default(),
+            awaits_at: Cell::new(None),
             spare_wakers: Cell::new(None),
             woken_now: RefCell::new(None),
         }
+    }
+
+    /// `None` if the function has finished.
+    #[inline]
+    pub fn with_waking<R>(&self, key: Key, action: impl FnOnce(&mut Waking) -> R) -> Option<R> {
+        self.table.borrow_mut().get_mut(key)?;
+        let (mut waking, slot) = (self.waking.borrow_mut(), key.slot as usize);
+        if slot >= waking.len() {
+            waking.resize_with(slot + 1, Waking::default);
+        }
+        Some(action(&mut waking[slot]))
+    }
+
+    pub fn is_held(&self, key: Key) -> bool {
+        self.waking.borrow().get(key.slot as usize).is_some_and(|waking| waking.held.is_some())
+    }
+
+    #[inline]
+    pub fn started_at(&self, key: Key) -> Option<Caller> {
+        self.table.borrow_mut().get_mut(key)?.started_at
     }
 }

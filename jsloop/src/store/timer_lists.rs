@@ -19,11 +19,12 @@ use super::table::{Key, LoopId, Table};
 use super::wheel::{Wheel, WheelKey};
 use crate::clock::{MILLISECOND, Nanos};
 use crate::raw::Job;
-use crate::spans::{UNWATCHED, WorkId};
+use crate::spans::WorkId;
 
 /// The end of a list, or no list. An `Option` would make every timer a sixth larger.
 const NONE: u32 = u32::MAX;
 
+#[derive(Default)]
 pub(crate) struct TimerEntry {
     /// `None` while the callback runs.
     pub job: Option<Job>,
@@ -39,6 +40,7 @@ pub(crate) struct TimerEntry {
     next: u32,
 }
 
+#[derive(Clone, Copy, Default)]
 struct List {
     /// `None` for a list of one.
     duration: Option<u32>,
@@ -72,17 +74,10 @@ impl TimerLists {
     #[inline]
     pub fn add(&mut self, duration: u32, depth: u8) -> Key {
         self.keeping_alive += 1;
-        self.timers.insert(TimerEntry {
-            job: None,
-            work: UNWATCHED,
-            due: 0,
-            duration,
-            depth,
-            keeps_alive: true,
-            list: NONE,
-            previous: NONE,
-            next: NONE,
-        })
+        let (key, timer) = self.timers.claim();
+        (timer.duration, timer.depth, timer.keeps_alive, timer.list) =
+            (duration, depth, true, NONE);
+        key
     }
 
     /// Starts a timer from `start`, at the back of its duration's list.
@@ -211,9 +206,10 @@ impl TimerLists {
     #[inline]
     fn remove(&mut self, key: Key) -> Option<Job> {
         self.unlink(key.slot);
-        let timer = self.timers.remove(key)?;
+        self.timers.release(key.slot);
+        let timer = &mut self.timers[key.slot];
         self.keeping_alive -= usize::from(timer.keeps_alive);
-        timer.job
+        timer.job.take()
     }
 
     fn drop_list(&mut self, list: WheelKey) {

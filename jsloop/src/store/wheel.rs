@@ -19,8 +19,7 @@
 use std::collections::VecDeque;
 use std::ops::{Index, IndexMut};
 
-use slab::Slab;
-
+use super::arena::Arena;
 use crate::clock::{MILLISECOND, Nanos};
 
 const DIGIT_BITS: u32 = 6;
@@ -31,18 +30,23 @@ const LEVELS: usize = 8;
 pub(crate) type WheelKey = u32;
 
 /// Entries leave by expiry, and among equals by who was scheduled first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     expiry: Nanos,
     sequence: u64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 enum Place {
-    Slot { slot: u16, index: u32 },
+    Slot {
+        slot: u16,
+        index: u32,
+    },
+    #[default]
     Reached,
 }
 
+#[derive(Default)]
 struct Entry<T> {
     rank: Rank,
     place: Place,
@@ -56,8 +60,8 @@ struct Slot {
     earliest: Nanos,
 }
 
-pub(crate) struct Wheel<T> {
-    entries: Slab<Entry<T>>,
+pub(crate) struct Wheel<T: 'static> {
+    entries: Arena<Entry<T>>,
     /// Level by level; grown on demand, since most loops set few timers.
     slots: Vec<Slot>,
     /// One bit for each slot that has entries.
@@ -68,10 +72,10 @@ pub(crate) struct Wheel<T> {
     last_sequence: u64,
 }
 
-impl<T> Wheel<T> {
+impl<T: Copy + Default> Wheel<T> {
     pub fn new() -> Self {
         Wheel {
-            entries: Slab::new(),
+            entries: Arena::default(),
             slots: Vec::new(),
             occupied: [0; LEVELS],
             cursor: 0,
@@ -82,7 +86,8 @@ impl<T> Wheel<T> {
 
     pub fn insert(&mut self, expiry: Nanos, value: T) -> WheelKey {
         let rank = self.next_rank(expiry);
-        let key = self.entries.insert(Entry { rank, place: Place::Reached, value }) as WheelKey;
+        let key = self.entries.claim();
+        self.entries[key] = Entry { rank, place: Place::Reached, value };
         self.place_in_order(key);
         key
     }
@@ -90,13 +95,16 @@ impl<T> Wheel<T> {
     /// Gives an entry a new expiry, behind all others that have the same one.
     pub fn reschedule(&mut self, key: WheelKey, expiry: Nanos) {
         self.take_out(key);
-        self.entries[key as usize].rank = self.next_rank(expiry);
+        self.entries[key].rank = self.next_rank(expiry);
         self.place_in_order(key);
     }
 
     pub fn remove(&mut self, key: WheelKey) -> T {
         self.take_out(key);
-        self.entries.remove(key as usize).value
+        self.entries.release(key);
+        // No live entry has this rank, so `reached` will skip it.
+        self.entries[key].rank = Rank::default();
+        self.entries[key].value
     }
 
     /// The first entry, if it has expired by `now`. It stays in the wheel.
@@ -122,7 +130,7 @@ impl<T> Wheel<T> {
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+        self.entries.len() == 0
     }
 
     fn next_rank(&mut self, expiry: Nanos) -> Rank {
@@ -133,7 +141,7 @@ impl<T> Wheel<T> {
     fn first_reached(&mut self) -> Option<(Rank, WheelKey)> {
         loop {
             let (rank, key) = *self.reached.front()?;
-            if self.entries.get(key as usize).is_some_and(|entry| entry.rank == rank) {
+            if self.entries[key].rank == rank {
                 return Some((rank, key));
             }
             self.reached.pop_front();
@@ -168,7 +176,7 @@ impl<T> Wheel<T> {
     /// Puts an entry in its slot, or gives its rank if the cursor has reached it.
     #[inline]
     fn place(&mut self, key: WheelKey) -> Option<Rank> {
-        let entry = &mut self.entries[key as usize];
+        let entry = &mut self.entries[key];
         let expiry = entry.rank.expiry;
         let Some(number) = slot_for(expiry / MILLISECOND, self.cursor) else {
             entry.place = Place::Reached;
@@ -186,12 +194,12 @@ impl<T> Wheel<T> {
     }
 
     fn take_out(&mut self, key: WheelKey) {
-        let place @ Place::Slot { slot, index } = self.entries[key as usize].place else { return };
+        let place @ Place::Slot { slot, index } = self.entries[key].place else { return };
         let slot = usize::from(slot);
         let keys = &mut self.slots[slot].keys;
         keys.swap_remove(index as usize);
         if let Some(&moved) = keys.get(index as usize) {
-            self.entries[moved as usize].place = place;
+            self.entries[moved].place = place;
         } else if keys.is_empty() {
             self.occupied[slot / SLOTS] &= !(1 << (slot % SLOTS));
         }
@@ -212,14 +220,14 @@ impl<T> Index<WheelKey> for Wheel<T> {
 
     #[inline]
     fn index(&self, key: WheelKey) -> &T {
-        &self.entries[key as usize].value
+        &self.entries[key].value
     }
 }
 
 impl<T> IndexMut<WheelKey> for Wheel<T> {
     #[inline]
     fn index_mut(&mut self, key: WheelKey) -> &mut T {
-        &mut self.entries[key as usize].value
+        &mut self.entries[key].value
     }
 }
 

@@ -5,7 +5,8 @@
 //! microtask (`polling.rs`).
 
 pub(crate) mod pause;
-mod polling;
+pub(crate) mod polling;
+pub(crate) mod waking;
 
 use std::panic::Location;
 use std::pin::Pin;
@@ -17,7 +18,7 @@ use pin_project_lite::pin_project;
 use crate::outcome::Outcome;
 use crate::position::Caller;
 use crate::promise::{Promise, Settler};
-use crate::raw::BoxedFuture;
+use crate::raw::Pinned;
 use crate::state::{current, try_current};
 
 /// Calls an async function: runs `future` up to its first suspension, and returns its promise.
@@ -58,9 +59,20 @@ where
     F: Future<Output: Outcome> + 'static,
 {
     let core = current();
-    let (promise, settler) = Promise::pending();
-    core.start(BoxedFuture::new(Body { future, settler: Some(settler), at }), name, at);
-    promise
+    let key = core.add_function(name, at);
+    let mut body = Pinned::new(Body { future, settler: None });
+    match core.poll(key, |context| body.as_mut().project().future.poll(context)) {
+        Poll::Ready(outcome) => {
+            core.remove_function(key);
+            Promise::from_resolution(outcome.into_resolution(), at)
+        }
+        Poll::Pending => {
+            let (promise, settler) = Promise::pending();
+            *body.as_mut().project().settler = Some(settler);
+            core.suspend(key, body.erase());
+            promise
+        }
+    }
 }
 
 pin_project! {
@@ -69,7 +81,6 @@ pin_project! {
         #[pin]
         future: F,
         settler: Option<Settler<T>>,
-        at: Caller,
     }
 }
 
@@ -81,7 +92,10 @@ impl<F: Future<Output: Outcome<Value = T>>, T: Clone + 'static> Future for Body<
         let body = self.project();
         let outcome = ready!(body.future.poll(context));
         if let Some(settler) = body.settler.take() {
-            settler.follow(outcome.into_resolution(), body.at);
+            settler.follow(outcome.into_resolution(), || {
+                let core = current();
+                core.started_at(core.tasks.polled_key.get())
+            });
         }
         Poll::Ready(())
     }

@@ -10,10 +10,11 @@ use futures_core::FusedFuture;
 use crate::clock::{Millis, nanos};
 use crate::position::Caller;
 use crate::promise::Promise;
-use crate::promise::awaiting::Await;
-use crate::raw::Job;
+use crate::promise::awaiting::{Await, Awaited};
+use crate::raw::{Callback, Job};
 use crate::spans::Kind;
-use crate::state::current;
+use crate::state::{Core, current};
+use crate::store::queue::Ticket;
 use crate::timers::set_timeout;
 
 /// `await null`: the rest of the async function goes to the back of the microtask queue.
@@ -35,15 +36,28 @@ pub struct Null {
 impl Future for Null {
     type Output = ();
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
-        let (core, Null { awaiting, at }) = (current(), self.get_mut());
-        awaiting.poll(&core, context.waker(), Some(0), |job| {
-            let ticket = core.microtasks.next_ticket();
-            core.push_microtask(Kind::Await, at, job);
-            ticket
-        })
+        let Null { awaiting, at } = self.get_mut();
+        awaiting.poll(&Nothing, at, context.waker())
+    }
+}
+
+/// `await` wraps a plain value in a promise that has settled already. This stands for that promise.
+struct Nothing;
+
+impl Awaited for Nothing {
+    #[inline(always)]
+    fn first_ticket(&self) -> Option<Ticket> {
+        Some(0)
+    }
+
+    #[inline(always)]
+    fn subscribe(&self, core: &Core, kind: Kind, at: Caller, resume: impl Callback) -> u64 {
+        let ticket = core.microtasks.next_ticket();
+        core.push_microtask(kind, at, resume);
+        ticket
     }
 }
 
@@ -110,6 +124,7 @@ impl FusedFuture for YieldToLoop {
 #[track_caller]
 pub fn sleep(ms: impl Millis) -> Promise<()> {
     let (promise, settler) = Promise::pending();
+    current().spans.name_next(|| "sleep".into());
     set_timeout(move || settler.settle(Ok(())), ms);
     promise
 }

@@ -18,6 +18,7 @@ use crate::position::Caller;
 use crate::raw::Job;
 use crate::spans::Kind;
 use crate::state::{Core, current, with_owner};
+use crate::store::arena::fill;
 use crate::store::table::{Key, owner_of};
 
 /// `setTimeout`: runs `callback` once, no sooner than `ms` from now.
@@ -168,6 +169,7 @@ impl Core {
     #[inline]
     fn add_timer(&self, ms: f64) -> Key {
         let depth = self.timer_depth.get();
+        self.spans.asked(ms);
         self.timers.borrow_mut().add(self.host.delay(ms, depth), depth.saturating_add(1))
     }
 
@@ -192,7 +194,8 @@ impl Core {
     fn load_timer(&self, key: Key, kind: Kind, at: Caller, job: Job) {
         let (job, work) = self.spans.track(kind, at, job);
         let timer = &mut self.timers.borrow_mut().timers[key.slot];
-        (timer.job, timer.work) = (Some(job), work);
+        fill(&mut timer.job, job);
+        timer.work = work;
         self.spans.enqueue(work, Some((timer.duration, timer.due)));
         if timer.duration == 0 {
             self.spans.due(work);

@@ -1,0 +1,82 @@
+//! Large arrays that a finished loop leaves for the next one on its thread.
+//!
+//! Fresh memory costs a page fault for every hundred jobs or so, which is more than running them.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::ops::{Deref, DerefMut};
+
+/// Smaller arrays are left to the allocator, which keeps those itself.
+const LARGE: usize = 1024;
+
+thread_local! {
+    /// At most one array of each type.
+    static SPARES: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// A `Vec` that grows into the spare array if there is one, and becomes it when dropped.
+pub(crate) struct Recycled<T: 'static>(Vec<T>);
+
+impl<T> Recycled<T> {
+    /// Lengthens it with default values.
+    #[inline(always)]
+    pub fn grow_to(&mut self, len: usize)
+    where
+        T: Default,
+    {
+        if len > self.0.capacity() && len > LARGE {
+            self.move_to_spare();
+        }
+        self.0.resize_with(len, T::default);
+    }
+
+    #[cold]
+    fn move_to_spare(&mut self) {
+        if let Some(mut spare) = take::<T>().filter(|spare| spare.capacity() > self.0.capacity()) {
+            spare.append(&mut self.0);
+            self.0 = spare;
+        }
+    }
+}
+
+fn take<T: 'static>() -> Option<Vec<T>> {
+    let taken = SPARES.try_with(|spares| {
+        let mut spares = spares.borrow_mut();
+        let index = spares.iter().position(|spare| spare.is::<Vec<T>>())?;
+        spares.swap_remove(index).downcast().ok()
+    });
+    taken.ok()?.map(|spare| *spare)
+}
+
+impl<T> Drop for Recycled<T> {
+    fn drop(&mut self) {
+        if self.0.capacity() > LARGE {
+            self.0.clear();
+            let larger = take::<T>().filter(|spare| spare.capacity() > self.0.capacity());
+            let kept = larger.unwrap_or_else(|| std::mem::take(&mut self.0));
+            let _ = SPARES.try_with(|spares| spares.borrow_mut().push(Box::new(kept)));
+        }
+    }
+}
+
+impl<T> Default for Recycled<T> {
+    fn default() -> Self {
+        Recycled(Vec::new())
+    }
+}
+
+impl<T> Deref for Recycled<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Recycled<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
+}
