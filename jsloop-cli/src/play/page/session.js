@@ -42,8 +42,8 @@ export class Session {
     // Whoever plays or steps wants to see the loop, which on a phone is further down.
     controls.onUse = () => {
       if (this.tabs.current !== "loop") this.tabs.open("loop");
-      const isBelow = stage.getBoundingClientRect().bottom > innerHeight;
-      if (isBelow && scrollY === 0) source.element.scrollIntoView();
+      const { top, bottom } = source.element.getBoundingClientRect();
+      if (top > 1 && bottom <= stage.getBoundingClientRect().top) source.element.scrollIntoView();
     };
   }
 

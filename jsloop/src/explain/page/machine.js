@@ -8,12 +8,11 @@ import { Screen } from "./screen.js";
 
 /** @import { Replay } from "./replay.js" */
 
-/** @param {boolean} browser */
-function holdersOf(browser) {
-  const waiting = [
-    new Holder(["timer", "io"], "host", browser ? "Web APIs" : "Host APIs", "timers and I/O"),
-    new Holder(["promise"], "pending", "Waiting on a promise", ""),
-  ];
+/** @param {boolean} browser @param {boolean} pending */
+function holdersOf(browser, pending) {
+  const host = browser ? "Web APIs" : "Host APIs";
+  const waiting = [new Holder(["timer", "io"], "host", host, "timers and I/O")];
+  if (pending) waiting.push(new Holder(["promise"], "pending", "Waiting on a promise", ""));
   const microtasks = new Holder(["microtask"], "queue tone-micro", "Microtask queue", "then, await");
   if (browser) {
     return [
@@ -49,13 +48,17 @@ export class Machine {
     new ResizeObserver(() => this.#fit()).observe(this.element);
   }
 
-  /** Sets out empty boxes. @param {import("./trace.js").Trace["host"]} host */
-  arrange(host) {
+  /**
+   * Sets out empty boxes.
+   * @param {import("./trace.js").Trace["host"]} host
+   * @param {boolean} pending Whether any callback will wait on a promise, and need a box for it.
+   */
+  arrange(host, pending = false) {
     const browser = host === "browser";
     this.host = host;
     this.#shown = undefined;
     this.#stack = new CallStack();
-    this.#holders = holdersOf(browser);
+    this.#holders = holdersOf(browser, pending);
     this.#ring = new Ring(browser ? ["tasks", "render"] : ["timers", "poll", "check"]);
     const parts = [this.#stack, this.#ring, ...this.#holders, ...(browser ? [this.screen] : [])];
     this.element.replaceChildren(...parts.map((part) => part.element));

@@ -44,6 +44,11 @@ export class Replay {
     }
   }
 
+  /** Whether any work is ever in `place`. @param {Place} place */
+  uses(place) {
+    return this.#stays.has(place);
+  }
+
   /**
    * How many works are in `places` just after `step`, and the first `most` of them.
    * @param {Place[]} places

@@ -48,7 +48,7 @@ export class Ring {
     }
     const inTurn = this.#stations.has(phase);
     const where = inTurn ? (turn ? `turn ${figure(turn)}` : "starting") : phase;
-    this.#middle.textContent = ended ? "ended" : action === "idle" ? "asleep" : where;
+    this.#middle.textContent = ended ? "the end" : action === "idle" ? "asleep" : where;
     this.#picture.setAttribute("aria-label", inTurn ? `${phase} phase, ${where}` : where);
   }
 

@@ -42,8 +42,9 @@ export class Stepper {
 
   /** Shows the first step of `trace`. @param {Trace} trace */
   load(trace) {
-    this.clear(trace.host);
     this.#replay = new Replay(trace);
+    this.machine.arrange(trace.host, this.#replay.uses("promise"));
+    this.output.clear();
     this.narration.makeRoom(trace);
     this.controls.load(this.#replay);
   }
