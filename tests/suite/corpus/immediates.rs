@@ -167,3 +167,15 @@ fn from_the_script_a_timer_races_an_immediate() {
         set_immediate(|| log!("immediate"));
     });
 }
+
+#[test]
+fn the_first_poll_does_not_sleep() {
+    check("immediate-unref-first-poll", || {
+        set_immediate(|| {
+            log!("unref immediate");
+            set_timeout(|| log!("its 20 ms timer"), 20);
+        })
+        .unref();
+        set_timeout(|| log!("100 ms timer"), 100);
+    });
+}
