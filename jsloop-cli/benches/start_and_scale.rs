@@ -1,7 +1,7 @@
 //! `jsloop run` beside `node`, start to exit, and how its time grows with the number of jobs.
 //!
 //! `cargo bench -p jsloop-cli --bench start_and_scale`, with Node 24 on the path. Under
-//! `cargo test --benches`, or with `-- --tiny`, it only checks that everything runs.
+//! `cargo test --benches`, or with `-- --test`, it only checks that everything runs.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -24,7 +24,7 @@ const WORKLOADS: [(&str, &str); 6] = [
 
 fn main() {
     let has = |flag: &str| std::env::args().any(|argument| argument == flag);
-    let is_tiny = has("--tiny") || !has("--bench");
+    let is_tiny = has("--test") || !has("--bench");
     let (start_runs, scale_runs, few) = if is_tiny { (1, 1, 100) } else { (51, 5, 10_000) };
 
     println!(

@@ -46,7 +46,7 @@ pub struct ProgramArgs {
     #[arg(long, value_name = "N", help_heading = "Limits (0 is no limit)")]
     pub max_jobs: Option<u64>,
 
-    /// Stop after N calls and loop turns [default: 150000000; none on the real clock]
+    /// Stop after N calls and loop turns [default: 50000000; none on the real clock]
     #[arg(long, value_name = "N", help_heading = "Limits (0 is no limit)")]
     pub max_steps: Option<u64>,
 

@@ -19,6 +19,10 @@ mod value;
 
 use clap::{Parser, Subcommand};
 
+/// The engine allocates for every call and every promise.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Runs JavaScript in exactly the order that Node or a browser would, and shows why
 #[derive(Parser)]
 #[command(name = "jsloop", version)]

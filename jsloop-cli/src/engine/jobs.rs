@@ -1,7 +1,7 @@
 //! Hands the engine's promise jobs and rejections to the loop.
 //!
-//! A job is opaque until it runs. So each handler is tagged as it is attached, and the tag is
-//! reported when the handler is called.
+//! A job is opaque until it runs. So each handler is tagged as it is attached, and the tag is read
+//! when the handler is called.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -30,8 +30,8 @@ pub struct Jobs {
     rejected: RefCell<HashMap<JsObject, u64>>,
     /// Loading the entry module's imports, which is done before it runs.
     imports: RefCell<Vec<NativeAsyncJob>>,
-    /// The tag of the running job, which handlers attached by the engine itself inherit.
-    running: RefCell<Option<Tag>>,
+    /// What the running job is, once it has called a handler and if anyone is watching.
+    running: RefCell<Option<Reaction>>,
     delegation: RefCell<Delegation>,
     /// How many handlers the engine will attach before those that await a `yield*`'s return.
     handlers_before_return: Cell<Option<u8>>,
@@ -47,14 +47,21 @@ enum Delegation {
     Extra(PromiseJob),
 }
 
-#[derive(Clone, Trace, Finalize, JsData)]
+#[derive(Trace, Finalize, JsData)]
 struct Tag {
-    /// As [`embed::describe`] names it.
-    kind: &'static str,
-    /// The async function that is waiting, if one is.
-    waiter: Option<String>,
     offset: u32,
     ends_delegation: bool,
+    /// If anyone is watching: what attached the handler, and the watcher's number for it.
+    #[unsafe_ignore_trace]
+    watched: Option<(Reaction, u32)>,
+}
+
+/// One `then`, `await` or the like.
+#[derive(Clone)]
+struct Reaction {
+    /// As [`embed::describe`] names it.
+    kind: &'static str,
+    label: String,
 }
 
 fn jobs(cx: &Context) -> Rc<Jobs> {
@@ -92,38 +99,39 @@ impl Jobs {
         let offset = state.offset.get();
         embed::queue_promise_job(move || {
             callback::run(&state, Limit::Jobs, offset, |cx| {
-                self.running.take();
                 job.call(cx)?;
+                if state.is_watched && self.running.take().is_none() {
+                    embed::describe("promise", "pass the result on", state.script.position(offset));
+                }
                 match self.delegation.take() {
-                    Delegation::Extra(job) => job.call(cx).map(drop),
+                    Delegation::Extra(job) => job.call(cx).map(|_| drop(self.running.take())),
                     _ => Ok(()),
                 }
             })
         });
     }
 
-    fn tag(&self, state: &State, cx: &Context) -> Tag {
-        let tag = |kind, waiter, offset| Tag { kind, waiter, offset, ends_delegation: false };
+    /// Works out from the source what is attaching `handler` at `offset`.
+    fn reaction(&self, handler: &JsFunction, offset: u32, state: &State, cx: &Context) -> Reaction {
+        let new = |kind, label| Reaction { kind, label };
+        let name = function_name(handler).unwrap_or_default();
         let Some(frame) = cx.stack_trace().find(|frame| is_users(frame)) else {
-            let running = self.running.borrow().clone();
-            let inherited = running.map(|it| tag(it.kind, it.waiter.clone(), it.offset));
-            return inherited.unwrap_or_else(|| tag("promise", None, state.offset.get()));
+            // The engine is carrying on with what the running job began.
+            let running = self.running.borrow();
+            let (kind, label) = running.as_ref().map_or(("promise", ""), |it| (it.kind, &it.label));
+            return new(kind, if kind == "await" { label.to_owned() } else { String::new() });
         };
-        let offset = state.script.reached(frame).unwrap_or(state.offset.get());
-        let is_awaiting = state.awaiting.get() > 0;
-        let call = state.script.facts.call_at(offset).filter(|_| !is_awaiting);
-        match call.and_then(|call| call.callee.rsplit('.').next()) {
-            Some("then") => tag("then", None, offset),
-            Some("catch") => tag("catch", None, offset),
-            Some("finally") => tag("finally", None, offset),
-            Some("all" | "allSettled" | "race" | "any") => tag("combinator", None, offset),
-            Some(_) => tag("promise", None, offset),
-            None => {
-                let name =
-                    state.is_watched.then(|| frame.code_block().name().to_std_string_lossy());
-                let name = name.filter(|name| !name.is_empty() && !is_top_level(name));
-                tag("await", name, state.offset.get())
-            }
+        let Some(call) = state.script.facts.call_at(offset) else {
+            let function = frame.code_block().name().to_std_string_lossy();
+            let is_top = is_top_level(&function);
+            return new("await", if is_top { "the module".to_owned() } else { function });
+        };
+        match call.callee.rsplit('.').next() {
+            Some("then") => new("then", name),
+            Some("catch") => new("catch", name),
+            Some("finally") => new("finally", name),
+            Some("all" | "allSettled" | "race" | "any") => new("combinator", call.callee.clone()),
+            _ => new("promise", format!("inside {}", call.callee)),
         }
     }
 }
@@ -147,15 +155,23 @@ impl JobExecutor for Jobs {
 impl HostHooks for Jobs {
     fn make_job_callback(&self, handler: JsFunction, cx: &mut Context) -> JobCallback {
         let state = state(cx);
-        let mut tag = self.tag(&state, cx);
-        // Resolving functions and adapters come first; an await's handlers have no name.
-        if function_name(&handler).is_none() {
+        let call = state.script.current_call(cx).filter(|_| state.awaiting.get() == 0);
+        let offset = call.unwrap_or(state.offset.get());
+        let name =
+            own_value(&handler, "name").and_then(|name| name.as_string()).unwrap_or_default();
+        let mut ends_delegation = false;
+        // An await's handlers have no name, unlike the `then` of a thenable that comes before them.
+        if name.is_empty() {
             state.awaiting.update(|handlers| handlers.saturating_sub(1));
             let before = self.handlers_before_return.take();
-            tag.ends_delegation = before == Some(0);
+            ends_delegation = before == Some(0);
             self.handlers_before_return.set(before.and_then(|before| before.checked_sub(1)));
         }
-        JobCallback::new(handler, tag)
+        let watched = (state.is_watched && state.stopped().is_none()).then(|| {
+            state.arrive(offset, false, cx);
+            (self.reaction(&handler, offset, &state, cx), embed::handler_attached())
+        });
+        JobCallback::new(handler, Tag { offset, ends_delegation, watched })
     }
 
     fn call_job_callback(
@@ -165,25 +181,29 @@ impl HostHooks for Jobs {
         args: &[JsValue],
         cx: &mut Context,
     ) -> JsResult<JsValue> {
-        let state = state(cx);
-        if let Some(mut tag) = job.host_defined().downcast_ref::<Tag>().cloned() {
+        if let Some(tag) = job.host_defined().downcast_ref::<Tag>() {
+            state(cx).offset.set(tag.offset);
             // A reaction is given one value; a thenable's `then` is given two functions.
             if let [outcome] = args {
                 reword(outcome, cx);
-                let done = outcome.as_object().and_then(|step| own_value(&step, "done"));
-                if tag.ends_delegation && done.is_some_and(|done| done.to_boolean()) {
+                let is_done =
+                    || own_value(&outcome.as_object()?, "done").filter(JsValue::to_boolean);
+                if tag.ends_delegation && is_done().is_some() {
                     self.delegation.replace(Delegation::ExpectingExtraJob);
                 }
-            } else {
-                (tag.kind, tag.waiter) = ("adopt", None);
             }
-            state.offset.set(tag.offset);
-            if state.is_watched {
-                let own_name = function_name(job.callback()).filter(|_| tag.kind != "adopt");
-                let label = tag.waiter.clone().or(own_name).unwrap_or_default();
-                embed::describe(tag.kind, &label, state.script.position(tag.offset));
+            if let Some((mut reaction, handler)) = tag.watched.clone() {
+                if args.len() == 2 {
+                    (reaction.kind, reaction.label) = ("adopt", String::new());
+                }
+                embed::handler_called(handler);
+                embed::describe(
+                    reaction.kind,
+                    &reaction.label,
+                    state(cx).script.position(tag.offset),
+                );
+                self.running.replace(Some(reaction));
             }
-            self.running.replace(Some(tag));
         }
         job.callback().call(this, args, cx)
     }

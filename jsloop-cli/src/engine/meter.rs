@@ -22,6 +22,9 @@ const READING: Duration = Duration::from_micros(1);
 const CASUAL_READINGS: u64 = 1000;
 const WAITING_READING: Duration = Duration::from_micros(50);
 
+/// The limit on steps is there to bound real time, of which these take very little.
+const ARITHMETIC_TURNS_PER_STEP: u64 = 32;
+
 pub struct Meter {
     is_virtual: bool,
     epoch_ms: i64,
@@ -69,6 +72,14 @@ impl Meter {
     pub fn loop_turns(&self, turns: u32) -> Result<(), Limit> {
         self.charge(LOOP_TURN * turns);
         self.spend(Limit::Steps, turns.into())
+    }
+
+    /// Lets `run` make as many turns as are left. It says how many it made, and if its loop ended.
+    pub fn arithmetic(&self, run: impl FnOnce(u64) -> (u64, bool)) -> Result<(), Limit> {
+        let (turns, ended) = run(self.left.get().steps.saturating_mul(ARITHMETIC_TURNS_PER_STEP));
+        self.charge(LOOP_TURN.mul_f64(turns as f64));
+        self.spend(Limit::Steps, turns / ARITHMETIC_TURNS_PER_STEP)?;
+        ended.then_some(()).ok_or(Limit::Steps)
     }
 
     /// Takes the time of an empty loop's turns without making them.

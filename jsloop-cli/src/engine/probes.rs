@@ -22,11 +22,12 @@ pub const MAX_DEPTH: usize = 11_000;
 const FUEL: u32 = 500;
 
 pub fn install(cx: &mut Context) -> JsResult<()> {
-    let probes: [(&str, Native); 11] = [
+    let probes: [(&str, Native); 12] = [
         ("enter", enter),
         ("at", at),
         ("spin", spin),
         ("skip", skip),
+        ("finish", finish),
         ("await", suspend),
         ("resume", resume),
         ("throw", throw),
@@ -98,6 +99,27 @@ fn skip(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
     let turns = ((bound - from).ceil() - 1.0).max(0.0);
     state.within(state.meter.skip_turns(turns))?;
     Ok((from + turns).into())
+}
+
+/// `finish(loop, ...variables)` runs a loop of arithmetic to its end, and gives the variables that
+/// changed. If any is not a number it does nothing.
+fn finish(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let state = state(cx);
+    let before = args.iter().skip(1).map(JsValue::as_number).collect::<Option<Vec<f64>>>();
+    let Some((compiled, before)) = state.script.loops.get(offset(args) as usize).zip(before) else {
+        return Ok(JsValue::undefined());
+    };
+    let mut registers = [0.0; 256];
+    registers[..compiled.registers.len()].copy_from_slice(&compiled.registers);
+    let places = compiled.variables.iter().map(|(_, register)| usize::from(*register));
+    places.clone().zip(&before).for_each(|(place, value)| registers[place] = *value);
+    let random = &mut state.random.borrow_mut();
+    state.within(state.meter.arithmetic(|most| compiled.run(&mut registers, most, random)))?;
+    let changed = places.zip(before).map(|(place, before)| match registers[place] {
+        after if after.to_bits() == before.to_bits() => JsValue::undefined(),
+        after => after.into(),
+    });
+    Ok(value::array(changed, cx))
 }
 
 fn suspend(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {

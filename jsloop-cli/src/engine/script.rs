@@ -7,7 +7,7 @@ use boa_engine::vm::{CallFrame, SourcePath};
 use boa_engine::{Context, Source};
 use jsloop::embed::Position;
 
-use crate::rewrite::{Facts, Rewritten, SourceMap};
+use crate::rewrite::{Arithmetic, Facts, Rewritten, SourceMap};
 
 /// The path that the engine is told, which sets the user's frames apart from the host's.
 pub const ENGINE_PATH: &str = "program";
@@ -16,11 +16,12 @@ pub struct Script {
     pub file: &'static str,
     pub map: SourceMap,
     pub facts: Facts,
+    pub loops: Vec<Arithmetic>,
 }
 
 impl Script {
-    pub fn new(file: &'static str, Rewritten { map, facts }: Rewritten) -> Self {
-        Self { file, map, facts }
+    pub fn new(file: &'static str, Rewritten { map, facts, loops }: Rewritten) -> Self {
+        Self { file, map, facts, loops }
     }
 
     pub fn source(&self) -> Source<'_, UTF8Input<&[u8]>> {
@@ -37,6 +38,11 @@ impl Script {
     /// Where the innermost of the user's functions has got to, if one is running.
     pub fn current(&self, cx: &Context) -> Option<u32> {
         self.reached(cx.stack_trace().find(|frame| is_users(frame))?)
+    }
+
+    /// As [`current`](Self::current), if that is a call. The engine is vague about anything else.
+    pub fn current_call(&self, cx: &Context) -> Option<u32> {
+        self.current(cx).filter(|&offset| self.facts.call_at(offset).is_some())
     }
 
     pub fn reached(&self, frame: &CallFrame) -> Option<u32> {

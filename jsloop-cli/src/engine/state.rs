@@ -74,9 +74,8 @@ pub fn state(cx: &Context) -> Rc<State> {
 pub fn touch(cx: &Context) -> JsResult<Rc<State>> {
     let state = state(cx);
     state.check()?;
-    let current = state.script.current(cx).filter(|&at| state.script.facts.call_at(at).is_some());
+    let current = state.script.current_call(cx);
     state.arrive(current.unwrap_or(state.offset.get()), false, cx);
-    state.meter.pay();
     Ok(state)
 }
 
@@ -124,6 +123,8 @@ impl State {
 
     /// Notes that the program has reached `offset`, perhaps at the start of a call.
     pub(super) fn arrive(&self, offset: u32, is_call: bool, cx: &Context) {
+        // Paid first, so that the time is shown against the code that took it.
+        self.meter.pay();
         self.offset.set(offset);
         let position = self.script.position(offset);
         embed::set_position(position);

@@ -37,6 +37,8 @@ pub struct Facts {
     /// Object patterns that no probe can guard, by offset: the first key, and whether the pattern
     /// heads a loop rather than stands inside another.
     pub patterns: BTreeMap<u32, (String, bool)>,
+    /// How often `Math` appears only to have a member read.
+    math_reads: usize,
     /// The text of each class that has a name of its own.
     pub classes: HashMap<String, Span>,
     /// By the start of a chain such as `a?.b.c`: the first key that is read without a `?.`.
@@ -53,6 +55,12 @@ impl Facts {
 
     pub fn call_at(&self, offset: u32) -> Option<&Call> {
         self.calls.get(&offset)
+    }
+
+    /// Whether `Math` is the built-in one, as it came.
+    pub(super) fn has_plain_math(&self) -> bool {
+        let uses = self.references.get("Math").map_or(&[][..], Vec::as_slice);
+        uses.len() == self.math_reads && uses.iter().all(|used| !used.declared)
     }
 
     /// The use of `name` that failed. The engine knows only the call, the assignment or the function
@@ -177,6 +185,13 @@ impl<'a> Visit<'a> for Gatherer<'_> {
             self.facts.unguarded_keys.insert(it.span.start, it.property.name.to_string());
         }
         walk::walk_static_member_expression(self, it);
+    }
+
+    fn visit_expression(&mut self, it: &Expression<'a>) {
+        let is_math =
+            it.as_member_expression().is_some_and(|it| it.object().is_specific_id("Math"));
+        self.facts.math_reads += usize::from(is_math);
+        walk::walk_expression(self, it);
     }
 
     fn visit_class(&mut self, it: &Class<'a>) {

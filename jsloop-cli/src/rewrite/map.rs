@@ -44,6 +44,9 @@ impl Lines {
     }
 }
 
+/// Text, and the byte of the original before which it goes.
+pub type Insertion = (u32, String);
+
 /// A program before and after its insertions.
 pub struct SourceMap {
     pub original: Lines,
@@ -54,7 +57,7 @@ pub struct SourceMap {
 
 impl SourceMap {
     /// Insertions at one offset keep the order in which they are given.
-    pub(super) fn new(source: &str, mut insertions: Vec<(u32, String)>) -> Self {
+    pub(super) fn new(source: &str, mut insertions: Vec<Insertion>) -> Self {
         insertions.sort_by_key(|(offset, _)| *offset);
         let (mut text, mut seams, mut copied) = (String::new(), vec![(0, 0)], 0);
         for (offset, inserted) in insertions {

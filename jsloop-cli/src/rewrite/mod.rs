@@ -6,6 +6,7 @@
 //! errors later (`facts`). Text is only ever inserted, so `map` can lead any position back to the
 //! user's own. `engine::probes` has the functions that the probes call.
 
+mod arithmetic;
 mod facts;
 mod map;
 mod nesting;
@@ -17,6 +18,7 @@ use oxc_parser::{ParseOptions, Parser};
 use oxc_semantic::SemanticBuilder;
 use oxc_span::SourceType;
 
+pub use arithmetic::Arithmetic;
 pub use facts::{Call, Facts};
 pub use map::{Lines, SourceMap};
 
@@ -27,6 +29,7 @@ pub const PREFIX: &str = "__jsloop_";
 pub struct Rewritten {
     pub map: SourceMap,
     pub facts: Facts,
+    pub loops: Vec<Arithmetic>,
 }
 
 /// Why a program cannot run, and the byte of its source to point at.
@@ -60,8 +63,8 @@ pub fn rewrite(source: &str, host: Host, watched: bool) -> Result<Rewritten, Ref
         return Err(Refusal { message, offset: oxc_span::GetSpan::span(statement).start });
     }
     let facts = Facts::gather(&parsed.program, analysed.semantic.scoping());
-    let insertions = probes::insertions(&parsed.program, host, watched)?;
-    Ok(Rewritten { map: SourceMap::new(source, insertions), facts })
+    let (insertions, loops) = probes::insertions(&parsed.program, &facts, host, watched)?;
+    Ok(Rewritten { map: SourceMap::new(source, insertions), facts, loops })
 }
 
 /// Whether Node would take `source` for an ES module: it parses as one, and not as CommonJS.

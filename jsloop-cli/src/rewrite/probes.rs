@@ -17,7 +17,9 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 
-use super::facts::{first_key, spell};
+use super::arithmetic::{Arithmetic, Turn};
+use super::facts::{Facts, first_key, spell};
+use super::map::Insertion;
 use super::{PREFIX, Refusal};
 
 /// Never runs, but its presence makes the engine keep local variables out of registers, where it
@@ -38,9 +40,10 @@ const GUARDED_LINKS: usize = 32;
 
 pub fn insertions(
     program: &Program,
+    facts: &Facts,
     host: Host,
     watched: bool,
-) -> Result<Vec<(u32, String)>, Refusal> {
+) -> Result<(Vec<Insertion>, Vec<Arithmetic>), Refusal> {
     let mut probes = Probes {
         source: program.source_text,
         watched,
@@ -48,6 +51,8 @@ pub fn insertions(
         open_calls: 0,
         reshapes: RESHAPING.iter().any(|word| program.source_text.contains(word)),
         insertions: Vec::new(),
+        loops: Vec::new(),
+        has_plain_math: facts.has_plain_math(),
         refusal: None,
     };
     if host == Host::Node {
@@ -58,7 +63,7 @@ pub fn insertions(
     if host == Host::Node {
         probes.insert(program.source_text.len() as u32, "\n})");
     }
-    probes.refusal.map_or(Ok(probes.insertions), Err)
+    probes.refusal.map_or(Ok((probes.insertions, probes.loops)), Err)
 }
 
 struct Probes<'s> {
@@ -70,7 +75,9 @@ struct Probes<'s> {
     open_calls: u32,
     /// Whether the program may move or remove properties.
     reshapes: bool,
-    insertions: Vec<(u32, String)>,
+    has_plain_math: bool,
+    loops: Vec<Arithmetic>,
+    insertions: Vec<Insertion>,
     refusal: Option<Refusal>,
 }
 
@@ -111,9 +118,32 @@ impl<'a> Probes<'_> {
         self.wrap(it.span(), &format!("{{{probe}"), "}", |this| this.listed(it));
     }
 
-    fn loop_body(&mut self, head: Span, body: &Statement<'a>) {
+    /// `shortcut` runs whenever the loop reports to the meter.
+    fn loop_body(&mut self, head: Span, body: &Statement<'a>, shortcut: &str) {
         let cure = if self.functions.is_empty() { CURE } else { "" };
-        self.braced(body, &format!("{cure};if(--@fuel<0)@fuel=@spin({});", head.start));
+        self.braced(
+            body,
+            &format!("{cure};if(--@fuel<0){{@fuel=@spin({});{shortcut}}}", head.start),
+        );
+    }
+
+    /// Code that finishes a loop of arithmetic outside the engine, if it is one.
+    fn shortcut(&mut self, turn: &Turn) -> String {
+        let Some(compiled) = Arithmetic::compile(turn).filter(|_| self.has_plain_math) else {
+            return String::new();
+        };
+        let names: Vec<&str> = compiled.variables.iter().map(|(name, _)| name.as_str()).collect();
+        // A variable may not exist yet, and one that is only read may be a constant.
+        let mut code = format!(
+            "@held=0;try{{@held=@finish({},{})}}catch{{@caught()}}if(@held){{",
+            self.loops.len(),
+            names.join(",")
+        );
+        for (index, name) in names.iter().enumerate() {
+            code += &format!("if(@held[{index}]!==void 0){name}=@held[{index}];");
+        }
+        self.loops.push(compiled);
+        code + "break}"
     }
 
     fn function_body(&mut self, start: u32, body: &FunctionBody<'a>) {
@@ -256,11 +286,12 @@ impl<'a> Visit<'a> for Probes<'_> {
         if is_empty(&it.body) && matches!(it.test.span().source_text(self.source), "true" | "1") {
             return self.braced(&it.body, &format!("@skip({},0,1/0);", it.span.start));
         }
-        self.loop_body(it.span, &it.body);
+        let shortcut = self.shortcut(&Turn { test: Some(&it.test), update: None, body: &it.body });
+        self.loop_body(it.span, &it.body, &shortcut);
     }
 
     fn visit_do_while_statement(&mut self, it: &DoWhileStatement<'a>) {
-        self.loop_body(it.span, &it.body);
+        self.loop_body(it.span, &it.body, "");
         self.visit_expression(&it.test);
     }
 
@@ -276,20 +307,27 @@ impl<'a> Visit<'a> for Probes<'_> {
         }
         match self.skip_to_end(it) {
             Some(probe) => self.braced(&it.body, &format!("{CURE};{probe}")),
-            None => self.loop_body(it.span, &it.body),
+            None => {
+                let shortcut = self.shortcut(&Turn {
+                    test: it.test.as_ref(),
+                    update: it.update.as_ref(),
+                    body: &it.body,
+                });
+                self.loop_body(it.span, &it.body, &shortcut);
+            }
         }
     }
 
     fn visit_for_in_statement(&mut self, it: &ForInStatement<'a>) {
         self.visit_for_statement_left(&it.left);
         self.visit_expression(&it.right);
-        self.loop_body(it.span, &it.body);
+        self.loop_body(it.span, &it.body, "");
     }
 
     fn visit_for_of_statement(&mut self, it: &ForOfStatement<'a>) {
         self.visit_for_statement_left(&it.left);
         self.iterable(&it.right, if it.r#await { "for await" } else { "for" });
-        self.loop_body(it.span, &it.body);
+        self.loop_body(it.span, &it.body, "");
     }
 
     fn visit_function(&mut self, it: &Function<'a>, _: ScopeFlags) {

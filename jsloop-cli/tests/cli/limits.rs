@@ -29,6 +29,7 @@ fn an_endless_loop_stops_whatever_it_catches() {
         "let done = false; setTimeout(() => { done = true; }); while (!done);",
         "for (;;) try { for (;;) Math.abs(1); } catch { console.log('caught'); } finally { continue; }",
         "const fib = (n) => n < 2 ? n : fib(n - 1) + fib(n - 2); fib(60);",
+        "let n = 0; while (true) n++;",
         "Promise.resolve().then(() => { do 1; while (1); }).catch(() => console.log('caught'));",
     ] {
         run(&["--max-steps=5000"], endless).prints("").exits(124).says("raise --max-steps");

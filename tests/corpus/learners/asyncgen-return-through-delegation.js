@@ -17,3 +17,4 @@ leave('bare', bare);
 leave('twice', (async function* () { yield* inner(); })());
 Array.fromAsync([1, Promise.resolve(2)]).then((all) => console.log('fromAsync', all.join()));
 Array.fromAsync(inner(), async (n) => n * 2).then((all) => console.log('mapped', all.join()));
+Array.fromAsync([Promise.reject('no')]).catch((why) => console.log('fromAsync says', why));

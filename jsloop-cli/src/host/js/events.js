@@ -23,9 +23,10 @@ function stored(emitter, name) {
 
 function store(emitter, name, listeners) {
   emitter._events ??= Object.create(null);
+  const change = Number(listeners.length > 0) - Number(emitter._events[name] !== undefined);
+  emitter._eventsCount = (emitter._eventsCount ?? 0) + change;
   if (listeners.length === 0) delete emitter._events[name];
   else emitter._events[name] = listeners.length === 1 ? listeners[0] : listeners;
-  emitter._eventsCount = Reflect.ownKeys(emitter._events).length;
 }
 
 const unwrapped = (listener) => listener.listener ?? listener;

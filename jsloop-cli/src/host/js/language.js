@@ -3,8 +3,23 @@
 async function fromAsync(items, map, receiver) {
   if (map !== undefined && typeof map !== 'function') throw new TypeError(`${host.inspect(map)} is not a function`);
   const result = [];
-  if (items[Symbol.asyncIterator] || items[Symbol.iterator]) {
-    for await (const item of items) result.push(map ? await map.call(receiver, item, result.length) : item);
+  const isAsync = Boolean(items[Symbol.asyncIterator]);
+  const key = isAsync ? Symbol.asyncIterator : Symbol.iterator;
+  if (items[key]) {
+    const iterator = items[key]();
+    let isMapping = false;
+    try {
+      for await (const item of { [key]: () => iterator }) {
+        isMapping = true;
+        result.push(map ? await map.call(receiver, item, result.length) : item);
+        isMapping = false;
+      }
+    } catch (error) {
+      // V8 also closes an iterator that has itself failed, which takes a step or two.
+      if (!isMapping && !isAsync) await null;
+      if (!isMapping && iterator.return) await iterator.return();
+      throw error;
+    }
   } else {
     for (let index = 0; index < items.length; index++) {
       const item = await items[index];
