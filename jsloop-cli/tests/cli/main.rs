@@ -2,8 +2,10 @@
 
 mod bad_input;
 mod corpus;
+mod explain;
 mod limits;
 mod network;
 mod page;
 mod program;
+mod quiz;
 mod sandbox;

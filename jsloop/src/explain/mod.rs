@@ -40,6 +40,9 @@ mod layout;
 mod precedence;
 mod words;
 
+#[cfg(test)]
+mod tests;
+
 pub use explore::{Exploration, Explorer, MAX_RUNS, Order, explore};
 pub use file::ViewFile;
 pub(crate) use observe::observe;

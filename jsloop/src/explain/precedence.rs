@@ -152,7 +152,9 @@ pub(super) fn rule(trace: &Trace, winner: usize, loser: usize) -> String {
             )
         }
         (_, Frame) => {
-            format!("{each_was}. That waits for the next frame, and tasks run in the meantime.")
+            format!(
+                "{each_was}. That waits for the next frame, and tasks run in the meantime. On a real display the next frame may come at any moment."
+            )
         }
         (Frame, _) => format!(
             "{each_was}. It was time to draw a frame, which a browser does between two tasks."

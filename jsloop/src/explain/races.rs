@@ -1,7 +1,9 @@
 //! Which orders in a trace did timing decide?
 //!
-//! Ticks and microtasks never race. Tasks do, in three ways: a timer against an immediate, a timer
-//! against a timer of another delay, and a request against any task. This module looks at one
+//! Ticks and microtasks never race. Tasks do, in four ways: a timer against an immediate, a frame
+//! or a timer of another delay, and a request against any task.
+//!
+//! This module looks at one
 //! trace and names those close calls. [`explore`](super::explore()) reruns the program to learn
 //! whether they change what it prints.
 
@@ -27,10 +29,13 @@ pub(super) fn mark(trace: &mut Trace) {
     for (index, step) in trace.steps.iter().enumerate() {
         step.moves.iter().for_each(|&change| places.apply(change, &trace.works));
         let (Action::Run, Some(winner)) = (step.action, step.work) else { continue };
-        if !matches!(trace.works[winner].queue, Some(Place::Timer | Place::Immediate | Place::Io)) {
+        if !matches!(
+            trace.works[winner].queue,
+            Some(Place::Timer | Place::Immediate | Place::Io | Place::Frame)
+        ) {
             continue;
         }
-        let race = [Place::Task, Place::Immediate, Place::Timer, Place::Io]
+        let race = [Place::Task, Place::Immediate, Place::Timer, Place::Io, Place::Frame]
             .into_iter()
             .flat_map(|place| places.iter(place).take(NEAR))
             .find_map(|rival| Some((index, rival, referee.race(winner, rival)?)));
@@ -71,11 +76,13 @@ impl<'a> Referee<'a> {
     pub(super) fn race(&self, winner: usize, rival: usize) -> Option<String> {
         let (won, lost) = (&self.trace.works[winner], &self.trace.works[rival]);
         let how = match (won.queue?, lost.queue?) {
-            (Place::Immediate, Place::Timer) => immediate_before_timer(won, lost)?,
+            (Place::Immediate, Place::Timer) => self.immediate_before_timer(won, lost)?,
             (Place::Timer, Place::Immediate) => self.timer_before_immediate(won)?,
             (Place::Timer, Place::Timer) => self.timer_before_timer(won, lost)?,
             (Place::Io, Place::Timer | Place::Immediate | Place::Io) => self.io_first(won, lost)?,
             (Place::Timer, Place::Io) => self.timer_before_io(won, lost)?,
+            (Place::Frame, Place::Timer | Place::Io) => self.against_a_frame(won, lost)?,
+            (Place::Timer | Place::Io, Place::Frame) => self.against_a_frame(lost, won)?,
             _ => return None,
         };
         let (winner, rival) = (self.trace.name(winner), self.trace.name(rival));
@@ -85,6 +92,25 @@ impl<'a> Referee<'a> {
     /// The busy time between a work being queued and a later step.
     fn blocked_since(&self, work: &Work, step: usize) -> Option<f64> {
         Some(self.blocked[step] - self.blocked[work.queued?])
+    }
+
+    fn immediate_before_timer(&self, immediate: &Work, timer: &Work) -> Option<&'static str> {
+        let pass = immediate.pass?;
+
+        if timer.queued? < pass.step {
+            return (timer.due? - pass.ms <= CLOSE).then_some(
+                "the timer had not quite run out when the loop looked at the clock. A moment \
+             later, and it would have gone first.",
+            );
+        }
+        // A timer that was set after the last look at the clock has had no chance to run, unless the
+        // immediate came from a second timer that only just made it into the same pass.
+        let source = self.waiting_ancestor(immediate).filter(|source| source.ran > timer.queued)?;
+        let is_close = timer.due? - self.trace.steps[source.ran?].ms <= CLOSE;
+        (is_close && self.timer_before_immediate(source).is_some()).then_some(
+            "the timer that queued the immediate could have missed this timers phase, and then \
+         the next one would have run both timers.",
+        )
     }
 
     fn timer_before_immediate(&self, timer: &Work) -> Option<&'static str> {
@@ -99,7 +125,11 @@ impl<'a> Referee<'a> {
     }
 
     fn timer_before_timer(&self, won: &Work, lost: &Work) -> Option<&'static str> {
-        let gap = lost.due? - won.due?;
+        let mut gap = lost.due? - won.due?;
+        if won.delay == Some(0.0) {
+            // A browser queues such a timer at once, behind only those that were due at its last look.
+            gap = lost.due? - self.waiting_ancestor(won)?.pass?.ms;
+        }
         // Timers of one delay keep their order, and so does a list that is long overdue.
         if won.delay == lost.delay || !(0.0..=CLOSE).contains(&gap) {
             return None;
@@ -111,7 +141,7 @@ impl<'a> Referee<'a> {
                     "the other has the shorter delay, and would have been first had the clock not moved on between the two calls.",
                 );
             }
-            return (gap < CLOSE && self.set_on_its_own_schedule(lost, won.queued?)).then_some(
+            return self.set_on_its_own_schedule(lost, won.queued?).then_some(
                 "they were set by different callbacks and fall due almost together, so either \
                  can be first.",
             );
@@ -142,7 +172,15 @@ impl<'a> Referee<'a> {
         let cause = |work: &Work| Some(&self.trace.works[work.cause?]);
         std::iter::successors(cause(work), |work| cause(work))
             .take(NEAR * NEAR)
-            .find(|work| matches!(work.queue, Some(Place::Timer | Place::Io)))
+            .find(|work| matches!(work.queue, Some(Place::Timer | Place::Io | Place::Frame)))
+    }
+
+    fn against_a_frame(&self, frame: &Work, task: &Work) -> Option<&'static str> {
+        let time = |work: &Work| Some(self.trace.steps[work.ran?].ms);
+        let drawn = time(frame)?;
+        let is_close =
+            [task.due, time(task)].into_iter().flatten().any(|ms| (ms - drawn).abs() <= CLOSE);
+        is_close.then_some("a frame fell due at almost the same moment as the task.")
     }
 
     fn io_first(&self, request: &Work, lost: &Work) -> Option<&'static str> {
@@ -172,13 +210,4 @@ impl<'a> Referee<'a> {
         (close && self.blocked_since(timer, pass.step)? < timer.delay?)
             .then_some("a request that was answered sooner would have been first.")
     }
-}
-
-fn immediate_before_timer(immediate: &Work, timer: &Work) -> Option<&'static str> {
-    let pass = immediate.pass?;
-    // A timer that was set after the last look at the clock has had no chance to run.
-    (timer.queued? < pass.step && timer.due? - pass.ms <= CLOSE).then_some(
-        "the timer had not quite run out when the loop looked at the clock. A moment later, and \
-         it would have gone first.",
-    )
 }

@@ -175,7 +175,8 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
 
         let time = ms(first.ms);
         self.pen.put((self.phase - GAP).saturating_sub(time.len()), PLAIN, &time)?;
-        self.pen.put(self.phase, PLAIN, phase_name(first.phase))?;
+        let phase = if first.action == Action::End { "end" } else { phase_name(first.phase) };
+        self.pen.put(self.phase, PLAIN, phase)?;
         match first.action {
             Action::Idle => self.say(first.says, DIM)?,
             Action::End => return self.say(first.says, BOLD),
@@ -226,7 +227,7 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
                 runs.push((DIM, format!("{file}{line}")));
             }
         }
-        let prints = self.printed(steps);
+        let (prints, left_out) = self.printed(steps);
         let waiting = self.waiting();
         for n in 0..runs.len().max(prints.len()).max(waiting.len()) {
             if let Some((style, text)) = runs.get(n) {
@@ -240,23 +241,29 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
             }
             self.pen.end_line()?;
         }
-        Ok(())
+        left_out.iter().try_for_each(|note| self.pen.paragraph(self.runs, BOLD, note))
     }
 
-    fn printed(&self, steps: &[Step]) -> Vec<(anstyle::Style, String)> {
+    /// The lines of the `prints` cell, and a note for each `…` in it.
+    fn printed(&self, steps: &[Step]) -> (Vec<(anstyle::Style, String)>, Vec<String>) {
         let width = self.waiting - self.prints - GAP;
         let printed = steps.iter().filter_map(|step| Some(&self.trace.console[step.printed?]));
         let lines: Vec<_> = printed
             .flat_map(|line| line.text.split('\n').map(|text| (line.stderr, text)))
             .collect();
-        let mut cell = Vec::new();
+        let (mut cell, mut notes) = (Vec::new(), Vec::new());
         let mut add = |style, text: &str| {
             cell.extend(wrap(text, width).into_iter().map(|line| (style, line)));
         };
         let (mut shown, mut passed) = (0, 0);
         for same in lines.chunk_by(|a, b| a == b) {
             if shown >= MOST_LINES {
-                add(DIM, &format!("… and {}", count(lines.len() - passed, "more line")));
+                add(DIM, "…");
+                let last = excerpt(lines[lines.len() - 1].1);
+                notes.push(format!(
+                    "… {}, ending with \"{last}\"",
+                    count(lines.len() - passed, "more line")
+                ));
                 break;
             }
             let (stderr, text) = same[0];
@@ -268,12 +275,13 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
             let times = if same.len() > WORTH_FOLDING { 2 } else { same.len() };
             (0..times).for_each(|_| add(style, &text));
             if times < same.len() {
-                add(DIM, &format!("… the same line, {} more times", number(same.len() - times)));
+                add(DIM, "…");
+                notes.push(format!("… the same line, {} more times", number(same.len() - times)));
             }
             shown += times;
             passed += same.len();
         }
-        cell
+        (cell, notes)
     }
 
     /// Each place that is not empty, with the first few of its works.

@@ -1,0 +1,155 @@
+//! `jsloop explain` and `jsloop explore`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
+
+use crate::program::{Ran, jsloop, save};
+
+#[derive(Deserialize)]
+struct Recording {
+    outputs: BTreeSet<String>,
+    exit: i32,
+}
+
+/// Each program of a folder of the corpus, on each host. An ES module is tried only where it makes
+/// a difference, since a search takes many runs.
+fn corpus(folder: &str) -> Vec<(String, String, Recording)> {
+    let folder = format!("{}/../tests/corpus/{folder}", env!("CARGO_MANIFEST_DIR"));
+    let json = std::fs::read_to_string(format!("{folder}/expected.json")).unwrap();
+    let cases: BTreeMap<String, BTreeMap<String, Recording>> = serde_json::from_str(&json).unwrap();
+    let mut programs = Vec::new();
+    for (name, mut hosts) in cases {
+        let outputs = |host| hosts.get(host).map(|recording| &recording.outputs);
+        if outputs("esm") == outputs("node") && !name.starts_with("race-") {
+            hosts.remove("esm");
+        }
+        let file = format!("{folder}/{name}.js");
+        programs.extend(hosts.into_iter().map(|(host, recording)| (file.clone(), host, recording)));
+    }
+    programs
+}
+
+fn lesson(name: &str) -> &'static str {
+    jsloop_lessons::find(name).unwrap().playable().unwrap()
+}
+
+/// Stdout as one line, so that a phrase is found wherever it was wrapped.
+#[track_caller]
+pub fn assert_shows(ran: &Ran, phrase: &str) {
+    let text = ran.stdout.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(text.contains(phrase), "expected {phrase:?} in:\n{}{}", ran.stdout, ran.stderr);
+}
+
+fn explore_finds_the_recorded_outputs(folder: &str) {
+    for (file, host, recording) in corpus(folder) {
+        let ran = jsloop(&["explore", "--json", "--max-seconds=0", "--host", &host, &file], "");
+        let found: BTreeSet<String> = serde_json::from_str(&ran.exits(0).stdout).unwrap();
+        assert_eq!((found, ran.stderr), (recording.outputs, String::new()), "{file} on {host}");
+    }
+}
+
+#[test]
+fn explore_finds_every_order_of_a_race_and_one_for_any_other_case() {
+    explore_finds_the_recorded_outputs("cases");
+}
+
+#[test]
+fn explore_finds_one_order_for_each_bug_report() {
+    explore_finds_the_recorded_outputs("reports");
+}
+
+#[test]
+fn explaining_changes_no_output_and_marks_every_race() {
+    let page = save("explain-corpus.html", "");
+    for (file, host, recording) in corpus("cases") {
+        let ran = jsloop(&["explain", "--out", &page, "--host", &host, &file], "");
+        assert!(recording.outputs.contains(&ran.exits(recording.exit).stdout), "{file}: {ran:#?}");
+        let is_marked = std::fs::read_to_string(&page).unwrap().contains(" won a race with ");
+        assert!(is_marked || recording.outputs.len() == 1, "{file} on {host}");
+    }
+}
+
+#[test]
+fn the_timeline_has_javascript_lines_and_the_rule() {
+    let ran =
+        jsloop(&["explain", "-"], "setTimeout(() => console.log('T'));\nqueueMicrotask(() => {});");
+    assert_shows(ran.exits(0), "microtasks: microtask (2)");
+    assert_shows(&ran, "[stdin]:1");
+    assert_shows(&ran, "microtasks come before any timer");
+    assert!(!ran.stdout.contains('\x1b'));
+}
+
+#[test]
+fn why_names_the_rule_or_the_line_that_was_not_printed() {
+    let why = |a, b| jsloop(&["explain", "-", "--why", a, b], lesson("await_null"));
+    let ran = why("setTimeout A", "POS");
+    assert_shows(ran.exits(0), "`rest of runA` (line 3) was a microtask");
+    assert_shows(&ran, "before the loop's first phase");
+    why("A", "-nothing").exits(1).prints("").says("\"-nothing\" was not printed");
+}
+
+#[test]
+fn plain_calls_are_pushed_and_popped() {
+    let file = save("explain-calls.json", "");
+    jsloop(&["explain", "-", "--out", &file], lesson("call_stack")).exits(0).says("perfetto");
+    let json: serde_json::Value = serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap();
+    let events = json["traceEvents"].as_array().unwrap().iter();
+    let calls: Vec<_> =
+        events.filter(|event| event["cat"] == "call").map(|event| &event["name"]).collect();
+    assert_eq!(calls, ["openDoors", "welcome", "welcome"]);
+}
+
+#[test]
+fn a_program_that_fails_is_explained_as_far_as_it_got() {
+    let ran = jsloop(&["explain", "-"], "setTimeout(() => { throw new Error('boom') })");
+    assert_shows(ran.exits(1).says("Uncaught Error: boom"), "Nothing catches the error");
+
+    let endless = "setTimeout(() => {});\n(function again() { queueMicrotask(again) })()";
+    let ran = jsloop(&["explain", "-", "--max-jobs=500"], endless);
+    assert_shows(ran.exits(124).says("--max-jobs"), "the same line, 49");
+    assert_shows(
+        &jsloop(&["explain", "-", "--max-jobs=500", "--max-trace=50"], endless),
+        "The trace is full",
+    );
+}
+
+#[test]
+fn nothing_runs_if_the_file_cannot_be_written_and_no_file_is_lost_to_a_syntax_error() {
+    let file = save("explain-kept.html", "kept");
+    jsloop(&["explain", "-", "--out", &format!("{file}/a.html")], "console.log(1)")
+        .exits(1)
+        .prints("")
+        .says("cannot write");
+    jsloop(&["explain", "-", "--out", &file], "let = ;").exits(1).prints("").says("SyntaxError");
+    assert_eq!(std::fs::read_to_string(file).unwrap(), "kept");
+}
+
+#[test]
+fn explore_names_the_delay_and_says_when_it_stops_short() {
+    let race = "setTimeout(() => console.log('T'));\nsetImmediate(() => console.log('I'));";
+    assert_shows(
+        &jsloop(&["explore", "-"], race),
+        "Order 2, if the clock moves on 1 ms before the loop looks",
+    );
+    jsloop(&["explore", "-", "--json", "--max-runs=1"], race)
+        .prints("[\"I\\nT\\n\"]\n")
+        .says("cut short");
+    jsloop(&["explore", "-", "--max-tasks=20"], "setInterval(() => {})")
+        .exits(124)
+        .prints("")
+        .says("--max-tasks");
+}
+
+#[test]
+fn explore_is_sandboxed_and_repeats_its_random_numbers() {
+    let secret = save("explore-secret.txt", "secret");
+    let source = format!(
+        "setTimeout(() => console.log(Math.random()));
+         try {{ console.log(require('fs').readFileSync({secret:?}, 'utf8')) }} catch {{}}"
+    );
+    let ran = jsloop(&["explore", "-"], &source);
+    assert_shows(&ran, "1 order");
+    assert!(!ran.stdout.contains("secret"));
+    jsloop(&["explore", "-"], &source).prints(&ran.stdout);
+}

@@ -1,0 +1,155 @@
+//! Limits, streams, saved traces, and living with other subscribers.
+
+use std::io::{self, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex};
+
+use super::*;
+use crate::embed::{self, Position};
+use crate::explain::{Recorder, subscriber};
+use crate::prelude::*;
+
+#[derive(Clone, Default)]
+struct Pipe(Arc<Mutex<Vec<u8>>>);
+
+impl Write for Pipe {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.lock().unwrap().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn quiz() {
+    set_timeout(|| log!("T"), 0);
+    Promise::resolve(()).then(|()| ()).then(|()| log!("P"));
+    log!("S");
+}
+
+#[test]
+fn a_full_trace_says_so_and_the_program_goes_on() {
+    let recorder = Recorder::new().limit(20);
+    let mut rounds = 0;
+    recorder.record(|| {
+        for _ in 0..100 {
+            quiet(Host::Node).run(quiz).unwrap();
+            rounds += 1;
+        }
+    });
+    let trace = recorder.trace();
+    assert!(rounds == 100 && trace.end.truncated && trace.steps.len() <= 22);
+    assert_eq!(trace.end.code, Some(0));
+    assert_says(&trace.timeline().to_string(), "The trace is full");
+}
+
+#[test]
+fn much_text_fills_a_trace_too() {
+    let line = "x".repeat(100_000);
+    let trace = trace(|| (0..1100).for_each(|_| log!("{line}")));
+    let kept: usize = trace.console.iter().map(|line| line.text.len()).sum();
+    assert!(trace.end.truncated && kept < 65 << 20);
+}
+
+#[test]
+fn a_stream_that_breaks_off_anywhere_shows_the_steps_so_far() {
+    let pipe = Pipe::default();
+    let recorder = Recorder::new().stream_to(pipe.clone());
+    recorder.record(|| quiet(Host::Node).run(quiz)).unwrap();
+    let (whole, bytes) = (recorder.trace(), pipe.0.lock().unwrap().clone());
+    assert_eq!(Trace::from_stream(&bytes[..]).unwrap(), whole);
+
+    for cut in (0..bytes.len() - 2).step_by(7) {
+        let part = Trace::from_stream(&bytes[..cut]).unwrap();
+        assert!(printed(&whole).starts_with(&printed(&part)) && part.end.code.is_none());
+        assert_eq!(Trace::from_json(&part.to_json()).as_ref(), Ok(&part));
+        assert_says(&part.timeline().to_string(), "The recording ends here");
+    }
+    assert_says(&Trace::from_stream(&b"{\"version\":99}\n"[..]).unwrap_err(), "version 99");
+}
+
+#[test]
+fn a_panic_is_recorded_and_passed_on() {
+    let recorder = Recorder::new();
+    let script = || _ = set_timeout(|| panic!("a bug"), 1);
+    assert!(
+        catch_unwind(AssertUnwindSafe(|| recorder.record(|| quiet(Host::Node).run(script))))
+            .is_err()
+    );
+    let trace = recorder.trace();
+    assert_says(said_at(&trace, Action::Finish)[1], "cut short");
+    assert_says(said_at(&trace, Action::End)[0], "A panic");
+}
+
+#[test]
+fn a_subscriber_that_the_program_installs_hears_everything_and_so_do_we() {
+    let theirs = Recorder::new();
+    let ours = trace(|| {
+        log!("before");
+        subscriber::listen(theirs.clone(), || log!("during"));
+        quiz();
+    });
+    assert_eq!(printed(&ours), ["before", "during", "S", "P", "T"]);
+    assert_eq!(printed(&theirs.trace()), ["during"]);
+}
+
+#[test]
+fn another_threads_loop_is_not_recorded() {
+    let trace = trace(|| {
+        std::thread::spawn(|| quiet(Host::Node).run(quiz)).join().unwrap().unwrap();
+        log!("here");
+    });
+    assert_eq!(printed(&trace), ["here"]);
+}
+
+#[test]
+fn an_engine_names_its_own_lines_and_may_name_a_job_late() {
+    let at = |line| Position { file: "a.js", line, column: 1 };
+    let recorder = Recorder::new().source("a.js", "f();\ng();");
+    let script = || {
+        embed::statement(at(1));
+        embed::queue_promise_job(move || embed::describe("await", "f", at(2)));
+    };
+    recorder.record(|| quiet(Host::Node).run(script)).unwrap();
+    let trace = recorder.trace();
+    assert_eq!(trace.sources[0].text.as_deref(), Some("f();\ng();"));
+    assert_says(said_at(&trace, Action::Queue)[0], "`rest of f` (line 2) joins");
+}
+
+#[test]
+fn an_engines_handler_waits_only_if_its_promise_was_pending() {
+    let call = |handler| embed::queue_promise_job(move || embed::handler_called(handler));
+    let trace = trace(|| {
+        call(embed::handler_attached());
+        let (waits, _never_called) = (embed::handler_attached(), embed::handler_attached());
+        set_timeout(move || call(waits), 5);
+    });
+    assert_eq!(said_at(&trace, Action::Attach).len(), 1);
+    assert_says(
+        said_at(&trace, Action::Queue)[2],
+        "The promise that it was waiting on has settled",
+    );
+}
+
+#[test]
+fn a_version_1_trace_still_opens() {
+    let trace = Trace::from_json(include_str!("version-1.json")).unwrap();
+    assert_eq!(printed(&trace), ["script", "microtask", "immediate", "timer"]);
+    assert_says(&trace.timeline().to_string(), "RACE");
+    assert_says(&trace.why(1, 3).unwrap().rule, "was a microtask");
+}
+
+#[test]
+fn a_trace_that_cannot_be_trusted_is_refused() {
+    let sound = trace(quiz);
+    let refusal = |damage: fn(&mut Trace)| {
+        let mut trace = sound.clone();
+        damage(&mut trace);
+        Trace::from_json(&trace.to_json()).unwrap_err()
+    };
+    assert_says(&refusal(|trace| trace.version = 2), "version 2");
+    assert_says(&refusal(|trace| trace.sentences.clear()), "damaged");
+    assert_says(&refusal(|trace| trace.works[0].cause = Some(1)), "damaged");
+    assert_says(&Trace::from_json("[]").unwrap_err(), "not a jsloop trace");
+}
