@@ -1,5 +1,7 @@
 //! Writes a program out as JavaScript. `rust.rs` mirrors it arm for arm.
 
+use jsloop::Host;
+
 use super::program::Construct::*;
 use super::program::{Ending, INTERVAL_RUNS, Node, OVERDUE_MS, Program, RULER_STEPS, SHARED};
 
@@ -42,25 +44,33 @@ function clearAll() {
   timers.forEach(clearTimeout);
   immediates.forEach(clearImmediate);
 }
-process.on('rejectionHandled', () => log('handled late'));
-process.on('exit', (code) => log('exit', code));
+";
+
+const PAGE_HOOKS: &str = r"
+addEventListener('rejectionhandled', () => log('handled late'));
+addEventListener('error', (event) => log('uncaught', event.error.message));
+addEventListener('unhandledrejection', (event) => log('unhandled', event.reason.message));
 ";
 
 pub fn source(program: &Program) -> String {
-    let mut source = format!("const SHARED = {SHARED}, OVERDUE_MS = {OVERDUE_MS};\n");
+    let mut source = format!("// hosts: {}\n", program.host);
+    source += &format!("const SHARED = {SHARED}, OVERDUE_MS = {OVERDUE_MS};\n");
     source += &format!("const RULER_STEPS = {RULER_STEPS}, DISTURBED = {DISTURBED};{HELPERS}");
+    source += &if program.host == Host::Browser { PAGE_HOOKS.into() } else { node_hooks(program) };
+    source + &expression(&program.script)
+}
+
+fn node_hooks(program: &Program) -> String {
+    let mut hooks = "process.on('rejectionHandled', () => log('handled late'));\n".to_string();
+    hooks += "process.on('exit', (code) => log('exit', code));\n";
     if program.handles_exceptions {
-        source += "process.on('uncaughtException', (e) => log('uncaught', e.message));\n";
+        hooks += "process.on('uncaughtException', (e) => log('uncaught', e.message));\n";
     }
     if program.handles_rejections {
-        source += "process.on('unhandledRejection', (e) => log('unhandled', e.message));\n";
+        hooks += "process.on('unhandledRejection', (e) => log('unhandled', e.message));\n";
     }
     let encore = expression(&program.encore);
-    source
-        + &format!(
-            "process.once('beforeExit', () => (clearAll(), {encore}));\n{}",
-            expression(&program.script)
-        )
+    hooks + &format!("process.once('beforeExit', () => (clearAll(), {encore}));\n")
 }
 
 fn expression(node: &Node) -> String {

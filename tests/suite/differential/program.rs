@@ -79,6 +79,9 @@ impl Construct {
         Race, Any,
     ];
     const AWAITS: [Self; 4] = [AwaitNull, AwaitImmediate, Await, TryAwait];
+    /// A page has most of these not at all. Its intervals keep to a beat, which blocking cannot fix.
+    const NOT_IN_A_PAGE: [Self; 6] =
+        [Tick, Immediate, ClearImmediate, AwaitImmediate, Refresh, Interval];
 
     pub fn is_promise(self) -> bool {
         Self::PROMISES.contains(&self)
@@ -113,10 +116,11 @@ pub enum Ending {
 }
 
 pub struct Program {
+    pub host: Host,
     pub handles_exceptions: bool,
     pub handles_rejections: bool,
     pub script: Node,
-    /// A timeout set on the first `beforeExit`, and really slept for. Unref'd leftovers are cleared
+    /// A timeout set on Node's first `beforeExit`, and really slept for. Unref'd leftovers are cleared
     /// first, since they would race it.
     pub encore: Node,
 }
@@ -124,10 +128,11 @@ pub struct Program {
 impl Program {
     pub fn generate(seed: u64, host: Host) -> Program {
         let rng = Rng::with_seed(2 * seed + u64::from(host == Host::NodeEsm));
-        let mut grower = Grower { rng, nodes: 0 };
+        let mut grower = Grower { rng, nodes: 0, in_page: host == Host::Browser };
         Program {
-            handles_exceptions: grower.rng.u32(..10) > 0,
-            handles_rejections: grower.rng.u32(..4) > 0,
+            host,
+            handles_exceptions: grower.rng.u32(..10) > 0 || grower.in_page,
+            handles_rejections: grower.rng.u32(..4) > 0 || grower.in_page,
             script: grower.node(Script, DEPTH),
             encore: grower.node(Timeout, 1),
         }
@@ -137,6 +142,7 @@ impl Program {
 struct Grower {
     rng: Rng,
     nodes: u32,
+    in_page: bool,
 }
 
 impl Grower {
@@ -152,7 +158,7 @@ impl Grower {
             rethrows.for_each(|node| node.construct = TryAwait);
         }
         let delay = self.pick(&DELAYS);
-        let (target, unref) = (self.rng.usize(..6), self.rng.u32(..8) == 0);
+        let (target, unref) = (self.rng.usize(..6), self.rng.u32(..8) == 0 && !self.in_page);
         let watched = self.rng.bool();
         Node { construct, id, delay, target, unref, watched, inputs, body, ending }
     }
@@ -175,7 +181,8 @@ impl Grower {
             return Vec::new();
         }
         let length = if construct == Script { self.rng.u32(5..=9) } else { self.rng.u32(1..=4) };
-        let choices = construct.may_contain();
+        let mut choices = construct.may_contain();
+        choices.retain(|choice| !(self.in_page && Construct::NOT_IN_A_PAGE.contains(choice)));
         let statement = |_| {
             let inner = self.pick(&choices);
             self.node(inner, depth - 1)

@@ -18,7 +18,8 @@ pub struct Run {
     pub nestings: BTreeSet<(Construct, Construct)>,
 }
 
-pub fn run(program: Program, host: Host) -> Run {
+pub fn run(program: Program) -> Run {
+    let host = program.host;
     // Leaked, so that every callback can borrow them as JavaScript's closures do.
     let program: &Program = Box::leak(Box::new(program));
     let globals: &Globals = Box::leak(Box::default());
@@ -29,21 +30,23 @@ pub fn run(program: Program, host: Host) -> Run {
             globals.shared.borrow_mut().push(resolver);
         }
         process::on_rejection_handled(|_| log!("handled late"));
-        process::on_exit(|| log!("exit {}", process::exit_code()));
         if program.handles_exceptions {
             process::on_uncaught_exception(|error| log!("uncaught {error}"));
         }
         if program.handles_rejections {
             process::on_unhandled_rejection(|error| log!("unhandled {error}"));
         }
-        let mut encore = Some(&program.encore);
-        process::on_before_exit(move || {
-            if let Some(encore) = encore.take() {
-                globals.timers.borrow().iter().copied().for_each(clear_timeout);
-                globals.immediates.borrow().iter().copied().for_each(clear_immediate);
-                globals.statement(encore);
-            }
-        });
+        if host != Host::Browser {
+            process::on_exit(|| log!("exit {}", process::exit_code()));
+            let mut encore = Some(&program.encore);
+            process::on_before_exit(move || {
+                if let Some(encore) = encore.take() {
+                    globals.timers.borrow().iter().copied().for_each(clear_timeout);
+                    globals.immediates.borrow().iter().copied().for_each(clear_immediate);
+                    globals.statement(encore);
+                }
+            });
+        }
         globals.callback(&program.script)
     });
     Run { stdout, exit_code, nestings: globals.nestings.take() }
