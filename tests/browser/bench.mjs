@@ -56,8 +56,8 @@ try {
   }
   report("Run to first step, over the lessons", times);
 
-  // Each turn of this loop makes a little over five steps.
-  for (const turns of tiny ? [20] : [1500, 15_000]) {
+  // Each turn of this loop makes eight steps.
+  for (const turns of tiny ? [20] : [1250, 12_500]) {
     await user.run(`for (let i = 0; i < ${turns}; i++) queueMicrotask(() => console.log(i))`);
     await settled().waitFor({ state: "attached" });
     const steps = Number(await page.getByRole("slider").getAttribute("max")) + 1;

@@ -78,6 +78,9 @@ test("an error is shown at its line, on every host", async (t) => {
   assert.match(await user.text(".problem"), /^Line 2: SyntaxError/);
   assert.equal(await user.text(".faulty"), "let = = 1;");
 
+  await user.run("await null;");
+  assert.match(await user.text(".problem"), /Choose the host Node ESM/);
+
   await user.run("console.log(1);\nsetTimeout(() => {\n  missing();\n});");
   for (const host of ["Node ESM", "Browser", "Node"]) {
     await user.host(host);

@@ -54,7 +54,7 @@ test("a program has no disk, no network and no environment", async () => {
 
 for (const [name, source, message] of [
   ["endless recursion", "(function f() { f(); })()", /RangeError: Maximum call stack/],
-  ["an endless chain", "(function f() { Promise.resolve().then(f); })()", /200,?000 microtasks/],
+  ["an endless chain", "(function f() { Promise.resolve().then(f); })()", /120,?000 microtasks/],
   ["an endless interval", "setInterval(() => {}, 10)", /20,?000 timers/],
   ["a growing heap", "for (const all = []; ; ) all.push('x'.repeat(1e4).repeat(1e3))", /512 MiB of memory/],
   ["endless output", "for (;;) console.log('x'.repeat(10000))", /1 MiB of output/],

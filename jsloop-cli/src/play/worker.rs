@@ -15,7 +15,7 @@ use crate::commands::explore;
 use crate::options::{Limits, Options};
 use crate::program::Program;
 use crate::runner::{self, Cause, Failure};
-use crate::terminal;
+use crate::{rewrite, terminal};
 
 /// The hidden subcommand that leads here.
 pub const COMMAND: &str = "play-worker";
@@ -23,7 +23,7 @@ pub const COMMAND: &str = "play-worker";
 const FILE: &str = "main.js";
 const MAX_TRACE_STEPS: usize = 100_000;
 const MAX_TASKS: u64 = 20_000;
-const MAX_JOBS: u64 = 200_000;
+const MAX_JOBS: u64 = 120_000;
 const MAX_SEARCH_RUNS: usize = 200;
 const MAX_ORDERS_SHOWN: usize = 12;
 /// No program fills more than a few tens of megabytes in this time.
@@ -80,7 +80,12 @@ fn run(program: &Program, options: &Options, print: fn(&str)) -> Option<Problem>
             note.set(Some(browser_error(text)));
         }
     });
-    runner::run(program, options, builder).failure.or(survived.take()).map(problem)
+    let mut failure = runner::run(program, options, builder).failure.or(survived.take())?;
+    let is_refused = failure.cause == Cause::Refused && options.host != Host::NodeEsm;
+    if is_refused && rewrite::needs_module(&program.source) {
+        failure.message += "\nChoose the host Node ESM to run it as a module.";
+    }
+    Some(problem(failure))
 }
 
 /// A browser prints an uncaught error and carries on, but it should still be shown at its line.

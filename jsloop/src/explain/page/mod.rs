@@ -43,7 +43,7 @@ pub const STYLE: &str =
 /// # }
 /// ```
 pub fn render(trace: &Trace) -> String {
-    let json = serde_json::to_string(trace).expect("a trace is plain data");
+    let json = trace.to_json();
     // Only `<` can end a script element, and in JSON it only occurs inside strings.
     let json = json.replace('<', "\\u003c");
     let script = script();
