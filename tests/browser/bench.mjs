@@ -45,7 +45,11 @@ async function scrub(count) {
 try {
   const user = await Visitor.open(browser, server.url);
   const { page } = user;
-  const settled = () => page.locator("#hosts .races").getByText(/No race|Race|too long/).first();
+  const settled = () =>
+    page
+      .locator("#hosts .races")
+      .getByText(/No race|Race|too long/)
+      .first();
 
   const times = [];
   const lessons = await (await fetch(`${server.url}api/lessons`)).json();

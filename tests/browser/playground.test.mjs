@@ -25,7 +25,10 @@ test("every lesson that the sandbox can run prints what a real host printed", as
   const user = await open(t);
   const lessons = await (await fetch(`${server.url}api/lessons`)).json();
   const menu = await user.texts("optgroup option");
-  assert.deepEqual(menu, lessons.map(({ title }, index) => `${index + 1}. ${title}`));
+  assert.deepEqual(
+    menu,
+    lessons.map(({ title }, index) => `${index + 1}. ${title}`),
+  );
   for (const { name } of lessons.filter(({ playable }) => playable)) {
     await lesson(user, name);
     assert.equal((await user.output()).join("\n"), lines(`${name}.out`).join("\n"), name);
@@ -70,6 +73,17 @@ test("the editor colours, indents and undoes", async (t) => {
   await user.editor.press("Escape");
   await user.editor.press("Tab");
   assert.equal(await user.page.locator("textarea:focus").count(), 0);
+});
+
+test("the text that is typed wraps where the text that is painted does", async (t) => {
+  const user = await open(t);
+  const line = `\tf("${"안녕하세요 สวัสดี ".repeat(9)}", ${"x".repeat(150)}); // ${"word ".repeat(30)}\n`;
+  await user.editor.fill(line.repeat(30));
+  const [typed, painted] = await user.editor.evaluate((input) => {
+    input.style.height = "0";
+    return [input.scrollHeight, input.parentElement.offsetHeight];
+  });
+  assert.ok(Math.abs(typed - painted) <= 2, `${typed} against ${painted}`);
 });
 
 test("an error is shown at its line, on every host", async (t) => {
@@ -198,6 +212,8 @@ test("a share link carries the program and its settings", async (t) => {
   const link = await user.page.evaluate(() => navigator.clipboard.readText());
   assert.match(link, /#v1\./);
   const friend = await visit(t, browser, link);
+  await lesson(friend, "two_timers");
+  await lesson(friend, "shared link");
   assert.deepEqual(await friend.output(), ["안녕 สวัสดี 🎧 undefined"]);
 });
 
@@ -208,7 +224,10 @@ test("a version 1 link still opens", async (t) => {
 });
 
 test("a link that cannot be read says why", async (t) => {
-  for (const [fragment, reason] of [["#v1.eJyrVg", /damaged/], ["#v2.abc", /newer jsloop/]]) {
+  for (const [fragment, reason] of [
+    ["#v1.eJyrVg", /damaged/],
+    ["#v2.abc", /newer jsloop/],
+  ]) {
     const user = await visit(t, browser, server.url + fragment);
     assert.match(await user.text(".notice"), reason);
   }
@@ -221,7 +240,10 @@ test("markup stays text, in the playground and in a download", async (t) => {
   assert.deepEqual(await user.output(), [markup]);
   assert.equal(await user.page.locator("main img").count(), 0);
 
-  const [download] = await Promise.all([user.page.waitForEvent("download"), user.press("Download")]);
+  const [download] = await Promise.all([
+    user.page.waitForEvent("download"),
+    user.press("Download"),
+  ]);
   const file = `${await download.path()}.html`;
   await download.saveAs(file);
   const reader = await visit(t, browser, `file://${file}`, { offline: true });

@@ -49,14 +49,21 @@ test("a program has no disk, no network and no environment", async () => {
     console.log(Object.keys(process.env).length);
     require("fs").readFile(${JSON.stringify(`${ROOT}/Cargo.toml`)}, (error) => console.log(!!error));
     fetch(${JSON.stringify(server.url)}).then(() => console.log(false), () => console.log(true));`);
-  assert.deepEqual(trace.console.map(({ text }) => text), ["0", "true", "true"]);
+  assert.deepEqual(
+    trace.console.map(({ text }) => text),
+    ["0", "true", "true"],
+  );
 });
 
 for (const [name, source, message] of [
   ["endless recursion", "(function f() { f(); })()", /RangeError: Maximum call stack/],
   ["an endless chain", "(function f() { Promise.resolve().then(f); })()", /120,?000 microtasks/],
   ["an endless interval", "setInterval(() => {}, 10)", /20,?000 timers/],
-  ["a growing heap", "for (const all = []; ; ) all.push('x'.repeat(1e4).repeat(1e3))", /512 MiB of memory/],
+  [
+    "a growing heap",
+    "for (const all = []; ; ) all.push('x'.repeat(1e4).repeat(1e3))",
+    /512 MiB of memory/,
+  ],
   ["endless output", "for (;;) console.log('x'.repeat(10000))", /1 MiB of output/],
 ]) {
   test(`${name} is stopped at its line, with the steps so far`, async () => {

@@ -62,7 +62,10 @@ test("a timer counts down with the host, then waits in the task queue", async (t
 });
 
 test("work travels, unless the reader asked for less motion", async (t) => {
-  for (const [reducedMotion, travels] of [["no-preference", true], ["reduce", false]]) {
+  for (const [reducedMotion, travels] of [
+    ["no-preference", true],
+    ["reduce", false],
+  ]) {
     const user = await open(t, "queueMicrotask(() => {})", { reducedMotion });
     await user.stepUntil(".stack .tone-micro");
     const moving = await user.page.evaluate(() => {
@@ -83,7 +86,10 @@ test("a screen reader gets the sentence, and the boxes by name", async (t) => {
 });
 
 test("a step of a 100,000-step run draws no more than a step of a short one", async (t) => {
-  const user = await open(t, "for (let i = 0; i < 20000; i++) queueMicrotask(() => console.log(i))");
+  const user = await open(
+    t,
+    "for (let i = 0; i < 20000; i++) queueMicrotask(() => console.log(i))",
+  );
   const scrubber = user.page.getByRole("slider");
   const last = Number(await scrubber.getAttribute("max"));
   assert.ok(last >= 100_000);

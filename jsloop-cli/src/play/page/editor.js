@@ -75,7 +75,9 @@ export class Editor {
     if (!outwards && selectionStart === selectionEnd) return this.#type(INDENT);
     const start = this.#lineStart();
     const lines = this.text.slice(start, selectionEnd);
-    const moved = outwards ? lines.replace(/^( {1,2}|\t)/gm, "") : lines.replace(/^(?=.)/gm, INDENT);
+    const moved = outwards
+      ? lines.replace(/^( {1,2}|\t)/gm, "")
+      : lines.replace(/^(?=.)/gm, INDENT);
     if (moved === lines) return;
     this.#input.setSelectionRange(start, selectionEnd);
     this.#type(moved);

@@ -41,28 +41,44 @@ export class GuessPanel extends Panel {
   #ask(guess) {
     this.#guess = guess;
     const title = "What does it print?";
-    if (!this.#run) return this.show(title, note("Run the program first. Its output stays hidden."));
+    if (!this.#run)
+      return this.show(title, note("Run the program first. Its output stays hidden."));
     if (this.#lines.length < 2) {
-      return this.show(title, note("The program has to print two lines before they have an order."));
+      return this.show(
+        title,
+        note("The program has to print two lines before they have an order."),
+      );
     }
     const left = this.#offered.filter((line) => !guess.includes(line));
     /** @type {(line: number, next: number[]) => Node} */
     const card = (line, next) =>
-      h("li", {}, button({ class: "card" }, () => this.#ask(next), this.#lines[line] || "(empty)"));
+      h(
+        "li",
+        {},
+        button({ class: "card" }, () => this.#ask(next), this.#lines[line] || "(empty)"),
+      );
     const offered = left.map((line) => card(line, [...guess, line]));
     const placed = guess.map((line, place) => card(line, guess.toSpliced(place, 1)));
     const slots = left.map(() => h("li", { class: "slot", "aria-hidden": "true" }));
-    const which = this.#run.trace.console.length > MOST_LINES ? `first ${MOST_LINES} lines` : "lines";
+    const which =
+      this.#run.trace.console.length > MOST_LINES ? `first ${MOST_LINES} lines` : "lines";
     this.show(
       title,
       note(`Pick the ${which} in the order in which they print. Pick one again to take it back.`),
       h(
         "div",
         { class: "columns" },
-        h("div", {}, h("h3", {}, "The lines, shuffled"), h("ul", { class: "cards offered" }, ...offered)),
+        h(
+          "div",
+          {},
+          h("h3", {}, "The lines, shuffled"),
+          h("ul", { class: "cards offered" }, ...offered),
+        ),
         h("div", {}, h("h3", {}, "Your order"), h("ol", { class: "cards" }, ...placed, ...slots)),
       ),
-      actions(button({ class: "primary", disabled: left.length > 0 }, () => this.#check(), "Check")),
+      actions(
+        button({ class: "primary", disabled: left.length > 0 }, () => this.#check(), "Check"),
+      ),
     );
   }
 
@@ -90,7 +106,15 @@ export class GuessPanel extends Panel {
     const race = typeof why === "string" ? null : why.race;
     this.show(
       race ? `Line ${wrong + 1} is a race.` : `The first mistake is line ${wrong + 1}.`,
-      h("p", {}, "In this run ", h("code", {}, lines[wrong]), " prints before ", h("code", {}, lines[early]), "."),
+      h(
+        "p",
+        {},
+        "In this run ",
+        h("code", {}, lines[wrong]),
+        " prints before ",
+        h("code", {}, lines[early]),
+        ".",
+      ),
       typeof why === "string" ? note(why) : h("p", { class: "rule" }, ...prose(why.rule)),
       race && raceNote(race),
       actions(button({ class: "primary" }, see, "Show me the step"), again),

@@ -99,10 +99,18 @@ function listing(stdout, reference) {
   // In a long output, the first difference is what the reader came for.
   const parting = lines.findIndex((line, index) => line !== expected[index]);
   const start = parting < LINES_SHOWN ? 0 : parting - 3;
-  const rows = lines.slice(start, start + LINES_SHOWN).map((line, index) =>
-    h("li", {}, line === expected[start + index] ? line : h("mark", {}, line)),
-  );
+  const rows = lines
+    .slice(start, start + LINES_SHOWN)
+    .map((line, index) =>
+      h("li", {}, line === expected[start + index] ? line : h("mark", {}, line)),
+    );
   const more = lines.length - start - rows.length;
   const list = h("ol", { class: "printed", start: start + 1 }, ...rows);
-  return h("div", {}, list, more > 0 && note(`${figure(more)} more lines`), !stdout && note("No output"));
+  return h(
+    "div",
+    {},
+    list,
+    more > 0 && note(`${figure(more)} more lines`),
+    !stdout && note("No output"),
+  );
 }

@@ -28,6 +28,9 @@ const twin = new TwinPanel();
 const session = new Session(source);
 const { stepper, tabs } = session;
 
+/** The program of the link that was opened, until it is edited. @type {Program | null} */
+let linked = null;
+
 /** @returns {Program} */
 function program() {
   const { text } = source.editor;
@@ -43,12 +46,12 @@ function original() {
   return { source: text, host, routes: DEFAULT_ROUTES, clicks: times };
 }
 
-/** @param {string} entry @param {Program} [linked] */
-function open(entry, linked) {
+/** @param {string} entry */
+function open(entry) {
   menu.entry = entry;
-  const draft = draftOf(menu.entry);
-  const opened = linked ?? draft ?? original();
-  if (!linked) remember("entry", menu.entry);
+  const draft = (entry === SHARED && linked) || draftOf(menu.entry);
+  const opened = draft ?? original();
+  if (!linked || entry !== SHARED) remember("entry", menu.entry);
   source.editor.text = opened.source;
   source.reset.hidden = !(draft && menu.lesson);
   toolbar.host = opened.host;
@@ -98,6 +101,7 @@ function choose(entry) {
 }
 
 function edited() {
+  if (menu.entry === SHARED) linked = null;
   if (keepDraft(menu.entry, program()) && remember("entry", menu.entry)) leaveLink();
   else toolbar.notify("The browser would not store this draft, so a reload will lose it.");
   source.reset.hidden = !menu.lesson;
@@ -111,7 +115,8 @@ function changed() {
 }
 
 function reset() {
-  if (source.editor.text !== original().source && !confirm("Discard your edits to this lesson?")) return;
+  if (source.editor.text !== original().source && !confirm("Discard your edits to this lesson?"))
+    return;
   keepDraft(menu.entry, null);
   choose(menu.entry);
 }
@@ -139,14 +144,18 @@ async function download() {
 
 async function start() {
   try {
-    if (location.hash) return open(SHARED, await fromFragment(location.hash));
+    linked = location.hash ? await fromFragment(location.hash) : null;
+    if (linked) return open(SHARED);
   } catch (error) {
     toolbar.notify(api.messageOf(error));
   }
   open(recall("entry") ?? "");
 }
 
-stepper.stage.append(tabs.add("rust", "Rust", twin.element), tabs.add("fetch", "Fetch", routes.element));
+stepper.stage.append(
+  tabs.add("rust", "Rust", twin.element),
+  tabs.add("fetch", "Fetch", routes.element),
+);
 stepper.machine.screen.tools.append(clicks.element);
 document.body.append(toolbar.element, menu.blurb, stepper.element);
 tabs.open("loop");

@@ -1,6 +1,7 @@
 // The lessons in teaching order, and a few words on the one that is open.
 
 import { button, h, prose } from "/stepper/dom.js";
+import { draftOf } from "./drafts.js";
 
 /** @import { Lesson } from "./api.js" */
 
@@ -10,7 +11,7 @@ export const SHARED = "shared link";
 
 export class Menu {
   #select = h("select", { "aria-label": "Lesson" });
-  #shared = h("option", { value: SHARED, hidden: true }, "A shared program");
+  #shared = h("option", { value: SHARED, hidden: !draftOf(SHARED) }, "A shared program");
   #previous;
   #next;
   #lessons;
@@ -22,13 +23,18 @@ export class Menu {
     this.#select.append(h("option", { value: OWN }, "Your own program"), this.#shared);
     let group = h("optgroup");
     lessons.forEach(({ name, chapter, title }, index) => {
-      if (group.label !== chapter) group = this.#select.appendChild(h("optgroup", { label: chapter }));
+      if (group.label !== chapter)
+        group = this.#select.appendChild(h("optgroup", { label: chapter }));
       group.append(h("option", { value: name }, `${index + 1}. ${title}`));
     });
     this.#select.addEventListener("change", () => onChoose(this.#select.value));
     /** @type {(label: string, sign: string, by: number) => HTMLButtonElement} */
     const turn = (label, sign, by) =>
-      button({ "aria-label": label, title: label }, () => onChoose(lessons[this.#index + by].name), sign);
+      button(
+        { "aria-label": label, title: label },
+        () => onChoose(lessons[this.#index + by].name),
+        sign,
+      );
     this.#previous = turn("Previous lesson", "‹", -1);
     this.#next = turn("Next lesson", "›", 1);
     this.element = h("nav", { class: "menu" }, this.#previous, this.#select, this.#next);

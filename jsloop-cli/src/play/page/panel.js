@@ -8,7 +8,7 @@ import { button, h, prose } from "/stepper/dom.js";
 export const note = (text) => h("p", { class: "note" }, ...prose(text));
 
 export class Panel {
-  element = h("div", { class: "box panel" });
+  element = h("div", { class: "box panel", "data-keeps-keys": true });
 
   /** @param {string} heading @param {...Child} children */
   show(heading, ...children) {

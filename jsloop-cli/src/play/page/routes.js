@@ -25,10 +25,13 @@ export class RoutesPanel extends Panel {
   /** @param {Route[]} routes */
   load(routes) {
     this.routes = structuredClone(routes);
-    const add = () => this.#replace([...this.routes, { url: "/", status: 200, delay: 100, body: "" }]);
+    const add = () =>
+      this.#replace([...this.routes, { url: "/", status: 200, delay: 100, body: "" }]);
     this.show(
       "What fetch can reach",
-      note("Programs here have no network. `fetch(url)` is answered from this table, after the delay."),
+      note(
+        "Programs here have no network. `fetch(url)` is answered from this table, after the delay.",
+      ),
       ...this.routes.map((route) => this.#row(route)),
       h("div", { class: "actions" }, button({}, add, "Add a route")),
     );
@@ -47,7 +50,9 @@ export class RoutesPanel extends Panel {
       input.value = String(route[key]);
       input.addEventListener("input", () => {
         if (!input.validity.valid) return;
-        Object.assign(route, { [key]: input.type === "number" ? Number(input.value) : input.value });
+        Object.assign(route, {
+          [key]: input.type === "number" ? Number(input.value) : input.value,
+        });
         this.#onEdit();
       });
       // A number that was not taken must not stay on show as if it had been.

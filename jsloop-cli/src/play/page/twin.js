@@ -8,7 +8,7 @@ export class TwinPanel {
   #hint = h("p", { class: "hint" });
   element = h(
     "div",
-    { class: "box twin" },
+    { class: "box twin", "data-keeps-keys": true },
     h("header", {}, h("h2", {}, "The lesson in Rust"), this.#hint),
     this.#view.element,
   );

@@ -102,7 +102,8 @@ export class Holder extends Box {
       const chip = chipOf(`work ${work}`, `tone-${replay.tone(work)}`, label, at);
       if (place === "timer" || place === "io") {
         const status = chip.appendChild(h("small", { class: "status" }, "in flight"));
-        if (due !== undefined) this.#countdowns.push({ chip, status, began: steps[queued].ms, due });
+        if (due !== undefined)
+          this.#countdowns.push({ chip, status, began: steps[queued].ms, due });
       }
       return chip;
     });

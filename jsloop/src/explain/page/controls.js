@@ -45,7 +45,11 @@ export class Controls {
     this.#show = show;
     /** @type {(name: keyof typeof ICONS, label: string, keys: string, to: () => number) => Node} */
     const jump = (name, label, keys, to) =>
-      button({ "aria-label": label, title: `${label} (${keys})` }, () => this.go(to()), icon(ICONS[name]));
+      button(
+        { "aria-label": label, title: `${label} (${keys})` },
+        () => this.go(to()),
+        icon(ICONS[name]),
+      );
     this.element = h(
       "fieldset",
       { class: "controls", "aria-label": "Playback", disabled: true },
@@ -104,7 +108,10 @@ export class Controls {
   #label(playing) {
     if (playing === this.playing && this.#play.firstChild) return;
     this.playing = playing;
-    this.#play.replaceChildren(icon(playing ? ICONS.pause : ICONS.play), playing ? "Pause" : "Play");
+    this.#play.replaceChildren(
+      icon(playing ? ICONS.pause : ICONS.play),
+      playing ? "Pause" : "Play",
+    );
   }
 
   /** Shows a step, or the nearest that there is. @param {number} wanted */
@@ -143,7 +150,7 @@ export class Controls {
     const replay = this.#replay;
     if (!replay || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
     const owner = key === " " ? "button, summary, " : "";
-    const fields = `${owner}textarea, select, input:not([type=range])`;
+    const fields = `${owner}textarea, select, input:not([type=range]), [data-keeps-keys]`;
     if (target instanceof Element && target.closest(fields)) return;
 
     const direction = DIRECTIONS[key];

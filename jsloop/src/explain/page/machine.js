@@ -13,7 +13,12 @@ function holdersOf(browser, pending) {
   const host = browser ? "Web APIs" : "Host APIs";
   const waiting = [new Holder(["timer", "io"], "host", host, "timers and I/O")];
   if (pending) waiting.push(new Holder(["promise"], "pending", "Waiting on a promise", ""));
-  const microtasks = new Holder(["microtask"], "queue tone-micro", "Microtask queue", "then, await");
+  const microtasks = new Holder(
+    ["microtask"],
+    "queue tone-micro",
+    "Microtask queue",
+    "then, await",
+  );
   if (browser) {
     return [
       ...waiting,

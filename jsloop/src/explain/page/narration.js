@@ -10,7 +10,13 @@ export class Narration {
   #words = h("div", { class: "words", tabindex: 0 });
   /** The run's longest words, unseen. They set the height, so that nothing jumps between steps. */
   #spacer = h("div", { class: "spacer", "aria-hidden": "true" });
-  element = h("div", { class: "narration", role: "status" }, this.#badge, this.#words, this.#spacer);
+  element = h(
+    "div",
+    { class: "narration", role: "status" },
+    this.#badge,
+    this.#words,
+    this.#spacer,
+  );
 
   /** @param {Trace} trace */
   makeRoom({ steps, sentences }) {

@@ -75,7 +75,7 @@ export class Replay {
   stack(step, most) {
     const { stack } = this.trace.steps[step];
     const top = [];
-    for (let frame = stack; frame !== undefined && top.length < most; ) {
+    for (let frame = stack; frame !== undefined && top.length < most;) {
       top.push(frame);
       frame = this.trace.frames[frame].parent;
     }
