@@ -27,7 +27,8 @@ pub struct ExploreArgs {
     program: ProgramArgs,
 
     /// Cut the search short after N runs
-    #[arg(long, value_name = "N", default_value_t = MAX_RUNS, help_heading = "Limits (0 is no limit)")]
+    #[arg(long, value_name = "N", default_value_t = MAX_RUNS)]
+    #[arg(help_heading = "Limits (0 is no limit)")]
     max_runs: usize,
 
     /// Cut the search short after N seconds
@@ -61,7 +62,8 @@ pub fn main(args: &ExploreArgs) -> Result<i32, String> {
     if !found.complete {
         let runs = found.runs;
         let advice = format!(
-            "jsloop: the search was cut short after {runs} runs: raise --max-runs or --max-seconds to go on\n"
+            "jsloop: the search was cut short after {runs} runs: raise --max-runs or \
+             --max-seconds to go on\n"
         );
         terminal::write(Stream::Stderr, &advice);
     }

@@ -13,7 +13,7 @@ use super::words::label;
 
 /// A callback that computes for this many milliseconds is worth a remark. The real clock also
 /// counts the time that watching takes.
-const NOTICEABLE_VIRTUAL: f64 = 1.0;
+const NOTICEABLE_VIRTUAL: f64 = 2.0;
 const NOTICEABLE_REAL: f64 = 10.0;
 
 /// Tells the story of these facts, which may break off anywhere.
@@ -164,7 +164,8 @@ impl<'a> Assembly<'a> {
             return;
         }
         self.ms = self.ms.max(self.ms_before_this_loop + ms);
-        // A sleep lasts until the loop next does anything. The end of a span has no time of its own.
+        // A sleep lasts until the loop next does anything. The end of a span has no time of its
+        // own.
         if let Some(last) = self.trace.steps.last_mut()
             && last.action == Action::Idle
         {

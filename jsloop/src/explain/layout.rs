@@ -31,7 +31,8 @@ pub(super) fn wrap(text: &str, width: usize) -> Vec<String> {
         .wrap_algorithm(WrapAlgorithm::FirstFit)
         .word_separator(WordSeparator::AsciiSpace)
         .word_splitter(WordSplitter::NoHyphenation);
-    // A number stays with its word. The tie is a private character, one column wide, which `escaped` spells out.
+    // A number stays with its word. The tie is a private character, one column wide, which
+    // `escaped` spells out.
     let text = text.replace("(line ", "(line\u{e000}").replace(" ms", "\u{e000}ms");
     let mut lines = Vec::new();
     // textwrap measures letter by letter, which makes some emoji too narrow.

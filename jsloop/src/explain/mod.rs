@@ -10,7 +10,8 @@
 //! | [`page::render`] | The same run, step by step, as one HTML file. |
 //! | [`Trace::write_perfetto`] | Where did the time go, and what queued what? |
 //!
-//! [`record`] has an example. [`explore`](explore()) is the exception: it runs the program again and again, to
+//! [`record`] has an example. [`explore`](explore()) is the exception: it runs the program again
+//! and again, to
 //! find what else it could have printed.
 
 // The trace, and how it is made: spans → facts → steps → sentences → races.

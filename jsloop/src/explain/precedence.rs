@@ -22,14 +22,19 @@ pub(super) fn noun(queue: Place) -> &'static str {
 /// How the host changed a timer's delay, as a clause.
 pub(super) fn changed_delay(host: HostName, timer: &Work) -> Option<String> {
     let (asked, delay) = (timer.asked.as_deref()?, ms(timer.delay?));
+    let given = if asked == "NaN" {
+        "a missing or invalid delay".into()
+    } else {
+        format!("a delay of {asked}")
+    };
     Some(match host {
         HostName::Browser
             if timer.delay == Some(4.0) && asked.parse().is_ok_and(|n: f64| n < 4.0) =>
         {
             format!("a browser raises a delay of {asked} to 4 ms once timers are deeply nested")
         }
-        HostName::Browser => format!("a browser turns a delay of {asked} into {delay}"),
-        _ => format!("Node turns a delay of {asked} into {delay}"),
+        HostName::Browser => format!("a browser turns {given} into {delay}"),
+        _ => format!("Node turns {given} into {delay}"),
     })
 }
 
@@ -44,17 +49,22 @@ pub(super) fn depends_on_arrival(trace: &Trace, winner: usize, loser: usize) -> 
     }
 }
 
-/// Why `winner` ran before `loser`.
-pub(super) fn rule(trace: &Trace, winner: usize, loser: usize) -> String {
+/// Why `winner`, which is called `x`, ran before `loser`, which is called `y`.
+pub(super) fn rule(trace: &Trace, (winner, loser): (usize, usize), x: &str, y: &str) -> String {
     use Place::{Frame, Immediate, Io, Microtask, NextTick, Timer};
 
     let (won, lost) = (&trace.works[winner], &trace.works[loser]);
-    let (x, y) = (trace.name(winner), trace.name(loser));
     let says = |work: &Work| work.ran.map_or("", |step| trace.sentence(step));
     let (Some(its_queue), Some(other_queue)) = (won.queue, lost.queue) else {
-        // The host calls a listener at a fixed point, which the listener's own step names.
-        let listener = if lost.queue.is_none() { lost } else { won };
-        return format!("{} ran before {y}. {}", capital(&x), says(listener));
+        // What waits in no queue is called at a fixed point, which its own step names.
+        return capital(&match lost.queue {
+            None if won.label == lost.label => format!(
+                "{x} and {y} wait in no queue. Listeners are called as their events happen, and \
+                 for one event in the order they were added."
+            ),
+            None => format!("{x} had run before there was any reason to call {y}. {}", says(lost)),
+            Some(_) => format!("{x} did not have to wait its turn, as {y} did. {}", says(won)),
+        });
     };
     if lost.queued > won.ran {
         return format!("When {x} ran, {y} had not arrived yet.");
@@ -74,10 +84,11 @@ pub(super) fn rule(trace: &Trace, winner: usize, loser: usize) -> String {
             let same_promise =
                 won.attached.is_some() && lost.attached.is_some() && won.queued == lost.queued;
             let first = if same_promise {
-                "They waited on the same promise, which queues its callbacks in the order they were attached"
+                "They waited on the same promise, which queues its callbacks in the order they \
+                 were attached"
                     .to_owned()
             } else {
-                format!("{} joined it first", capital(&x))
+                format!("{} joined it first", capital(x))
             };
             format!("{x} and {y} were both in {queue}, which is first in, first out. {first}.")
         }
@@ -88,8 +99,8 @@ pub(super) fn rule(trace: &Trace, winner: usize, loser: usize) -> String {
         }
         (Microtask, NextTick) if cause_of_tick.is_some_and(|cause| cause.kind == Kind::Script) => {
             format!(
-                "{each_was}. An ES module runs as a microtask itself, and once Node has started on the \
-             microtask queue it empties it before it goes back to the nextTick queue."
+                "{each_was}. An ES module runs as a microtask itself, and once Node has started \
+                 on the microtask queue it empties it before it goes back to the nextTick queue."
             )
         }
         (Microtask, NextTick) => format!(
@@ -114,7 +125,7 @@ pub(super) fn rule(trace: &Trace, winner: usize, loser: usize) -> String {
             "{each_was}, which would normally go first. But an uncaught error was handled just \
              before, and Node then skips the drain and carries on with the next callback."
         ),
-        (Timer, Timer) => between_timers(trace, winner, loser),
+        (Timer, Timer) => between_timers(trace.host, won, lost, x, y),
         (Immediate, Timer) => match (won.pass, lost.due) {
             (Some(pass), Some(due)) if lost.queued < Some(pass.step) && due > pass.ms => format!(
                 "{each_was}. When the loop looked at its timers, at {}, this one was not due \
@@ -140,20 +151,23 @@ pub(super) fn rule(trace: &Trace, winner: usize, loser: usize) -> String {
              runs immediates, comes before the next one."
         ),
         (Io, Io) => format!(
-            "{x} and {y} were both I/O callbacks, which run in the order that their requests complete."
+            "{x} and {y} were both I/O callbacks, which run in the order that their requests \
+             complete."
         ),
         (Timer, Io) => {
             format!("{each_was}. The timer came up before the loop had the result of the request.")
         }
         (_, Timer) if its_queue != Frame && lost.due > won.ran.map(|step| trace.steps[step].ms) => {
             format!(
-                "{each_was}. The first was ready while the timer, due at {}, was still counting down.",
+                "{each_was}. The first was ready while the timer, due at {}, was still counting \
+                 down.",
                 ms(lost.due.unwrap_or_default()),
             )
         }
         (_, Frame) => {
             format!(
-                "{each_was}. That waits for the next frame, and tasks run in the meantime. On a real display the next frame may come at any moment."
+                "{each_was}. That waits for the next frame, and tasks run in the meantime. On a \
+                 real display the next frame may come at any moment."
             )
         }
         (Frame, _) => format!(
@@ -168,21 +182,21 @@ pub(super) fn rule(trace: &Trace, winner: usize, loser: usize) -> String {
                 "poll"
             };
             format!(
-                "{each_was}. The loop was in its {phase} phase, and had not come to the other's turn."
+                "{each_was}. The loop was in its {phase} phase, and had not come to the other's \
+                 turn."
             )
         }
         _ => format!(
-            "{x} and {y} were both tasks. A browser runs one at a time, in the order that they become ready."
+            "{x} and {y} were both tasks. A browser runs one at a time, in the order that they \
+             become ready."
         ),
     })
 }
 
-fn between_timers(trace: &Trace, winner: usize, loser: usize) -> String {
-    let (won, lost) = (&trace.works[winner], &trace.works[loser]);
-    let (x, y) = (trace.name(winner), trace.name(loser));
+fn between_timers(host: HostName, won: &Work, lost: &Work, x: &str, y: &str) -> String {
     let (due, other_due) = (won.due.unwrap_or_default(), lost.due.unwrap_or_default());
     let (at, other_at) = (ms(due), ms(other_due));
-    let changed = [won, lost].into_iter().find_map(|timer| changed_delay(trace.host, timer));
+    let changed = [won, lost].into_iter().find_map(|timer| changed_delay(host, timer));
     let changed = changed.map_or(String::new(), |clause| format!(" ({clause})"));
 
     if won.delay == lost.delay && won.queued < lost.queued {
@@ -204,9 +218,10 @@ fn between_timers(trace: &Trace, winner: usize, loser: usize) -> String {
             "{x} was due at {at}, and {y} not until {other_at}{changed}. A delay counts from the \
              moment that its timer is set, and the timer that is due first runs first."
         )
-    } else if trace.host == HostName::Browser {
+    } else if host == HostName::Browser {
         format!(
-            "{x} and {y} were both due at {at}{changed}. On a tie, the timer that was set first runs first."
+            "{x} and {y} were both due at {at}{changed}. On a tie, the timer that was set first \
+             runs first."
         )
     } else if won.delay == lost.delay {
         format!(

@@ -61,7 +61,8 @@ pub(super) struct Referee<'a> {
 
 impl<'a> Referee<'a> {
     pub(super) fn new(trace: &'a Trace) -> Self {
-        // On the real clock, time inside a callback may be the machine's doing and not the program's.
+        // On the real clock, time inside a callback may be the machine's doing and not the
+        // program's.
         let is_busy = |step: &Step| {
             step.action == Action::Block || (trace.virtual_clock && step.stack.is_some())
         };
@@ -103,7 +104,8 @@ impl<'a> Referee<'a> {
              later, and it would have gone first.",
             );
         }
-        // A timer that was set after the last look at the clock has had no chance to run, unless the
+        // A timer that was set after the last look at the clock has had no chance to run, unless
+        // the
         // immediate came from a second timer that only just made it into the same pass.
         let source = self.waiting_ancestor(immediate).filter(|source| source.ran > timer.queued)?;
         let is_close = timer.due? - self.trace.steps[source.ran?].ms <= CLOSE;
@@ -127,7 +129,8 @@ impl<'a> Referee<'a> {
     fn timer_before_timer(&self, won: &Work, lost: &Work) -> Option<&'static str> {
         let mut gap = lost.due? - won.due?;
         if won.delay == Some(0.0) {
-            // A browser queues such a timer at once, behind only those that were due at its last look.
+            // A browser queues such a timer at once, behind only those that were due at its last
+            // look.
             gap = lost.due? - self.waiting_ancestor(won)?.pass?.ms;
         }
         // Timers of one delay keep their order, and so does a list that is long overdue.
@@ -138,7 +141,8 @@ impl<'a> Referee<'a> {
             let head_start = self.blocked_since(won, lost.queued?)?;
             if won.cause == lost.cause && won.delay? > lost.delay? + head_start {
                 return Some(
-                    "the other has the shorter delay, and would have been first had the clock not moved on between the two calls.",
+                    "the other has the shorter delay, and would have been first had the clock \
+                     not moved on between the two calls.",
                 );
             }
             return self.set_on_its_own_schedule(lost, won.queued?).then_some(

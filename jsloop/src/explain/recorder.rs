@@ -81,14 +81,16 @@ impl Recorder {
         self
     }
 
-    /// Supplies the text of a file that an engine's positions will name. The engine's own Rust lines
+    /// Supplies the text of a file that an engine's positions will name. The engine's own Rust
+    /// lines
     /// are then left out. A Rust program needs none of this: its files are found on the disk.
     pub fn source(self, name: impl Into<String>, text: impl Into<String>) -> Self {
         self.lock().listener.given.insert(name.into(), text.into());
         self
     }
 
-    /// Also writes the recording as it happens, for [`Trace::from_stream`]. Each piece is one write,
+    /// Also writes the recording as it happens, for [`Trace::from_stream`]. Each piece is one
+    /// write,
     /// so with no buffer in between, a process that is killed has lost nothing. If a write fails,
     /// the stream ends there.
     pub fn stream_to(self, mut out: impl Write + Send + 'static) -> Self {
@@ -209,7 +211,9 @@ impl Recording {
             log.show(self.ms, &fact);
         }
         // A busy wait is one statement, however often it goes round.
-        if matches!((&fact, self.facts.last()), (Fact::Statement(at), Some(Stamped(_, Fact::Statement(last)))) if at == last)
+        if let (Fact::Statement(at), Some(Stamped(_, Fact::Statement(last)))) =
+            (&fact, self.facts.last())
+            && at == last
         {
             return;
         }

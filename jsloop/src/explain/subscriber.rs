@@ -64,7 +64,8 @@ impl Bare {
 }
 
 impl Subscriber for Bare {
-    /// `tracing` asks every subscriber this whenever a new one is made, on the thread that makes it.
+    /// `tracing` asks every subscriber this whenever a new one is made, on the thread that makes
+    /// it.
     fn max_level_hint(&self) -> Option<LevelFilter> {
         if thread::current().id() == self.thread
             && let Some((dispatch, guard)) = SEATED.take()

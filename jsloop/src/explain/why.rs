@@ -164,12 +164,14 @@ impl Case<'_> {
         let rule = match (self.early, self.late) {
             ([], []) => format!(
                 "Both were printed by {common} in one go, with no queue involved: synchronous \
-                 code runs in order, and it reached {a} first."
+                 code runs in order, and it reached {a} first.{}",
+                self.inside_a_call()
             ),
             ([], &[next, ..]) => match trace.works[next].queue {
                 Some(queue) => format!(
                     "{a} was printed by {common} itself, while {b} had to wait for {}, {}. \
-                     Running code is never interrupted: what it queues waits until it has finished.",
+                     Running code is never interrupted: what it queues waits until it has \
+                     finished.",
                     trace.name(next),
                     noun(queue),
                 ),
@@ -183,6 +185,16 @@ impl Case<'_> {
             _ => return self.contest(&common, &a, &b),
         };
         (rule, None)
+    }
+
+    /// The reminder that people need when the first line is in a function and the second is not.
+    fn inside_a_call(&self) -> &'static str {
+        let stack = |line: usize| self.trace.steps[self.trace.console[line].step].stack;
+        if stack(self.first) <= stack(self.second) {
+            return "";
+        }
+        " A function runs as soon as it is called. That goes for a promise's executor too, and \
+         for an async function as far as its first `await`."
     }
 
     /// The first link of the later chain that had not begun when `work` did.
@@ -213,6 +225,13 @@ impl Case<'_> {
         let mut duels = Vec::new();
         for &winner in self.early.iter().rev() {
             let Some(loser) = self.waiting_at(winner) else { break };
+            // That the script ran before something which it did not even queue explains nothing
+            // more.
+            let was_waiting =
+                trace.works[loser].queued.is_some_and(|step| Some(step) < trace.works[winner].ran);
+            if !was_waiting && !duels.is_empty() {
+                break;
+            }
             duels.push((winner, loser));
             if !precedence::depends_on_arrival(trace, winner, loser) {
                 break;
@@ -220,7 +239,13 @@ impl Case<'_> {
         }
         let (last, opening) = (duels[0], duels[duels.len() - 1]);
         let queues = |(x, y): (usize, usize)| (trace.works[x].queue, trace.works[y].queue);
-        let rule = |(winner, loser)| precedence::rule(trace, winner, loser);
+        let rule = |duel: (usize, usize)| match (trace.name(duel.0), trace.name(duel.1)) {
+            // One line of code can queue both.
+            (x, y) if x == y => {
+                precedence::rule(trace, duel, &format!("{x} for {a}"), &format!("{y} for {b}"))
+            }
+            (x, y) => precedence::rule(trace, duel, &x, &y),
+        };
 
         let mut said = Vec::new();
         if let Some(lengths) = self.chain_lengths(common, a, b) {
@@ -230,7 +255,7 @@ impl Case<'_> {
                 said.extend([rule(opening), rule(last)]);
             } else if queues(last).0 == queues(last).1 && opening != last {
                 said.push(rule(opening));
-                said.push("What each queued then kept that order.".to_owned());
+                said.push("What each went on to queue kept that order.".to_owned());
             } else {
                 said.push(rule(last));
             }
@@ -258,7 +283,8 @@ impl Case<'_> {
         let adopts = self.late.iter().any(|&work| works[work].kind == Kind::Adopt);
         Some(format!(
             "After {common}, it takes {} to reach {a} and {} to reach {b}. Each new microtask \
-             joins the back of the queue, so chains take turns, and the shorter one arrives first.{}",
+             joins the back of the queue, so chains take turns, and the shorter one arrives \
+             first.{}",
             count(self.early.len(), "microtask"),
             number(self.late.len()),
             if adopts {

@@ -99,7 +99,9 @@ pub(super) fn label(kind: Kind, given: Option<&str>, delay: Option<&str>) -> Str
         (Kind::Frame, _) => "animation frame",
         (Kind::Hook, _) => "listener",
     };
-    let delay = delay.filter(|_| matches!(kind, Kind::Timeout | Kind::Interval));
+    // In JavaScript, a delay that is left out is NaN.
+    let delay =
+        delay.filter(|&delay| matches!(kind, Kind::Timeout | Kind::Interval) && delay != "NaN");
     let delay = delay.map_or(String::new(), |delay| format!(" {delay} ms"));
     match given.filter(|&given| given != sort && kind != Kind::Script) {
         Some(function) => format!("{function} [{sort}{delay}]"),

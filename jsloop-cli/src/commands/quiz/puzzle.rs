@@ -24,7 +24,8 @@ const SHAPES: &[Shape] = &[
     shape(3, "async function NAME() {\n  await null;\n  LOG;\n}\nNAME().then(() => BODY);"),
     shape(
         3,
-        "async function NAME() {\n  await new Promise((resolve) => setTimeout(resolve, 0));\n  LOG;\n}\nNAME();",
+        "async function NAME() {\n  await new Promise((resolve) => setTimeout(resolve, 0));\n  \
+         LOG;\n}\nNAME();",
     ),
     shape(4, "process.nextTick(() => BODY);"),
     shape(4, "setImmediate(() => BODY);"),

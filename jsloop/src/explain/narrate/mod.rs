@@ -134,8 +134,8 @@ impl Scene<'_> {
                 self.throw(error, *handled, before)
             }
             (Action::Throw, Fact::Unhandled { error, .. }, _) => format!(
-                "The promise that was rejected with \"{}\" still has no handler{}, so it is reported \
-                 as an unhandled rejection.",
+                "The promise that was rejected with \"{}\" still has no handler{}, so it is \
+                 reported as an unhandled rejection.",
                 excerpt(error),
                 if self.in_browser() { "" } else { " after the drain" },
             ),
@@ -156,7 +156,8 @@ impl Scene<'_> {
             }
             Fact::Polled { ready: false } => {
                 format!(
-                    "`{name}` has to wait, so the poll answers `Pending`, and it leaves the call stack."
+                    "`{name}` has to wait, so the poll answers `Pending`, and it leaves the \
+                     call stack."
                 )
             }
             _ => format!("`{name}` leaves the call stack."),
@@ -202,12 +203,14 @@ impl Scene<'_> {
             }
             (Place::Microtask, Kind::Await) => {
                 format!(
-                    "What it awaits is ready, so {joins}. An `await` always costs a microtask, even with nothing to wait for."
+                    "What it awaits is ready, so {joins}. An `await` always costs a microtask, \
+                     even with nothing to wait for."
                 )
             }
             (Place::Microtask, Kind::Then | Kind::Catch | Kind::Finally | Kind::Combinator) => {
                 format!(
-                    "Its promise is settled, so {joins}. A promise's callback never runs on the spot."
+                    "Its promise is settled, so {joins}. A promise's callback never runs on the \
+                     spot."
                 )
             }
             (Place::Microtask, Kind::Adopt) => {
@@ -224,7 +227,8 @@ impl Scene<'_> {
             }
             (Place::Io, _) if place == Place::Io => {
                 format!(
-                    "The request {name} is handed to the host, and the code carries on without waiting."
+                    "The request {name} is handed to the host, and the code carries on without \
+                     waiting."
                 )
             }
             _ if work.cause.is_none() => {
@@ -251,7 +255,8 @@ impl Scene<'_> {
             format!("{name} is set again for its next round, due at {due}.")
         } else {
             format!(
-                "{name} is handed to the host, which counts down to {due}{changed}. The code carries on without waiting."
+                "{name} is handed to the host, which counts down to {due}{changed}. The code \
+                 carries on without waiting."
             )
         }
     }
@@ -265,7 +270,8 @@ impl Scene<'_> {
                 self.name(only.work)
             ),
             several => format!(
-                "A promise is {state}, so the {} waiting on it join the microtask queue, in the order they were attached.",
+                "A promise is {state}, so the {} waiting on it join the microtask queue, in the \
+                 order they were attached.",
                 count(several.len(), "callback")
             ),
         }
@@ -344,14 +350,18 @@ impl Scene<'_> {
 
     fn end(&self) -> String {
         let ending = match self.notes.ending {
-            Some(Fact::End { code, error: Some(error), .. }) => {
-                format!("The error \"{}\" ends the program with exit code {code}.", excerpt(error))
+            // Whoever started the loop may still turn a failure, or a 0, into another exit code.
+            Some(Fact::End { error: Some(error), .. }) => {
+                format!("The error \"{}\" ends the program.", excerpt(error))
             }
             Some(Fact::End { code, early: true, .. }) => {
                 format!("The program exits at its own request, with code {code}.")
             }
             Some(Fact::End { .. }) if self.in_browser() => {
                 "Nothing is left to run or to wait for.".into()
+            }
+            Some(Fact::End { code: 0, .. }) => {
+                "Nothing keeps the loop alive, so the program ends.".into()
             }
             Some(Fact::End { code, .. }) => {
                 format!("Nothing keeps the loop alive, so the program ends with exit code {code}.")

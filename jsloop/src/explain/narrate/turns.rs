@@ -36,7 +36,10 @@ impl Scene<'_> {
                 "The module runs first, and nothing that it queues can interrupt it. Node runs it \
                  as a microtask, so its microtasks will come before its nextTick callbacks."
             }
-            (None, _) => "The script runs first, from top to bottom. Whatever it queues has to wait until it has finished.",
+            (None, _) => {
+                "The script runs first, from top to bottom. Whatever it queues has to wait \
+                 until it has finished."
+            }
         }
         .into()
     }
@@ -46,7 +49,8 @@ impl Scene<'_> {
         let event = self.work(index).label.trim_end_matches(" listener").to_lowercase();
         let reason = match event.as_str() {
             "beforeexit" => {
-                "Nothing keeps the loop alive, and Node gives the program a last chance to queue more"
+                "Nothing keeps the loop alive, and Node gives the program a last chance to \
+                 queue more"
             }
             "exit" if self.step().phase == Phase::Exit => {
                 "The loop has run out of work and the program is about to end"
@@ -117,10 +121,12 @@ impl Scene<'_> {
                 "Microtasks still run after the `exit` listeners, though nothing else does"
             }
             Some((Kind::Script, _)) if tick.is_some() => {
-                "The module was itself a microtask, and Node empties that queue before it turns to nextTick"
+                "The module was itself a microtask, and Node empties that queue before it turns \
+                 to nextTick"
             }
             _ if tick.is_some() => {
-                "Once Node has started on the microtask queue it empties it, even with a nextTick callback waiting"
+                "Once Node has started on the microtask queue it empties it, even with a \
+                 nextTick callback waiting"
             }
             Some((_, Some(Place::NextTick))) => {
                 "The nextTick queue is empty, and microtasks come next"
@@ -158,7 +164,8 @@ impl Scene<'_> {
             changed_delay(self.trace.host, timer).map_or(String::new(), |it| format!(" ({it})"));
         if due > now + 1e-6 {
             return format!(
-                "Node had picked {name} to run next before it was refreshed, so it runs all the same."
+                "Node had picked {name} to run next before it was refreshed, so it runs all the \
+                 same."
             );
         }
         let late = if now - due >= LATE {
@@ -173,7 +180,8 @@ impl Scene<'_> {
         if self.in_browser() {
             let rest = next.map_or(String::new(), |next| format!(", ahead of {}", self.name(next)));
             return format!(
-                "No microtask is left, so the browser takes the task that has waited longest: {name}{changed}{rest}.{late}"
+                "No microtask is left, so the browser takes the task that has waited longest: \
+                 {name}{changed}{rest}.{late}"
             );
         }
         let rest = match next.map(|next| (self.work(next), self.name(next))) {
@@ -186,16 +194,21 @@ impl Scene<'_> {
             }
             Some((next, other)) if next.due == timer.due => {
                 format!(
-                    " {other} fell due at the same time, but Node keeps a list of timers for each delay, and this list has waited longer."
+                    " {other} fell due at the same time, but Node keeps a list of timers for \
+                     each delay, and this list has waited longer."
                 )
             }
             Some((_, other)) => format!(
-                " {other} fell due earlier, but Node keeps a list of timers for each delay, and runs all that is due in one list before the next."
+                " {other} fell due earlier, but Node keeps a list of timers for each delay, and \
+                 runs all that is due in one list before the next."
             ),
-            None => String::new(),
+            None => self.places.first(&[Place::Immediate]).map_or(String::new(), |immediate| {
+                format!(" {} has to wait for the check phase.", self.name(immediate))
+            }),
         };
         format!(
-            "No microtask is left and {name} fell due at {}{changed}, so the timers phase runs it.{late}{rest}",
+            "No microtask is left and {name} fell due at {}{changed}, so the timers phase runs \
+             it.{late}{rest}",
             ms(due)
         )
     }
@@ -207,10 +220,12 @@ impl Scene<'_> {
             self.places.first(&[Place::Timer]).map(|timer| (self.work(timer), self.name(timer)));
         match queue {
             Place::Frame => format!(
-                "It is time to draw a frame and no microtask is left, so {name} runs just before the browser paints."
+                "It is time to draw a frame and no microtask is left, so {name} runs just \
+                 before the browser paints."
             ),
             _ if self.in_browser() => format!(
-                "No microtask is left, so the browser takes the task that has waited longest: {name}."
+                "No microtask is left, so the browser takes the task that has waited longest: \
+                 {name}."
             ),
             Place::Immediate => {
                 let queued = work
@@ -219,13 +234,16 @@ impl Scene<'_> {
                     .filter(|it| it.phase == Phase::Check);
                 let reason = match queued.map(|step| step.turn == self.step().turn) {
                     None => {
-                        "The check phase follows the poll phase, and runs immediates in the order they were queued"
+                        "The check phase follows the poll phase, and runs immediates in the \
+                         order they were queued"
                     }
                     Some(false) => {
-                        "An immediate that is queued during a check phase waits for the next one, which has now come"
+                        "An immediate that is queued during a check phase waits for the next \
+                         one, which has now come"
                     }
                     Some(true) => {
-                        "After an uncaught error Node takes up its immediates afresh, new ones included"
+                        "After an uncaught error Node takes up its immediates afresh, new ones \
+                         included"
                     }
                 };
                 let rest = match timer {

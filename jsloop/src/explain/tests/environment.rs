@@ -64,7 +64,7 @@ fn the_spans_are_shown_indented_in_order() {
 #[test]
 fn the_timeline_survives_a_panic_and_the_programs_own_subscriber() {
     for (how, passes, ending) in
-        [("panics", false, "A panic ends"), ("installs", true, "exit code 0")]
+        [("panics", false, "A panic ends"), ("installs", true, "so the program ends")]
     {
         let (passed, _, timeline) = run(how, "JSLOOP_EXPLAIN", "1");
         assert_eq!(passed, passes, "{timeline}");
