@@ -42,7 +42,7 @@ pub struct ProgramArgs {
     #[arg(long, value_name = "N", help_heading = "Limits (0 is no limit)")]
     pub max_tasks: Option<u64>,
 
-    /// Stop after N microtasks and ticks [default: 2500000; none on the real clock]
+    /// Stop after N microtasks and ticks [default: 1200000; none on the real clock]
     #[arg(long, value_name = "N", help_heading = "Limits (0 is no limit)")]
     pub max_jobs: Option<u64>,
 

@@ -59,7 +59,7 @@ impl Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { tasks: 250_000, jobs: 2_500_000, steps: 50_000_000 }
+        Self { tasks: 250_000, jobs: 1_200_000, steps: 50_000_000 }
     }
 }
 

@@ -13,8 +13,8 @@ use crate::engine::{state, touch};
 use crate::inspect::{self, Options, format};
 use crate::value::{self, Native, define, define_functions, get, hide, text};
 
-#[derive(Default)]
 struct Console {
+    object: JsObject,
     groups: Cell<usize>,
     counts: RefCell<HashMap<String, u64>>,
     starts: RefCell<HashMap<String, Duration>>,
@@ -25,7 +25,6 @@ fn console(cx: &Context) -> Rc<Console> {
 }
 
 pub fn new(cx: &mut Context) -> JsObject {
-    cx.insert_data(Rc::new(Console::default()));
     let methods: [(&str, Native); 18] = [
         ("log", log),
         ("info", log),
@@ -51,6 +50,8 @@ pub fn new(cx: &mut Context) -> JsObject {
     define_functions(&object, &methods, cx);
     define(&object, "Console", unsupported_function("Console", "console.Console", cx));
     hide(&object, JsSymbol::to_string_tag(), value::string("console"));
+    let (groups, counts, starts) = Default::default();
+    cx.insert_data(Rc::new(Console { object: object.clone(), groups, counts, starts }));
     object
 }
 
@@ -73,6 +74,12 @@ pub fn line(stream: Stream, mut text: String, cx: &Context) -> JsResult<JsValue>
 
 fn log(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
     line(Stream::Stdout, format(args, cx)?, cx)
+}
+
+/// Prints with whatever `console.log` now is, as Node's other methods do.
+fn through_log(args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    value::call_method(&console(cx).object, "log", args, cx)?;
+    Ok(JsValue::undefined())
 }
 
 fn error(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
@@ -120,7 +127,7 @@ fn count(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
         .entry(label.clone())
         .and_modify(|it| *it += 1)
         .or_insert(1);
-    line(Stream::Stdout, format!("{label}: {count}"), cx)
+    through_log(&[value::string(&format!("{label}: {count}"))], cx)
 }
 
 fn count_reset(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
@@ -155,7 +162,7 @@ fn report_time(args: &[JsValue], ends: bool, cx: &mut Context) -> JsResult<JsVal
     } else {
         parts.extend(args.iter().skip(1).cloned());
     }
-    line(Stream::Stdout, format(&parts, cx)?, cx)
+    through_log(&parts, cx)
 }
 
 fn duration(time: Duration) -> String {
@@ -173,9 +180,9 @@ fn duration(time: Duration) -> String {
     }
 }
 
-fn group(this: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+fn group(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
     if !args.is_empty() {
-        log(this, args, cx)?;
+        through_log(args, cx)?;
     }
     console(cx).groups.update(|groups| groups + 1);
     Ok(JsValue::undefined())
@@ -186,13 +193,12 @@ fn group_end(_: &JsValue, _: &[JsValue], cx: &mut Context) -> JsResult<JsValue> 
     Ok(JsValue::undefined())
 }
 
-fn table(this: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+fn table(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
     match args.get_or_undefined(0).as_object().filter(|data| !data.is_callable()) {
-        Some(data) => line(
-            Stream::Stdout,
-            inspect::table(&data, args.get_or_undefined(1).as_object(), cx)?,
+        Some(data) => through_log(
+            &[value::string(&inspect::table(&data, args.get_or_undefined(1).as_object(), cx)?)],
             cx,
         ),
-        None => log(this, std::slice::from_ref(args.get_or_undefined(0)), cx),
+        None => through_log(std::slice::from_ref(args.get_or_undefined(0)), cx),
     }
 }

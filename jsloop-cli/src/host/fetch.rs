@@ -19,6 +19,9 @@ use crate::value::{self, Native, define, items, text};
 
 pub const FUNCTIONS: [(&str, Native); 2] = [("fetch", fetch), ("canFetch", can_fetch)];
 
+/// No real server beats a zero timer, which Node runs after 1 ms.
+const LEAST_DELAY_MS: u32 = 2;
+
 struct Answer {
     status: u16,
     headers: Vec<(String, String)>,
@@ -42,9 +45,23 @@ fn fetch(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
     let label = format!("fetch {url}");
     let done = completion(&state, url.clone(), args.get_or_undefined(4).to_object(cx)?);
     let (reply, latency) = if let Some(route) = routes::find(&state.options.routes, &url) {
-        (Ok(routed(route)), Latency::Time(Duration::from_millis(route.delay.into())))
+        (
+            Ok(routed(route)),
+            Latency::Time(Duration::from_millis(route.delay.max(LEAST_DELAY_MS).into())),
+        )
     } else if let Ok(data) = DataUrl::process(&url) {
-        (embedded(&data), Latency::Turns(1))
+        // There is nothing to wait for: a browser answers in its next task, and Node in two steps.
+        let reply = embedded(&data);
+        if state.is_browser() {
+            embed::post_task(label, move || done(reply));
+        } else {
+            embed::name_next(&label);
+            jsloop::queue_microtask(move || {
+                embed::name_next(label);
+                jsloop::queue_microtask(move || done(reply));
+            });
+        }
+        return Ok(canceller(|| {}, cx));
     } else if state.options.sandbox || !url.starts_with("http") {
         let why = format!("no route matches {url}, and jsloop cannot use the network for it here");
         (Err(("ERR_JSLOOP_NO_ROUTE", why)), Latency::Turns(1))

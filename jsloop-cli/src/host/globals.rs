@@ -23,6 +23,7 @@ const EVERYWHERE: Provided = &[
     ("fetch", "Headers Request Response fetch"),
     ("messages", "MessageChannel MessageEvent MessagePort"),
     ("performance", "performance"),
+    ("platform", "navigator"),
     ("url", "URL URLSearchParams"),
 ];
 const IN_NODE: Provided = &[("buffer", "Buffer")];
@@ -41,7 +42,7 @@ const MISSING_EVERYWHERE: &str = "AsyncDisposableStack Blob BroadcastChannel Dis
 const MISSING_IN_BROWSER: &str = "FileReader Image IntersectionObserver MutationObserver \
     ResizeObserver Worker XMLHttpRequest alert cancelIdleCallback confirm prompt requestIdleCallback";
 /// Objects that fail as soon as they are read.
-const UNREADABLE_EVERYWHERE: &str = "Intl WebAssembly crypto navigator";
+const UNREADABLE_EVERYWHERE: &str = "Intl WebAssembly crypto";
 const UNREADABLE_IN_BROWSER: &str =
     "history indexedDB localStorage location scheduler sessionStorage";
 
@@ -57,10 +58,10 @@ pub fn install(cx: &mut Context) -> JsResult<()> {
     }
     define_functions(&global, &[("queueMicrotask", timers::queue_microtask)], cx);
     hide(&global, JsString::from("console"), console::new(cx));
+    dates::install(cx)?;
     library::install(bridge::new(timer_functions, cx), cx);
     add_shared(EVERYWHERE, MISSING_EVERYWHERE, UNREADABLE_EVERYWHERE, cx);
     complete_language(cx);
-    dates::install(cx)?;
 
     if is_browser {
         add_shared(IN_BROWSER, MISSING_IN_BROWSER, UNREADABLE_IN_BROWSER, cx);
@@ -69,7 +70,12 @@ pub fn install(cx: &mut Context) -> JsResult<()> {
         }
         define(&global, "window", global.clone());
         define(&global, "self", global.clone());
-        define(&global, "name", value::string(""));
+        // Which is why `var name = 5` in a page gives a string.
+        define(&values(cx), "name", value::string(""));
+        let set_name: Keyed = |this, args, name, cx| {
+            replace(this, &[args.get_or_undefined(0).to_string(cx)?.into()], name, cx)
+        };
+        accessor("name", "name", get_provided, set_name, cx);
     } else {
         add_shared(IN_NODE, "", "", cx);
         accessor("process", "process", get_provided, replace, cx);

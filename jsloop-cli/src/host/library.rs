@@ -13,23 +13,32 @@ macro_rules! files {
 
 const FILES: &[(&str, &str)] = files!(
     "abort" "assert" "buffer" "clone" "dates" "equality" "errors" "event_target" "events" "fetch" "fs"
-    "language" "locale" "messages" "path" "performance" "process" "timers" "timers_promises" "url"
+    "language" "locale" "messages" "path" "performance" "platform" "process" "timers" "timers_promises" "url"
     "util" "window"
 );
 
 struct Library {
     bridge: JsObject,
+    builtins: JsObject,
     loaded: JsObject,
 }
 
+/// The files see these as they were at the start, even if the program has its own `Promise`.
+const BUILTINS: &str = "Array,Boolean,Date,Error,JSON,Map,Number,Object,Promise,Reflect,Set,String,Symbol,TypeError,WeakMap,WeakSet";
+
 pub fn install(bridge: JsObject, cx: &mut Context) {
-    cx.insert_data(Library { bridge, loaded: JsObject::with_null_proto() });
+    let builtins = JsObject::with_null_proto();
+    for name in BUILTINS.split(',') {
+        define(&builtins, name, own_value(&cx.global_object(), name).unwrap_or_default());
+    }
+    cx.insert_data(Library { bridge, builtins, loaded: JsObject::with_null_proto() });
 }
 
 /// What the file `name` exports.
 pub fn load(name: &str, cx: &mut Context) -> JsResult<JsObject> {
     let library = cx.get_data::<Library>().expect("the library is installed before any program");
-    let (bridge, loaded) = (library.bridge.clone(), library.loaded.clone());
+    let [bridge, builtins, loaded] =
+        [&library.bridge, &library.builtins, &library.loaded].map(JsObject::clone);
     if let Some(exports) = own_value(&loaded, name) {
         return exports.to_object(cx);
     }
@@ -37,13 +46,16 @@ pub fn load(name: &str, cx: &mut Context) -> JsResult<JsObject> {
         return Err(JsNativeError::error().with_message(format!("no host file {name}")).into());
     };
     // The `eval` is the rewriter's cure for computed method names.
-    let wrapped = format!("(function (host, load) {{ 'use strict'; 0 && eval(''); {body}\n}})");
+    let wrapped = format!(
+        "(function (host, load, builtins) {{ 'use strict'; const {{{BUILTINS}}} = builtins; 0 && eval(''); {body}\n}})"
+    );
     let file = cx.eval(Source::from_bytes(&wrapped))?;
     let loader = NativeFunction::from_fn_ptr(|_, args, cx| {
         Ok(load(&text(args.get_or_undefined(0), cx)?, cx)?.into())
     });
     let loader = value::function("load", loader, cx);
-    let exports = call(&file, &JsValue::undefined(), &[bridge.into(), loader.into()], cx)?;
+    let exports =
+        call(&file, &JsValue::undefined(), &[bridge.into(), loader.into(), builtins.into()], cx)?;
     define(&loaded, name, exports.clone());
     exports.to_object(cx)
 }

@@ -2,6 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::colour::visible;
 use super::options::Options;
 
 /// The `", "` after an entry.
@@ -25,7 +26,8 @@ impl Layout<'_> {
         let gap = if base.is_empty() { "" } else { " " };
         // Node measures in UTF-16 units here, and keeps ten spare.
         let pieces = || entries.iter().map(String::as_str).chain([base, open]);
-        let units: usize = pieces().map(|piece| piece.encode_utf16().count()).sum();
+        let units: usize =
+            pieces().flat_map(visible).map(|piece| piece.encode_utf16().count()).sum();
         let width = units + entries.len() * SEPARATOR + self.indent + 10;
         if may_share
             && self.options.compact >= 1.0
@@ -86,7 +88,7 @@ impl Layout<'_> {
 
 /// The columns that `text` takes in a terminal. Control characters take none.
 pub fn width(text: &str) -> usize {
-    text.split(char::is_control).map(UnicodeWidthStr::width).sum()
+    visible(text).flat_map(|piece| piece.split(char::is_control)).map(UnicodeWidthStr::width).sum()
 }
 
 /// Indents every line but the first.

@@ -3,6 +3,7 @@
 //! As Node's `util.inspect` does. `shape` decides how an object opens and what it holds, `walk`
 //! visits the contents, and `layout` breaks the result into lines. `format` handles `%s` and its kin.
 
+mod colour;
 mod error;
 mod format;
 mod hidden;

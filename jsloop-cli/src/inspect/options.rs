@@ -16,6 +16,7 @@ pub struct Options {
     pub show_hidden: bool,
     pub sorted: bool,
     pub custom: bool,
+    pub colors: bool,
 }
 
 impl Default for Options {
@@ -29,6 +30,7 @@ impl Default for Options {
             show_hidden: false,
             sorted: false,
             custom: true,
+            colors: false,
         }
     }
 }
@@ -54,6 +56,7 @@ impl Options {
         }
         for (name, flag) in [
             ("showHidden", &mut self.show_hidden),
+            ("colors", &mut self.colors),
             ("sorted", &mut self.sorted),
             ("customInspect", &mut self.custom),
         ] {

@@ -6,6 +6,7 @@ use boa_engine::{
     Context, JsArgs, JsObject, JsResult, JsString, JsSymbol, JsValue, NativeFunction,
 };
 
+use super::colour::{SPECIAL, STRING, Style};
 use super::hidden;
 use super::layout::{self, Layout};
 use super::options::Options;
@@ -25,8 +26,9 @@ pub fn inspect(value: &JsValue, options: Options, cx: &mut Context) -> JsResult<
 /// `util.inspect` itself.
 pub fn native(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
     let mut options = Options::default().with(args.get_or_undefined(1), cx)?;
-    // The older form: inspect(value, showHidden, depth).
+    // The older form: inspect(value, showHidden, depth, colors).
     options.show_hidden |= args.get_or_undefined(1).as_boolean() == Some(true);
+    options.colors |= args.get_or_undefined(3).to_boolean();
     if let Some(depth) = args.get(2).filter(|depth| !depth.is_undefined()) {
         options.depth = depth.as_number().unwrap_or(f64::INFINITY);
     }
@@ -53,10 +55,11 @@ struct Inspector<'c> {
 impl Inspector<'_> {
     fn value(&mut self, value: &JsValue, level: usize) -> JsResult<String> {
         let Some(object) = value.as_object() else {
-            return Ok(match value.as_string() {
+            let text = match value.as_string() {
                 Some(text) => primitive::long_string(&text, self.indent, &self.options),
                 None => primitive(value),
-            });
+            };
+            return Ok(self.paint(text, Style::of(value)));
         };
         let object = hidden::behind_proxies(object, self.cx)?;
         if let Some(text) = self.custom(value, &object, level)? {
@@ -66,9 +69,14 @@ impl Inspector<'_> {
             if !self.circular.contains(&object) {
                 self.circular.push(object.clone());
             }
-            return Ok(format!("[Circular *{}]", self.mark(&object).unwrap_or_default()));
+            let text = format!("[Circular *{}]", self.mark(&object).unwrap_or_default());
+            return Ok(self.paint(text, Some(SPECIAL)));
         }
         self.object(&object, level)
+    }
+
+    fn paint(&self, text: String, style: Option<Style>) -> String {
+        style.filter(|_| self.options.colors).map(|style| style.paint(&text)).unwrap_or(text)
     }
 
     fn mark(&self, object: &JsObject) -> Option<usize> {
@@ -112,10 +120,10 @@ impl Inspector<'_> {
         let mut shape = Shape::of(object, &self.options, self.cx)?;
         shape.base = layout::indent_rest(&shape.base, self.indent);
         if let Some(text) = shape.without_entries() {
-            return Ok(text);
+            return Ok(self.paint(text, Style::of(&object.clone().into())));
         }
         if level as f64 > self.options.depth || level > MAX_LEVEL {
-            return Ok(shape.summary);
+            return Ok(self.paint(shape.summary, Some(SPECIAL)));
         }
         self.path.push(object.clone());
         self.last_level = level;
@@ -130,7 +138,10 @@ impl Inspector<'_> {
             entries[if is_list { first_key } else { 0 }..].sort();
         }
         if let Some(mark) = self.mark(object) {
-            shape.base = format!("<ref *{mark}> {}", shape.base).trim_end().to_owned();
+            shape.base =
+                format!("{} {}", self.paint(format!("<ref *{mark}>"), Some(SPECIAL)), shape.base)
+                    .trim_end()
+                    .to_owned();
         }
         let layout = Layout { options: &self.options, indent: self.indent };
         let count = entries.len();
@@ -184,7 +195,7 @@ impl Inspector<'_> {
             }
             Contents::Promise(state) => {
                 return Ok(vec![match state {
-                    PromiseState::Pending => "<pending>".to_owned(),
+                    PromiseState::Pending => self.paint("<pending>".to_owned(), Some(SPECIAL)),
                     PromiseState::Fulfilled(value) => self.inner(value, level)?,
                     PromiseState::Rejected(reason) => {
                         format!("<rejected> {}", self.inner(reason, level)?)
@@ -233,8 +244,8 @@ impl Inspector<'_> {
             _ if !enumerable => key.to_string(),
             PropertyKey::String(name) if name == "__proto__" => "['__proto__']".to_owned(),
             PropertyKey::String(name) if is_plain_name(name) => key.to_string(),
-            PropertyKey::String(name) => quote(name),
-            PropertyKey::Index(index) => format!("'{}'", index.get()),
+            PropertyKey::String(name) => self.paint(quote(name), Some(STRING)),
+            PropertyKey::Index(index) => self.paint(format!("'{}'", index.get()), Some(STRING)),
         };
         Ok(if enumerable { format!("{name}: {text}") } else { format!("[{name}]: {text}") })
     }
@@ -251,7 +262,7 @@ impl Inspector<'_> {
             (false, true) => "[Setter]",
             (false, false) => "undefined",
         };
-        Ok(text.to_owned())
+        Ok(self.paint(text.to_owned(), Some(SPECIAL)))
     }
 }
 

@@ -60,7 +60,8 @@ class Body {
     this.#used = true;
     // A browser reads a body in a later task; Node, once it has arrived, in microtasks.
     if (!host.isBrowser) return after(2, () => convert(bytes));
-    return new Promise((resolve, reject) => host.request('the body', 1, () => {
+    const later = this.url ? (read) => host.request('the body', 1, read) : (read) => host.postMessage(0, read);
+    return new Promise((resolve, reject) => later(() => {
       try {
         resolve(convert(bytes));
       } catch (error) {
@@ -142,7 +143,8 @@ function send(input, init, resolve, reject) {
 
 function fetch(input, init) {
   const promise = new Promise((resolve, reject) => send(input, init ?? {}, resolve, reject));
-  return host.isBrowser ? promise : promise.then().then();
+  // Node's wrapper around its HTTP client takes a step.
+  return host.isBrowser ? promise : promise.then();
 }
 
 return { fetch, Headers, Request, Response };

@@ -48,6 +48,10 @@ function attempt(name, path, options) {
 
 // A read is four requests (open, stat, read, close), unless the first one fails.
 function request(name, path, options, done) {
+  if (options?.signal?.aborted) {
+    done({ error: load('errors').aborted(options.signal) });
+    return;
+  }
   const outcome = attempt(name, path, options);
   const turns = name === 'readFile' && outcome.error?.syscall !== 'open' ? 4 : 1;
   host.request(`fs.${name}`, turns, () => {
@@ -76,14 +80,12 @@ for (const name of Object.keys(operations)) {
   };
   Object.assign(fs, styles);
   fs.promises[name] = async (path, options) => {
+    if (options?.signal?.aborted) throw load('errors').aborted(options.signal);
     const { error, value } = await new Promise((resolve) => request(name, pathOf(path), options, resolve));
-    // Node's own layers of async functions take these steps after the last request.
-    for (let step = 0; step < (name === 'readFile' && !error ? READ_STEPS : 0); step++) await null;
     if (error) throw error;
     return value;
   };
 }
-const READ_STEPS = 5;
 
 fs.existsSync = (path) => !attempt('access', pathOf(path)).error;
 fs.promises.constants = fs.constants;
