@@ -16,7 +16,7 @@ use crate::outcome::Completion;
 use crate::position::{Caller, Position};
 use crate::raw::{Callback, Job};
 use crate::spans::{Kind, is_watched};
-use crate::state::{Break, Core, Flow, current, current_node};
+use crate::state::{Break, Core, Flow, require_node, with_current};
 use crate::store::queue::Queue;
 use crate::watchdog::DrainWatch;
 
@@ -38,8 +38,9 @@ use crate::watchdog::DrainWatch;
 #[inline]
 #[track_caller]
 pub fn next_tick<R: Completion>(callback: impl FnOnce() -> R + 'static) {
-    let core = current_node("next_tick", "use `queue_microtask`");
-    core.push_tick(Location::caller(), move || callback().into_result());
+    require_node("next_tick", "use `queue_microtask`");
+    let at = Location::caller();
+    with_current(|core| core.push_tick(at, move || callback().into_result()));
 }
 
 /// `queueMicrotask`: runs `callback` in this drain, in line with promise reactions.
@@ -49,7 +50,8 @@ pub fn next_tick<R: Completion>(callback: impl FnOnce() -> R + 'static) {
 #[inline]
 #[track_caller]
 pub fn queue_microtask<R: Completion>(callback: impl FnOnce() -> R + 'static) {
-    current().push_microtask(Kind::Microtask, Location::caller(), move || callback().into_result());
+    let at = Location::caller();
+    with_current(|core| core.push_microtask(Kind::Microtask, at, move || callback().into_result()));
 }
 
 impl Core {

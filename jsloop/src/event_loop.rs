@@ -193,13 +193,13 @@ impl EventLoop {
         if !self.has_started.replace(true) {
             core.spans.start(core.host);
         }
-        let _current = core.make_current();
-        let unwound = catch_unwind(AssertUnwindSafe(|| {
+        let work = || {
             if core.owes_drain.take() {
                 core.last_drain()?;
             }
             work(core)
-        }));
+        };
+        let unwound = catch_unwind(AssertUnwindSafe(|| core.as_current(work)));
         close_spans(&core.spans);
         if let Err(panic) = unwound
             && !panic.is::<Exit>()
@@ -226,8 +226,6 @@ fn close_spans(spans: &Spans) {
 
 impl Drop for EventLoop {
     fn drop(&mut self) {
-        // Destructors may schedule and clear, so they too need a loop to find.
-        let _current = self.core.make_current();
         self.core.drop_pending_work();
         self.core.unregister();
     }

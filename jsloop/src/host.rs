@@ -38,6 +38,7 @@ const CLAMPED_DELAY: u32 = 4;
 impl Host {
     /// `Phases` hosts keep timers in a list per duration, and re-arm an interval after its
     /// callback. `OneTask` hosts make each due timer a task, and keep an interval on its beat.
+    #[inline]
     pub(crate) fn turn(self) -> Turn {
         match self {
             Node | NodeEsm => Turn::Phases,
@@ -54,6 +55,7 @@ impl Host {
     }
 
     /// Are there ticks, immediates, `unref` and exit events?
+    #[inline]
     pub(crate) fn has_process(self) -> bool {
         match self {
             Node | NodeEsm => true,

@@ -11,7 +11,7 @@ use crate::outcome::{Completion, Outcome, OutcomeOf, Resolution};
 use crate::position::Caller;
 use crate::raw::Job;
 use crate::spans::Kind;
-use crate::state::{Core, Flow, current_node, with_owner};
+use crate::state::{Core, Flow, require_node, with_current, with_owner};
 use crate::store::table::owner_of;
 
 /// `setImmediate`: runs `callback` in the next check phase, which follows the poll phase.
@@ -33,8 +33,9 @@ use crate::store::table::owner_of;
 #[inline]
 #[track_caller]
 pub fn set_immediate<R: Completion>(callback: impl FnOnce() -> R + 'static) -> Immediate {
-    let core = current_node("set_immediate", "use `yield_to_loop` or `set_timeout`");
-    core.push_immediate(Location::caller(), Job::new(move || callback().into_result()))
+    require_node("set_immediate", "use `yield_to_loop` or `set_timeout`");
+    let at = Location::caller();
+    with_current(|core| core.push_immediate(at, Job::new(move || callback().into_result())))
 }
 
 /// `clearImmediate`. It is harmless on an immediate that has run.

@@ -21,11 +21,9 @@ use std::rc::Rc;
 use crate::error::Error;
 use crate::outcome::Completion;
 use crate::spans::Kind;
-use crate::state::{Break, Core, Ending, Flow, current, current_node, with_owner};
+use crate::state::{Break, Core, Ending, Flow, current, require_node, with_owner};
 use crate::store::hooks::{HookEntry, ProcessEvent};
 use crate::store::table::owner_of;
-
-const NO_EXIT: &str = "a page never exits, so leave it out";
 
 /// A registered hook. Dropping this leaves the hook in place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,21 +70,21 @@ pub fn on_uncaught_exception_monitor<R: Completion>(
 /// Runs each time the loop runs out of work. A timer or an immediate set here revives it.
 #[track_caller]
 pub fn on_before_exit<R: Completion>(mut hook: impl FnMut() -> R + 'static) -> Hook {
-    let core = current_node("on_before_exit", NO_EXIT);
+    let core = process("on_before_exit");
     add_hook(&core, ProcessEvent::BeforeExit, move |_| hook().into_result())
 }
 
 /// Runs last. After a natural end its microtasks still run; its ticks and timers never do.
 #[track_caller]
 pub fn on_exit<R: Completion>(mut hook: impl FnMut() -> R + 'static) -> Hook {
-    let core = current_node("on_exit", NO_EXIT);
+    let core = process("on_exit");
     add_hook(&core, ProcessEvent::Exit, move |_| hook().into_result())
 }
 
 /// `process.exitCode = code`. `#[jsloop::main]` exits with it.
 #[track_caller]
 pub fn set_exit_code(code: i32) {
-    current_node("set_exit_code", NO_EXIT).exit_code.set(code);
+    process("set_exit_code").exit_code.set(code);
 }
 
 /// `process.exitCode`.
@@ -101,7 +99,7 @@ pub fn exit_code() -> i32 {
 /// A program built with `panic = "abort"` cannot unwind, so there it does end the process.
 #[track_caller]
 pub fn exit(code: i32) -> ! {
-    current_node("exit", NO_EXIT).exit(code);
+    process("exit").exit(code);
     leave()
 }
 
@@ -114,6 +112,13 @@ pub(crate) fn leave() -> ! {
         std::process::exit(core.exit_code.get());
     }
     resume_unwind(Box::new(Exit))
+}
+
+/// The running loop, which must be one that can exit.
+#[track_caller]
+fn process(what: &'static str) -> Rc<Core> {
+    require_node(what, "a page never exits, so leave it out");
+    current()
 }
 
 /// What [`exit`] unwinds with.

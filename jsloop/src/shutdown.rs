@@ -8,7 +8,8 @@ impl Core {
     /// A destructor may queue more work, so this goes round until a round finds nothing.
     pub(crate) fn drop_pending_work(&self) {
         self.spans.closing.set(true);
-        while self.drop_one_round() > 0 {}
+        // Destructors may schedule and clear, so they too need a loop to find.
+        self.as_current(|| while self.drop_one_round() > 0 {});
     }
 
     /// Each `count` drops an item only after the borrow that produced it has ended.

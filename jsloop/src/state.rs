@@ -5,7 +5,6 @@
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
-use std::mem::ManuallyDrop;
 use std::rc::{Rc, Weak};
 use std::task::Waker;
 use std::time::Duration;
@@ -18,7 +17,7 @@ use crate::host::Host;
 use crate::os::per_thread;
 use crate::output::Output;
 use crate::position::Caller;
-use crate::raw::Job;
+use crate::raw::{Job, Scoped};
 use crate::remote::Message;
 use crate::remote::mailbox::Mailbox;
 use crate::remote::pool::Pool;
@@ -38,6 +37,7 @@ use crate::store::timer_lists::TimerLists;
 /// callback may schedule or clear anything.
 pub(crate) struct Core {
     pub id: LoopId,
+    own: Weak<Core>,
     pub host: Host,
     pub time: Rc<Time>,
     pub spans: Rc<Spans>,
@@ -134,11 +134,8 @@ pub(crate) struct Watchdog {
     pub idle_since: Cell<Option<Nanos>>,
 }
 
-/// `ManuallyDrop` spares the thread-local a destructor, and every access a check for it.
-type Current = ManuallyDrop<Cell<Option<Rc<Core>>>>;
-
 per_thread! {
-    static CURRENT: Current = const { ManuallyDrop::new(Cell::new(None)) };
+    static CURRENT: Scoped<Core> = const { Scoped::new() };
 }
 per_thread! {
     static LOOPS: OnceCell<RefCell<FxHashMap<LoopId, Weak<Core>>>> = const { OnceCell::new() };
@@ -147,14 +144,15 @@ per_thread! {
 impl Core {
     pub fn new(host: Host, time: Time, output: Output, watchdog: Watchdog) -> Rc<Core> {
         let (id, time) = (next_loop_id(), Rc::new(time));
-        let core = Rc::new(Core {
+        let core = Rc::new_cyclic(|own| Core {
             id,
+            own: own.clone(),
             host,
             spans: Spans::new(Rc::clone(&time)),
             time,
             output,
-            ticks: Queue::default(),
-            microtasks: Queue::default(),
+            ticks: Queue::new(),
+            microtasks: Queue::new(),
             reactions: RefCell::default(),
             rejections: RefCell::default(),
             tasks: Tasks::new(id),
@@ -186,15 +184,9 @@ impl Core {
         core
     }
 
-    /// Makes this the loop that free functions find, until the guard is dropped.
-    pub fn make_current(self: &Rc<Core>) -> impl Drop + use<> {
-        struct Restore(Option<Rc<Core>>);
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                CURRENT.with(|current| current.replace(self.0.take()));
-            }
-        }
-        Restore(CURRENT.with(|current| current.replace(Some(Rc::clone(self)))))
+    /// Makes this the loop that free functions find.
+    pub fn as_current<R>(&self, during: impl FnOnce() -> R) -> R {
+        Scoped::set(&CURRENT, self, during)
     }
 
     /// From now on this loop's handles find nothing.
@@ -207,19 +199,32 @@ fn registry<R>(action: impl FnOnce(&mut FxHashMap<LoopId, Weak<Core>>) -> Option
     LOOPS.try_with(|loops| action(&mut loops.get_or_init(RefCell::default).borrow_mut())).ok()?
 }
 
+/// Lends out the loop that is running on this thread, if there is one.
 #[inline(always)]
+pub(crate) fn try_with_current<R>(action: impl FnOnce(Option<&Core>) -> R) -> R {
+    Scoped::with(&CURRENT, action)
+}
+
+/// As [`current`], for the busy paths, which cannot spare the time to count a reference.
+#[inline(always)]
+#[track_caller]
+pub(crate) fn with_current<R>(action: impl FnOnce(&Core) -> R) -> R {
+    if try_with_current(|core| core.is_none()) {
+        no_loop();
+    }
+    try_with_current(
+        #[inline(always)]
+        |core| action(core.expect("it has just been seen")),
+    )
+}
+
+#[inline]
 pub(crate) fn try_current() -> Option<Rc<Core>> {
-    CURRENT.with(|current| {
-        let core = current.take();
-        let copy = core.clone();
-        // We have just emptied it, so there is nothing to drop.
-        std::mem::forget(current.replace(core));
-        copy
-    })
+    try_with_current(|core| core?.own.upgrade())
 }
 
 /// The loop that is running on this thread.
-#[inline(always)]
+#[inline]
 #[track_caller]
 pub(crate) fn current() -> Rc<Core> {
     match try_current() {
@@ -237,29 +242,36 @@ fn no_loop() -> ! {
     )
 }
 
-/// The running loop, for something that only Node has.
+/// Guards something that only Node has.
 #[inline(always)]
 #[track_caller]
-pub(crate) fn current_node(what: &str, instead: &str) -> Rc<Core> {
-    let core = current();
-    assert!(core.host.has_process(), "a browser has no `{what}`: {instead}, or use the Node host");
-    core
+pub(crate) fn require_node(what: &'static str, instead: &'static str) {
+    #[cold]
+    #[track_caller]
+    fn refuse(what: &str, instead: &str) -> ! {
+        panic!("a browser has no `{what}`: {instead}, or use the Node host")
+    }
+    if !with_current(|core| core.host.has_process()) {
+        refuse(what, instead);
+    }
 }
 
 /// Acts on the loop that a handle came from, and on no other. `None` if that loop has gone.
 #[inline(always)]
 pub(crate) fn with_owner<R>(owner: LoopId, action: impl FnOnce(&Core) -> R) -> Option<R> {
-    match try_current() {
-        Some(core) if core.id == owner => Some(action(&core)),
-        _ => with_idle_owner(owner, action),
-    }
+    try_with_current(
+        #[inline(always)]
+        |core| match core {
+            Some(core) if core.id == owner => Some(action(core)),
+            _ => with_idle_owner(owner, action),
+        },
+    )
 }
 
 #[cold]
 fn with_idle_owner<R>(owner: LoopId, action: impl FnOnce(&Core) -> R) -> Option<R> {
     let core = registry(|loops| loops.get(&owner)?.upgrade())?;
-    let _current = core.make_current();
-    let result = action(&core);
+    let result = core.as_current(|| action(&core));
     core.owes_drain.set(!core.microtasks.is_empty() || !core.ticks.is_empty());
     Some(result)
 }

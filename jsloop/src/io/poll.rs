@@ -77,14 +77,14 @@ impl Core {
                 Message::Ring(key) => self.ports.borrow_mut().ringing.push_back(key),
                 Message::Released(key) => self.release_waker(key),
                 Message::Wake(handle) => {
-                    let at = self.started_at(handle.key());
+                    let at = self.started_at(handle.key);
                     self.spans.name_next(|| "a wake from outside the loop".into());
                     self.queue_task(
                         Kind::Io,
                         at,
                         Job::new(move || {
                             handle.acknowledge();
-                            current().wake(handle.key());
+                            current().wake(handle.key);
                             Ok(())
                         }),
                     );

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crossbeam_channel::{RecvError, SendError, TryRecvError};
 pub(crate) use loom::sync::atomic::{AtomicBool, AtomicU8};
 use loom::sync::{Condvar, Mutex};
-pub(crate) use loom::thread::{self, park};
+pub(crate) use loom::thread::{self, LocalKey, park};
 
 macro_rules! per_thread {
     (static $name:ident: $type:ty = const $value:block;) => {

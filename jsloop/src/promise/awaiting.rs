@@ -16,8 +16,9 @@ use crate::error::Error;
 use crate::position::Caller;
 use crate::raw::Callback;
 use crate::spans::Kind;
-use crate::state::{Core, current};
+use crate::state::{Core, with_current};
 use crate::store::queue::Ticket;
+use crate::store::table::Key;
 use crate::task::polling::resumption;
 use crate::task::waking::resumption_through;
 
@@ -27,8 +28,13 @@ pub(crate) trait Awaited {
     fn first_ticket(&self) -> Option<Ticket>;
 
     /// Has `resume` queued once it has settled, and gives its ticket, counted from the first.
-    #[track_caller]
     fn subscribe(&self, core: &Core, kind: Kind, at: Caller, resume: impl Callback) -> u64;
+
+    /// The same, to resume one of the loop's own async functions.
+    #[inline(always)]
+    fn subscribe_function(&self, core: &Core, at: Caller, key: Key) -> u64 {
+        self.subscribe(core, Kind::Await, at, resumption(key))
+    }
 }
 
 /// One `await` in progress.
@@ -50,7 +56,20 @@ impl Await {
     #[inline(always)]
     #[track_caller]
     pub fn poll(&mut self, awaited: &impl Awaited, at: Caller, waker: &Waker) -> Poll<()> {
-        let core = current();
+        with_current(
+            #[inline(always)]
+            |core| self.poll_on(core, awaited, at, waker),
+        )
+    }
+
+    #[inline(always)]
+    fn poll_on(
+        &mut self,
+        core: &Core,
+        awaited: &impl Awaited,
+        at: Caller,
+        waker: &Waker,
+    ) -> Poll<()> {
         let is_called = |first: Ticket| core.microtasks.has_called(first.wrapping_add(self.place));
         if self.waiter != NOBODY && awaited.first_ticket().is_some_and(is_called) {
             *self = Await::OVER;
@@ -61,10 +80,10 @@ impl Await {
         match core.owner_of_waker(waker) {
             Some(key) if key.serial == self.waiter => {}
             Some(key) => {
-                self.place = awaited.subscribe(&core, Kind::Await, at, resumption(key));
+                self.place = awaited.subscribe_function(core, at, key);
                 self.waiter = key.serial;
             }
-            None => self.wait_through(&core, awaited, at, waker),
+            None => self.wait_through(core, awaited, at, waker),
         }
         Poll::Pending
     }

@@ -17,7 +17,8 @@ use crate::state::{Core, try_current, with_owner};
 use crate::store::queue::Ticket;
 use crate::store::reactions::ReactionList;
 use crate::store::rejections::{Rejection, Status};
-use crate::store::table::LoopId;
+use crate::store::table::{Key, LoopId, owner_of};
+use crate::task::polling::resumption;
 
 pub(super) struct PromiseCell<T> {
     result: OnceCell<Result<T, Shared<Rejection>>>,
@@ -27,6 +28,11 @@ pub(super) struct PromiseCell<T> {
 #[derive(Clone, Copy)]
 enum State {
     Pending(ReactionList),
+    /// Pending, with a list of just one `await`. That is so common that it is worth keeping no list.
+    AwaitedBy {
+        slot: u32,
+        serial: u64,
+    },
     /// Its reactions joined the microtask queue in a row, beginning with this ticket.
     Settled {
         first: Ticket,
@@ -51,11 +57,21 @@ impl<T> PromiseCell<T> {
     /// `FulfillPromise` and `RejectPromise`: queues the reactions in the order they were attached.
     #[inline(always)]
     pub fn settle(&self, result: Result<T, Error>) {
-        let State::Pending(list) = self.state.get() else { return };
-        let is_fulfilled = result.is_ok();
-        let _ = self.result.set(result.map_err(|error| rejection(error, list.len > 0)));
-        announce_settling(is_fulfilled, list.len);
-        let first = if list.len > 0 { queue_reactions(list.owner, list.len, list.last) } else { 0 };
+        let state = self.state.get();
+        let reactions = match state {
+            State::Pending(list) => list.len,
+            State::AwaitedBy { .. } => 1,
+            State::Settled { .. } | State::Abandoned => return,
+        };
+        announce_settling(result.is_ok(), reactions);
+        let _ = self.result.set(result.map_err(|error| rejection(error, reactions > 0)));
+        let first = match state {
+            State::Pending(list) if list.len > 0 => {
+                queue_reactions(list.owner, list.len, list.last)
+            }
+            State::AwaitedBy { slot, serial } => queue_resumption(Key { slot, serial }),
+            _ => 0,
+        };
         self.state.set(State::Settled { first });
     }
 
@@ -98,29 +114,40 @@ impl<T> Awaited for PromiseCell<T> {
 
     #[inline(always)]
     fn subscribe(&self, core: &Core, kind: Kind, at: Caller, reaction: impl Callback) -> u64 {
-        match self.state.get() {
+        let mut list = match self.state.get() {
             State::Settled { first } => {
                 if let Some(Err(rejection)) = self.result.get() {
                     core.mark_handled(rejection);
                 }
                 let ticket = core.microtasks.next_ticket();
                 core.push_microtask(kind, at, reaction);
-                ticket.wrapping_sub(first)
+                return ticket.wrapping_sub(first);
             }
-            State::Pending(mut list) => {
-                if list.owner != core.id {
-                    list = claim(list, core);
-                }
+            State::Abandoned => return 0,
+            State::Pending(list) if list.len == 0 => ReactionList::empty_for(core.id),
+            State::Pending(list) if list.owner == core.id => list,
+            State::Pending(list) => take_over(core, list.owner, at),
+            State::AwaitedBy { slot, serial } => list_of_one(core, Key { slot, serial }, at),
+        };
+        core.watchdog.last_caller.set(Some(at));
+        if is_watched() {
+            list = attach_watched(core, list, kind, at, Job::new(reaction));
+        } else {
+            core.reactions.borrow_mut().push(&mut list, UNWATCHED, || Job::new(reaction));
+        }
+        self.state.set(State::Pending(list));
+        u64::from(list.len - 1)
+    }
+
+    #[inline(always)]
+    fn subscribe_function(&self, core: &Core, at: Caller, key: Key) -> u64 {
+        match self.state.get() {
+            State::Pending(list) if list.len == 0 && !is_watched() => {
                 core.watchdog.last_caller.set(Some(at));
-                if is_watched() {
-                    list = attach_watched(core, list, kind, at, Job::new(reaction));
-                } else {
-                    core.reactions.borrow_mut().push(&mut list, UNWATCHED, || Job::new(reaction));
-                }
-                self.state.set(State::Pending(list));
-                u64::from(list.len - 1)
+                self.state.set(State::AwaitedBy { slot: key.slot, serial: key.serial });
+                0
             }
-            State::Abandoned => 0,
+            _ => self.subscribe(core, Kind::Await, at, resumption(key)),
         }
     }
 }
@@ -176,6 +203,15 @@ fn queue_reactions(owner: LoopId, len: u32, last: u32) -> Ticket {
     first.unwrap_or(0)
 }
 
+fn queue_resumption(key: Key) -> Ticket {
+    let first = with_owner(owner_of(key.serial), move |core| {
+        let first = core.microtasks.next_ticket();
+        core.microtasks.push(|| Job::new(resumption(key)));
+        first
+    });
+    first.unwrap_or(0)
+}
+
 /// Dropping a reaction abandons the next promise of its chain, which comes back here. That inner
 /// call only leaves a note, so a chain of any length is dropped without recursion.
 fn drop_reactions(list: ReactionList) {
@@ -187,14 +223,23 @@ fn drop_reactions(list: ReactionList) {
     });
 }
 
+/// A second reaction is coming, so the first needs a list after all.
+fn list_of_one(core: &Core, key: Key, at: Caller) -> ReactionList {
+    if owner_of(key.serial) != core.id {
+        return take_over(core, owner_of(key.serial), at);
+    }
+    let mut list = ReactionList::empty_for(core.id);
+    core.reactions.borrow_mut().push(&mut list, UNWATCHED, || Job::new(resumption(key)));
+    list
+}
+
 /// A pending promise's reactions all belong to one loop.
-#[inline(always)]
-#[track_caller]
-fn claim(list: ReactionList, core: &Core) -> ReactionList {
+#[cold]
+fn take_over(core: &Core, from: LoopId, at: Caller) -> ReactionList {
     assert!(
-        list.len == 0 || with_owner(list.owner, |_| ()).is_none(),
-        "another event loop is already waiting for this promise: give each loop its own, \
-         or drop the other loop first"
+        with_owner(from, |_| ()).is_none(),
+        "another event loop is already waiting for the promise used at {at}: give each loop its \
+         own, or drop the other loop first"
     );
     ReactionList::empty_for(core.id)
 }

@@ -25,7 +25,7 @@ use crate::outcome::{Completion, Outcome, OutcomeOf, Resolution};
 use crate::position::Caller;
 use crate::raw::Shared;
 use crate::spans::Kind;
-use crate::state::current;
+use crate::state::with_current;
 
 /// A value that comes later, or an [`Error`].
 ///
@@ -48,9 +48,11 @@ use crate::state::current;
 ///
 /// Where `futures::FutureExt` is imported, Rust prefers that trait's lazy `then`. Write
 /// `(&promise).then(..)` there.
+// In this order a new promise is written in the same two pieces that its first move reads.
+#[repr(C)]
 pub struct Promise<T> {
-    cell: Shared<PromiseCell<T>>,
     awaiting: Await,
+    cell: Shared<PromiseCell<T>>,
 }
 
 impl<T: Clone + 'static> Promise<T> {
@@ -185,7 +187,10 @@ impl<T: Clone + 'static> Promise<T> {
             reaction(cell.try_unwrap().map_or_else(|cell| cell.result(), PromiseCell::into_result));
             Ok(())
         };
-        self.cell.subscribe(&current(), kind, at, job);
+        with_current(
+            #[inline(always)]
+            |core| self.cell.subscribe(core, kind, at, job),
+        );
     }
 }
 

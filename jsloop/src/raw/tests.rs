@@ -2,7 +2,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-use super::{Job, Pinned, Shared};
+use super::{Job, Pinned, Ring, Shared};
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 #[repr(align(64))]
@@ -82,6 +82,51 @@ fn reused_blocks_never_overlap() {
     })
     .join()
     .unwrap();
+}
+
+#[test]
+fn a_ring_wraps_every_index() {
+    let (ring, ran) = (Ring::new(), Rc::new(std::cell::Cell::new(0)));
+    ring.replace((0..4).map(|_| None).collect());
+    for index in [0, 5, u64::MAX] {
+        let ran = Rc::clone(&ran);
+        ring.put(
+            index,
+            Job::new(move || {
+                ran.set(index);
+                Ok(())
+            }),
+        );
+    }
+    assert!(ring.take(2).is_none());
+    ring.take(3).unwrap().run().unwrap();
+    assert_eq!(ran.get(), u64::MAX);
+    drop(ring);
+    assert_eq!(Rc::strong_count(&ran), 1);
+}
+
+/// Scoped references and lent wakers are used only by a whole loop.
+#[test]
+fn a_lent_waker_can_be_woken_and_cloned_from_anywhere() {
+    let (mut polls, mut kept) = (0, Vec::new());
+    let future = std::future::poll_fn(|context| {
+        polls += 1;
+        let waker = context.waker();
+        match polls {
+            1 => waker.wake_by_ref(),
+            2 => std::thread::scope(|threads| drop(threads.spawn(|| waker.wake_by_ref()))),
+            3 => kept.extend([waker.clone(), waker.clone()]),
+            _ => return Poll::Ready(()),
+        }
+        if let Some(clone) = kept.pop() {
+            clone.wake();
+        }
+        Poll::Pending
+    });
+    crate::block_on(future).unwrap();
+    assert_eq!(polls, 4);
+    kept.pop().expect("one clone outlives the loop").wake();
+    assert!(crate::state::try_current().is_none());
 }
 
 #[test]

@@ -1,13 +1,11 @@
 //! The `Waker` that a Rust future uses to say "poll me again".
 //!
 //! A waker may go to any thread, so it holds only its async function's key. Most async functions
-//! await promises and never clone theirs, so one waker is lent to poll after poll. If a poll ends
-//! with a clone outstanding, that function keeps the waker, and the loop stays alive for it until
-//! the last clone is dropped.
+//! await promises and never clone theirs, so a poll gets a mere [`Loan`]. The first clone makes a
+//! real one, a [`WakeHandle`], and the loop stays alive until its last clone is dropped.
 
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
-use std::sync::atomic::{AtomicU32, AtomicU64, fence};
-use std::sync::{Arc, Weak};
+use std::sync::atomic::Ordering::AcqRel;
+use std::sync::{Arc, OnceLock};
 use std::task::{Wake, Waker};
 
 use super::Message;
@@ -24,10 +22,33 @@ pub(crate) enum Signal {
 /// Acts on a signal at once if the key's loop is running on this thread, and says whether it was.
 pub(crate) type Shortcut = fn(Key, Signal) -> bool;
 
+/// What the waker of one poll points to.
+pub(crate) struct Loan<'a> {
+    pub key: Key,
+    pub address: &'a Arc<Address<Message>>,
+    pub shortcut: Shortcut,
+    pub kept: OnceLock<Arc<WakeHandle>>,
+}
+
+impl Loan<'_> {
+    /// A waker that can outlive the poll.
+    pub fn keep(&self) -> Waker {
+        let handle = self.kept.get_or_init(|| {
+            let (address, in_the_mail) = (Arc::clone(self.address), os::AtomicBool::new(false));
+            Arc::new(WakeHandle { key: self.key, in_the_mail, address, shortcut: self.shortcut })
+        });
+        Arc::clone(handle).into()
+    }
+
+    pub fn wake(&self) {
+        if !(self.shortcut)(self.key, Signal::Wake) {
+            self.keep().wake();
+        }
+    }
+}
+
 pub(crate) struct WakeHandle {
-    // Rewritten only while the loop holds every reference.
-    slot: AtomicU32,
-    serial: AtomicU64,
+    pub key: Key,
     /// A wake is in the mailbox, so another would add nothing.
     in_the_mail: os::AtomicBool,
     address: Arc<Address<Message>>,
@@ -35,11 +56,6 @@ pub(crate) struct WakeHandle {
 }
 
 impl WakeHandle {
-    #[inline]
-    pub fn key(&self) -> Key {
-        Key { slot: self.slot.load(Relaxed), serial: self.serial.load(Relaxed) }
-    }
-
     /// Call this before polling: it sees all that the wakers did, and lets the next wake through.
     pub fn acknowledge(&self) {
         self.in_the_mail.swap(false, AcqRel);
@@ -52,7 +68,7 @@ impl Wake for WakeHandle {
     }
 
     fn wake_by_ref(self: &Arc<Self>) {
-        if !(self.shortcut)(self.key(), Signal::Wake) && !self.in_the_mail.swap(true, AcqRel) {
+        if !(self.shortcut)(self.key, Signal::Wake) && !self.in_the_mail.swap(true, AcqRel) {
             self.address.post(Message::Wake(Arc::clone(self)));
         }
     }
@@ -61,56 +77,8 @@ impl Wake for WakeHandle {
 impl Drop for WakeHandle {
     fn drop(&mut self) {
         // Otherwise the loop would wait for ever for a wake that nobody can now send.
-        if !(self.shortcut)(self.key(), Signal::Release) {
-            self.address.post(Message::Released(self.key()));
+        if !(self.shortcut)(self.key, Signal::Release) {
+            self.address.post(Message::Released(self.key));
         }
-    }
-}
-
-/// The loop's hold on a waker, during a poll or between two.
-pub(crate) struct Lent {
-    pub waker: Waker,
-    handle: Arc<WakeHandle>,
-    /// An async function has kept it, for good.
-    is_kept: bool,
-    /// Polls nest when one async function calls another, so the spares form a stack.
-    pub next: Option<Box<Lent>>,
-}
-
-impl Lent {
-    pub fn new(address: Arc<Address<Message>>, shortcut: Shortcut) -> Box<Lent> {
-        let handle = Arc::new(WakeHandle {
-            slot: AtomicU32::new(0),
-            serial: AtomicU64::new(0),
-            in_the_mail: os::AtomicBool::new(false),
-            address,
-            shortcut,
-        });
-        Box::new(Lent { waker: Arc::clone(&handle).into(), handle, is_kept: false, next: None })
-    }
-
-    /// For another poll of the function that has kept this waker.
-    pub fn of(handle: Arc<WakeHandle>) -> Box<Lent> {
-        Box::new(Lent { waker: Arc::clone(&handle).into(), handle, is_kept: true, next: None })
-    }
-
-    #[inline]
-    pub fn lend_to(&self, key: Key) {
-        self.handle.slot.store(key.slot, Relaxed);
-        self.handle.serial.store(key.serial, Relaxed);
-    }
-
-    /// Not if anybody has a clone of it.
-    #[inline(always)]
-    pub fn can_be_lent_again(&self) -> bool {
-        const OURS: usize = 2;
-        let is_ours_alone = Arc::strong_count(&self.handle) == OURS;
-        // A thread that has dropped its clone has also finished reading the key.
-        fence(Acquire);
-        is_ours_alone && !self.is_kept
-    }
-
-    pub fn downgrade(&self) -> Weak<WakeHandle> {
-        Arc::downgrade(&self.handle)
     }
 }

@@ -1,46 +1,40 @@
 //! First in, first out: the nextTick queue and the microtask queue.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 
-use super::arena::fill;
 use super::spare::Recycled;
-use crate::raw::Job;
+use crate::raw::{Job, Ring};
 
 /// A job's place in line, as at a shop counter. Its turn has come when the queue calls that number.
 pub(crate) type Ticket = u64;
 
-const SMALLEST_RING: usize = 16;
-
 /// A ring whose length is a power of two, so a ticket's last bits say where its job lies.
-#[derive(Default)]
 pub(crate) struct Queue {
-    ring: RefCell<Recycled<Option<Job>>>,
+    ring: Ring,
     issued: Cell<Ticket>,
     called: Cell<Ticket>,
 }
 
 impl Queue {
+    pub fn new() -> Queue {
+        Queue { ring: Ring::new(), issued: Cell::new(0), called: Cell::new(0) }
+    }
+
     /// The job is made only once its place is ready, so that it is written there and never copied.
     #[inline(always)]
     pub fn push(&self, job: impl FnOnce() -> Job) {
-        let mut ring = self.ring.borrow_mut();
-        if self.len() == ring.len() {
-            self.double(&mut ring);
+        if self.len() == self.ring.len() {
+            self.double();
         }
-        let (ticket, length) = (self.issued.get(), ring.len());
-        fill(&mut ring[place(ticket, length)], job());
-        self.issued.set(ticket + 1);
+        let ticket = self.issued.replace(self.issued.get() + 1);
+        self.ring.put(ticket, job());
     }
 
     #[inline(always)]
     pub fn pop(&self) -> Option<Job> {
-        if self.is_empty() {
-            return None;
-        }
-        let mut ring = self.ring.borrow_mut();
-        let (ticket, length) = (self.called.get(), ring.len());
-        self.called.set(ticket + 1);
-        ring[place(ticket, length)].take()
+        let job = self.ring.take(self.called.get())?;
+        self.called.update(|called| called + 1);
+        Some(job)
     }
 
     /// The ticket that the next job will get.
@@ -66,19 +60,25 @@ impl Queue {
 
     /// One more bit of each ticket counts now, so the jobs in which it is set move to the new half.
     #[cold]
-    fn double(&self, ring: &mut Recycled<Option<Job>>) {
-        let half = ring.len();
-        ring.grow_to((half * 2).max(SMALLEST_RING));
-        for ticket in self.called.get()..self.issued.get() {
-            let (from, to) = (place(ticket, half), place(ticket, half * 2));
-            if from != to {
-                ring.swap(from, to);
+    fn double(&self) {
+        let mut slots = self.take_slots();
+        let half = slots.len();
+        slots.grow_to(half * 2);
+        for ticket in (self.called.get()..self.issued.get()).map(|ticket| ticket as usize) {
+            if ticket & half != 0 {
+                slots.swap(ticket & (half - 1), ticket & (half * 2 - 1));
             }
         }
+        self.ring.replace(slots.into());
+    }
+
+    fn take_slots(&self) -> Recycled<Option<Job>> {
+        self.ring.replace(Vec::from([None])).into()
     }
 }
 
-#[inline(always)]
-fn place(ticket: Ticket, length: usize) -> usize {
-    ticket as usize & length.wrapping_sub(1)
+impl Drop for Queue {
+    fn drop(&mut self) {
+        drop(self.take_slots());
+    }
 }

@@ -59,6 +59,18 @@ impl<T> Drop for Recycled<T> {
     }
 }
 
+impl<T> From<Vec<T>> for Recycled<T> {
+    fn from(items: Vec<T>) -> Self {
+        Recycled(items)
+    }
+}
+
+impl<T> From<Recycled<T>> for Vec<T> {
+    fn from(mut items: Recycled<T>) -> Self {
+        std::mem::take(&mut items.0)
+    }
+}
+
 impl<T> Default for Recycled<T> {
     fn default() -> Self {
         Recycled(Vec::new())

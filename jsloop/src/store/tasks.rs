@@ -9,7 +9,7 @@ use std::sync::Weak;
 use super::table::{Key, LoopId, Table};
 use crate::position::Caller;
 use crate::raw::BoxedFuture;
-use crate::remote::waker::{Lent, WakeHandle};
+use crate::remote::waker::WakeHandle;
 
 #[derive(Default)]
 pub(crate) struct AsyncFunction {
@@ -35,29 +35,21 @@ pub(crate) struct Tasks {
     pub waking: RefCell<Vec<Waking>>,
     /// How many wakers are held.
     pub held: Cell<usize>,
-    /// The waker of the poll that is running.
-    pub polled: Cell<*const ()>,
-    /// Whose poll that is.
-    pub polled_key: Cell<Key>,
+    /// While a function is polled with the waker that it holds: that waker's address, and its key.
+    pub polled: Cell<Option<(*const (), Key)>>,
     pub awaits_at: Cell<Option<Caller>>,
-    /// Wakers that nobody has cloned, ready to be lent to the next poll.
-    pub spare_wakers: Cell<Option<Box<Lent>>>,
     /// While set, a wake is noted here for the running microtask to act on, and queues nothing.
     pub woken_now: RefCell<Option<Vec<Key>>>,
 }
 
 impl Tasks {
     pub fn new(owner: LoopId) -> Self {
-        static NO_WAKER: u8 = 0;
         Tasks {
             table: RefCell::new(Table::new(owner)),
             waking: RefCell::default(),
             held: Cell::new(0),
-            // Not null, which is the address in `Waker::noop`.
-            polled: Cell::new((&raw const NO_WAKER).cast()),
-            polled_key: Cell::default(),
+            polled: Cell::new(None),
             awaits_at: Cell::new(None),
-            spare_wakers: Cell::new(None),
             woken_now: RefCell::new(None),
         }
     }

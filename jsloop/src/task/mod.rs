@@ -19,7 +19,7 @@ use crate::outcome::Outcome;
 use crate::position::Caller;
 use crate::promise::{Promise, Settler};
 use crate::raw::Pinned;
-use crate::state::{current, try_current};
+use crate::state::{try_current, with_current};
 
 /// Calls an async function: runs `future` up to its first suspension, and returns its promise.
 ///
@@ -58,21 +58,25 @@ pub(crate) fn spawn_at<F>(
 where
     F: Future<Output: Outcome> + 'static,
 {
-    let core = current();
-    let key = core.add_function(name, at);
-    let mut body = Pinned::new(Body { future, settler: None });
-    match core.poll(key, |context| body.as_mut().project().future.poll(context)) {
-        Poll::Ready(outcome) => {
-            core.remove_function(key);
-            Promise::from_resolution(outcome.into_resolution(), at)
-        }
-        Poll::Pending => {
-            let (promise, settler) = Promise::pending();
-            *body.as_mut().project().settler = Some(settler);
-            core.suspend(key, body.erase());
-            promise
-        }
-    }
+    with_current(
+        #[inline(always)]
+        |core| {
+            let key = core.add_function(name, at);
+            let mut body = Pinned::new(Body { future, settler: None });
+            match core.poll(key, |context| body.as_mut().project().future.poll(context)) {
+                Poll::Ready(outcome) => {
+                    core.remove_function(key);
+                    Promise::from_resolution(outcome.into_resolution(), at)
+                }
+                Poll::Pending => {
+                    let (promise, settler) = Promise::pending();
+                    *body.as_mut().project().settler = Some(settler);
+                    core.suspend(key, body.erase());
+                    promise
+                }
+            }
+        },
+    )
 }
 
 pin_project! {
@@ -93,8 +97,10 @@ impl<F: Future<Output: Outcome<Value = T>>, T: Clone + 'static> Future for Body<
         let outcome = ready!(body.future.poll(context));
         if let Some(settler) = body.settler.take() {
             settler.follow(outcome.into_resolution(), || {
-                let core = current();
-                core.started_at(core.tasks.polled_key.get())
+                with_current(|core| {
+                    core.owner_of_waker(context.waker())
+                        .map_or(Location::caller(), |key| core.started_at(key))
+                })
             });
         }
         Poll::Ready(())

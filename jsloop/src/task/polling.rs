@@ -14,9 +14,9 @@ use std::task::{Context, Poll, Waker};
 
 use crate::error::Error;
 use crate::position::Caller;
-use crate::raw::BoxedFuture;
+use crate::raw::{BoxedFuture, lend};
 use crate::spans::{Polling, is_watched};
-use crate::state::{Core, current};
+use crate::state::{Core, with_current};
 use crate::store::arena::fill;
 use crate::store::table::Key;
 
@@ -32,22 +32,33 @@ impl Core {
         key
     }
 
-    /// Runs a function up to its next suspension, with a waker that is its own or lent to it.
+    /// Runs a function up to its next suspension, with a lent waker.
     #[inline(always)]
     pub(crate) fn poll<R>(
         &self,
         key: Key,
         poll: impl FnOnce(&mut Context<'_>) -> Poll<R>,
     ) -> Poll<R> {
-        let span = is_watched().then(|| self.poll_span(key));
-        let lent = self.lend_waker(key);
-        let outer =
-            (self.tasks.polled.replace(lent.waker.data()), self.tasks.polled_key.replace(key));
+        let mut loan = self.loan(key);
+        let answer = lend(
+            &loan,
+            #[inline(always)]
+            |waker| self.poll_with(key, waker, poll),
+        );
+        self.end_loan(&mut loan);
+        answer
+    }
+
+    #[inline(always)]
+    pub(super) fn poll_with<R>(
+        &self,
+        key: Key,
+        waker: &Waker,
+        poll: impl FnOnce(&mut Context<'_>) -> Poll<R>,
+    ) -> Poll<R> {
         self.tasks.awaits_at.set(None);
-        let answer = poll(&mut Context::from_waker(&lent.waker));
-        self.tasks.polled.set(outer.0);
-        self.tasks.polled_key.set(outer.1);
-        self.take_back_waker(key, lent);
+        let span = is_watched().then(|| self.poll_span(key));
+        let answer = poll(&mut Context::from_waker(waker));
         if let Some(span) = span {
             span.end(answer.is_ready());
         }
@@ -72,7 +83,11 @@ impl Core {
         let future =
             self.tasks.table.borrow_mut().get_mut(key).and_then(|function| function.future.take());
         let Some(mut future) = future else { return };
-        match self.poll(key, |context| future.as_mut().poll(context)) {
+        let answer = match self.tasks.held.get() {
+            0 => self.poll(key, |context| future.as_mut().poll(context)),
+            _ => self.poll_with_own_waker(key, future.as_mut()),
+        };
+        match answer {
             Poll::Ready(()) => self.remove_function(key),
             Poll::Pending => self.suspend(key, future),
         }
@@ -97,12 +112,6 @@ impl Core {
     pub(crate) fn started_at(&self, key: Key) -> Caller {
         self.tasks.started_at(key).unwrap_or(Location::caller())
     }
-
-    /// The function that is being polled, if this is the very waker that it was given.
-    #[inline(always)]
-    pub(crate) fn owner_of_waker(&self, waker: &Waker) -> Option<Key> {
-        (self.tasks.polled.get() == waker.data()).then(|| self.tasks.polled_key.get())
-    }
 }
 
 /// The microtask in which an `await` resumes. It holds a key and not a waker, which is why a
@@ -110,7 +119,7 @@ impl Core {
 #[inline(always)]
 pub(crate) fn resumption(key: Key) -> impl FnOnce() -> Result<(), Error> {
     move || {
-        current().resume(key);
+        with_current(|core| core.resume(key));
         Ok(())
     }
 }

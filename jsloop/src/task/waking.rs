@@ -1,14 +1,16 @@
 //! What a wake does, and how the loop knows whether one can still come.
 
-use std::sync::{Arc, Weak};
-use std::task::Waker;
+use std::pin::Pin;
+use std::sync::{Arc, OnceLock};
+use std::task::{Poll, Waker};
 
 use crate::error::Error;
-use crate::remote::waker::{Lent, Signal};
+use crate::raw::loan_of;
+use crate::remote::waker::{Loan, Signal, WakeHandle};
 use crate::spans::Kind;
-use crate::state::{Core, current, try_current};
-use crate::store::arena::fill;
+use crate::state::{Core, current, try_with_current, with_current};
 use crate::store::table::{Key, owner_of};
+use crate::store::tasks::Waking;
 
 impl Core {
     /// Queues one microtask to poll the function, however often it is woken before then.
@@ -23,58 +25,66 @@ impl Core {
         }
         self.spans.wake(key.serial as u32);
         self.push_microtask(Kind::Wake, self.started_at(key), move || {
-            let core = current();
-            core.tasks.with_waking(key, |waking| waking.is_woken = false);
-            core.resume(key);
+            with_current(|core| {
+                core.tasks.with_waking(key, |waking| waking.is_woken = false);
+                core.resume(key);
+            });
             Ok(())
         });
     }
 
     #[inline(always)]
-    pub(super) fn lend_waker(&self, key: Key) -> Box<Lent> {
-        // A function keeps the waker that somebody holds, so that `will_wake` stays true.
-        if self.tasks.held.get() > 0
-            && let Some(own) = self.held_waker(key)
-        {
-            return own;
-        }
-        let mut lent = self.tasks.spare_wakers.take().unwrap_or_else(|| self.new_waker());
-        std::mem::forget(self.tasks.spare_wakers.replace(lent.next.take()));
-        lent.lend_to(key);
-        lent
+    pub(super) fn loan(&self, key: Key) -> Loan<'_> {
+        Loan { key, address: &self.mailbox.address, shortcut, kept: OnceLock::new() }
     }
 
     #[inline(always)]
-    pub(super) fn take_back_waker(&self, key: Key, mut lent: Box<Lent>) {
-        if lent.can_be_lent_again() {
-            if let Some(next) = self.tasks.spare_wakers.take() {
-                fill(&mut lent.next, next);
-            }
-            std::mem::forget(self.tasks.spare_wakers.replace(Some(lent)));
-        } else {
-            self.leave_waker(key, lent);
+    pub(super) fn end_loan(&self, loan: &mut Loan<'_>) {
+        if loan.kept.get().is_some() {
+            self.leave_waker(&mut loan.kept);
         }
-    }
-
-    #[cold]
-    fn new_waker(&self) -> Box<Lent> {
-        Lent::new(Arc::clone(&self.mailbox.address), shortcut)
-    }
-
-    #[inline(never)]
-    fn held_waker(&self, key: Key) -> Option<Box<Lent>> {
-        let waking = self.tasks.waking.borrow();
-        waking.get(key.slot as usize)?.held.as_ref().and_then(Weak::upgrade).map(Lent::of)
     }
 
     /// Leaves the waker to those who hold clones. Dropping the last one releases it.
     #[inline(never)]
-    #[expect(clippy::boxed_local, reason = "unboxing it would be inlined into every poll")]
-    fn leave_waker(&self, key: Key, lent: Box<Lent>) {
-        if self.tasks.with_waking(key, |waking| waking.held.replace(lent.downgrade()).is_none())
-            == Some(true)
-        {
+    fn leave_waker(&self, kept: &mut OnceLock<Arc<WakeHandle>>) {
+        let Some(handle) = kept.take() else { return };
+        let hold = |waking: &mut Waking| waking.held.replace(Arc::downgrade(&handle)).is_none();
+        if self.tasks.with_waking(handle.key, hold) == Some(true) {
             self.tasks.held.update(|held| held + 1);
+        }
+    }
+
+    /// A function whose waker somebody holds gets that one again, so that `will_wake` is true.
+    #[inline(never)]
+    pub(super) fn poll_with_own_waker(
+        &self,
+        key: Key,
+        future: Pin<&mut dyn Future<Output = ()>>,
+    ) -> Poll<()> {
+        let own = self
+            .tasks
+            .waking
+            .borrow()
+            .get(key.slot as usize)
+            .and_then(|waking| waking.held.as_ref()?.upgrade());
+        let Some(own) = own.map(Waker::from) else {
+            return self.poll(key, |context| future.poll(context));
+        };
+        let outer = self.tasks.polled.replace(Some((own.data(), key)));
+        let answer = self.poll_with(key, &own, |context| future.poll(context));
+        self.tasks.polled.set(outer);
+        answer
+    }
+
+    /// The function that is being polled, if this is the very waker that it was given.
+    #[inline(always)]
+    pub(crate) fn owner_of_waker(&self, waker: &Waker) -> Option<Key> {
+        match loan_of(waker) {
+            Some(loan) => Some(loan.key),
+            None => {
+                self.tasks.polled.get().filter(|(own, _)| *own == waker.data()).map(|(_, key)| key)
+            }
         }
     }
 
@@ -113,12 +123,12 @@ pub(crate) fn resumption_through(waker: Waker) -> impl FnOnce() -> Result<(), Er
 
 /// On the loop's own thread, a waker needs no mailbox.
 fn shortcut(key: Key, signal: Signal) -> bool {
-    let Some(core) = try_current().filter(|core| core.id == owner_of(key.serial)) else {
-        return false;
-    };
-    match signal {
-        Signal::Wake => core.wake(key),
-        Signal::Release => core.release_waker(key),
-    }
-    true
+    try_with_current(|core| {
+        let core = core.filter(|core| core.id == owner_of(key.serial));
+        core.inspect(|core| match signal {
+            Signal::Wake => core.wake(key),
+            Signal::Release => core.release_waker(key),
+        })
+        .is_some()
+    })
 }

@@ -17,7 +17,7 @@ use crate::outcome::{Completion, Outcome, OutcomeOf, Resolution};
 use crate::position::Caller;
 use crate::raw::Job;
 use crate::spans::Kind;
-use crate::state::{Core, current, with_owner};
+use crate::state::{Core, current, with_current, with_owner};
 use crate::store::arena::fill;
 use crate::store::table::{Key, owner_of};
 
@@ -45,7 +45,8 @@ pub fn set_timeout<R: Completion>(
     ms: impl Millis,
 ) -> Timer {
     let job = Job::new(move || callback().into_result());
-    current().set_timeout(Location::caller(), ms.millis(), job)
+    let at = Location::caller();
+    with_current(|core| core.set_timeout(at, ms.millis(), job))
 }
 
 /// `setInterval`: runs `callback` every `ms` until it is cleared. Missed runs are not made up.

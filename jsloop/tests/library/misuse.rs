@@ -98,7 +98,11 @@ fn a_pending_promise_serves_one_loop_at_a_time() {
     let (promise, resolver) = Promise::with_resolvers();
     let (first, _) = node();
     first.enter(|| promise.then(|()| log!("first"))).unwrap();
-    check("another event loop", || node().0.enter(|| promise.then(|()| ())));
+    let message = panic_of(|| node().0.enter(|| promise.then(|()| ())));
+    assert!(
+        message.contains(concat!("already waiting for the promise used at ", file!())),
+        "{message}"
+    );
     drop(first);
     let (second, printed) = node();
     second.enter(|| (promise.then(|()| log!("second")), resolver.resolve(())).1).unwrap();
