@@ -6,11 +6,11 @@
 use std::panic::Location;
 
 use crate::clock::{MILLISECOND, Moment, Nanos};
-use crate::outcome::Completion;
+use crate::completion::Completion;
+use crate::key::{Key, owner_of};
 use crate::raw::Job;
 use crate::spans::Kind;
 use crate::state::{Core, Flow, Ready, current, with_owner};
-use crate::store::table::{Key, owner_of};
 
 const FRAMES_PER_SECOND: u128 = 60;
 const SECOND: u128 = 1_000_000_000;

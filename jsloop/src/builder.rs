@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use crate::clock::{Clock, Jitter, Moment, Time};
+use crate::completion::Completion;
 use crate::error::Error;
 use crate::event_loop::EventLoop;
 use crate::host::Host;
-use crate::outcome::Completion;
 use crate::output::{Output, Stream};
 use crate::state::{Core, Watchdog};
 

@@ -11,8 +11,8 @@
 
 use std::panic::Location;
 
+use crate::completion::Completion;
 use crate::error::Error;
-use crate::outcome::Completion;
 use crate::position::{Caller, Position};
 use crate::raw::{Callback, Job};
 use crate::spans::{Kind, is_watched};

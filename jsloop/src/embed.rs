@@ -27,15 +27,15 @@ use std::time::Duration;
 pub use crate::position::Position;
 
 use crate::clock::{MILLISECOND, Moment, Nanos, nanos};
+use crate::completion::Completion;
 use crate::error::Error;
 use crate::host::Turn;
-use crate::outcome::Completion;
+use crate::key::{Key, owner_of};
 use crate::output::Stream;
 use crate::raw::{Job, Shared};
 use crate::spans::{self, Kind};
 use crate::state::{current, with_owner};
 use crate::store::rejections::{Rejection, Status};
-use crate::store::table::{Key, owner_of};
 
 /// Says where the engine is. From now on work, logs and reports name this place, and not the Rust
 /// line that made the call.

@@ -11,14 +11,14 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use crate::builder::Builder;
+use crate::completion::Never;
 use crate::error::Error;
 #[cfg(feature = "explain")]
 use crate::explain::observe;
-use crate::outcome::Never;
 use crate::output::{Stream, printable};
 use crate::position::Caller;
 use crate::recovery::uncaught_message;
-use crate::task::spawn_at;
+use crate::spawn::spawn_at;
 
 /// Long enough for any honest drain in a debug build on a busy machine.
 const TEST_STARVATION_LIMIT: Duration = Duration::from_secs(20);

@@ -12,8 +12,8 @@ use std::time::Duration;
 use scoped_tls_hkt::scoped_thread_local;
 
 use crate::clock::{Millis, nanos};
+use crate::completion::Completion;
 use crate::error::Error;
-use crate::outcome::Completion;
 use crate::position::Caller;
 use crate::process::Exit;
 use crate::raw::Pinned;

@@ -7,12 +7,13 @@
 
 use std::panic::Location;
 
-use crate::outcome::{Completion, Outcome, OutcomeOf, Resolution};
+use crate::completion::{Completion, ignored};
+use crate::key::owner_of;
 use crate::position::Caller;
+use crate::promise::outcome::values;
 use crate::raw::Job;
 use crate::spans::Kind;
 use crate::state::{Core, Flow, require_node, with_current, with_owner};
-use crate::store::table::owner_of;
 
 /// `setImmediate`: runs `callback` in the next check phase, which follows the poll phase.
 ///
@@ -113,4 +114,5 @@ impl Core {
     }
 }
 
+ignored!([] Immediate);
 values!([] Immediate);

@@ -41,10 +41,6 @@
 //! To read the source, start at `run_loop.rs`, then `drain.rs`.
 #![warn(missing_docs)]
 
-// First, for its macros.
-#[macro_use]
-mod outcome;
-
 // The loop and its phases.
 mod browser;
 mod drain;
@@ -57,13 +53,17 @@ mod timers;
 mod watchdog;
 
 // Promises and async functions.
+mod pause;
 mod promise;
+mod spawn;
 mod task;
 
 // What they stand on.
 mod clock;
+mod completion;
 mod error;
 mod host;
+mod key;
 mod os;
 mod output;
 mod position;
@@ -92,6 +92,7 @@ pub mod process;
 pub use browser::{AnimationFrame, cancel_animation_frame, request_animation_frame};
 pub use builder::{Builder, block_on, run};
 pub use clock::{Clock, Millis, Moment};
+pub use completion::Completion;
 pub use console::log_line;
 pub use drain::{next_tick, queue_microtask};
 pub use error::Error;
@@ -106,12 +107,12 @@ pub use io::blocking::spawn_blocking;
 pub use io::channel::{SendError, Sender, channel};
 #[cfg(feature = "macros")]
 pub use jsloop_macros::{async_fn, main, test};
-pub use outcome::{Completion, Outcome, OutcomeOf, Resolution};
 pub use output::Stream;
+pub use pause::{Null, YieldToLoop, block_for, now, null, sleep, yield_to_loop};
 pub use position::Position;
+pub use promise::outcome::{Outcome, OutcomeOf, Resolution};
 pub use promise::{Promise, Resolver};
-pub use task::pause::{Null, YieldToLoop, block_for, now, null, sleep, yield_to_loop};
-pub use task::{Spawner, spawn};
+pub use spawn::{Spawner, spawn};
 pub use timers::{
     Interval, Timer, clear_interval, clear_timeout, interval, set_interval, set_timeout,
 };

@@ -18,12 +18,12 @@ use std::cell::RefCell;
 use std::panic::{Location, resume_unwind};
 use std::rc::Rc;
 
+use crate::completion::Completion;
 use crate::error::Error;
-use crate::outcome::Completion;
+use crate::key::owner_of;
 use crate::spans::Kind;
 use crate::state::{Break, Core, Ending, Flow, current, require_node, with_owner};
 use crate::store::hooks::{HookEntry, ProcessEvent};
-use crate::store::table::owner_of;
 
 /// A registered hook. Dropping this leaves the hook in place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

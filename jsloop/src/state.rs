@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 use crate::clock::{Nanos, Time};
 use crate::error::Error;
 use crate::host::Host;
+use crate::key::{Key, LoopId, next_loop_id};
 use crate::os::per_thread;
 use crate::output::Output;
 use crate::position::Caller;
@@ -29,7 +30,6 @@ use crate::store::queue::Queue;
 use crate::store::reactions::Reactions;
 use crate::store::rejections::Rejections;
 use crate::store::requests::Requests;
-use crate::store::table::{Key, LoopId, next_loop_id};
 use crate::store::tasks::Tasks;
 use crate::store::timer_lists::TimerLists;
 

@@ -131,8 +131,11 @@ fn a_message_wakes_the_loop_while_its_sender_lives_on() {
     model(|event_loop| {
         let last = async {
             let (last, resolver) = Promise::with_resolvers();
-            let sender =
-                jsloop::channel(move |n| (n == 2).then(|| resolver.resolve(())).unwrap_or(()));
+            let sender = jsloop::channel(move |n| {
+                if n == 2 {
+                    resolver.resolve(())
+                }
+            });
             let other = sender.clone();
             on_thread(move || [1, 2].map(|n| other.send(n).unwrap()));
             (last.await, sender).0

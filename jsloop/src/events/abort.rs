@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 use super::target::{EventTarget, Listener};
 use crate::clock::Millis;
+use crate::completion::Completion;
 use crate::error::Error;
-use crate::outcome::Completion;
 use crate::promise::Promise;
 use crate::state::current;
 use crate::timers::{Timer, clear_timeout, set_timeout};

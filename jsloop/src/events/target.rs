@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxHashMap;
 
+use crate::completion::Completion;
 use crate::embed;
 use crate::error::Error;
-use crate::outcome::Completion;
 
 /// Something that events happen to. Clones are handles to the same target.
 ///

@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use ureq::{Body, http};
 
 use super::transfer::Transfer;
-use crate::outcome::{Outcome, OutcomeOf, Resolution};
 use crate::promise::Promise;
+use crate::promise::outcome::values;
 
 /// A server's answer. The body is still on its way: asking for it is a second wait.
 ///

@@ -5,15 +5,15 @@ use std::panic::{AssertUnwindSafe, Location, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::error::Error;
-use crate::outcome::Outcome;
+use crate::key::Key;
 use crate::position::Caller;
+use crate::promise::outcome::Outcome;
 use crate::promise::{Promise, Resolver};
 use crate::raw::Job;
 use crate::remote::Message;
 use crate::remote::pool::{Pool, Work};
 use crate::spans::Kind;
 use crate::state::{Core, current};
-use crate::store::table::Key;
 
 /// Runs `work` on a pool of four threads, and settles the promise in a later poll phase.
 ///

@@ -13,15 +13,15 @@ use std::sync::atomic::Ordering::AcqRel;
 pub use crossbeam_channel::SendError;
 use crossbeam_channel::TryRecvError;
 
+use crate::completion::Completion;
+use crate::key::Key;
 use crate::os;
-use crate::outcome::Completion;
 use crate::raw::Job;
 use crate::remote::Message;
 use crate::remote::mailbox::Address;
 use crate::spans::Kind;
 use crate::state::current;
 use crate::store::ports::PortState;
-use crate::store::table::Key;
 
 /// Opens a way into the loop for other threads. Each value sent becomes one poll-phase task that
 /// calls `on_message`. The loop stays alive while any [`Sender`] does.

@@ -54,7 +54,7 @@ impl Core {
                 );
             });
         }
-        if self.requests.borrow().len() > 0 {
+        if self.requests.borrow().len() > 0 || self.requests.borrow().any_finished() {
             self.queue_finished_requests();
         }
         if !self.ports.borrow().ringing.is_empty() {

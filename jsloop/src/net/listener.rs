@@ -12,7 +12,7 @@ use socket2::{Domain, Type};
 use super::reactor::Direction;
 use super::socket::{Socket, failed, no_address};
 use super::stream::TcpStream;
-use crate::task::pause::sleep;
+use crate::pause::sleep;
 
 /// The system caps it. The standard library's 128 would turn a burst of clients away.
 const BACKLOG: i32 = i32::MAX;

@@ -9,9 +9,9 @@ use std::task::{Context, Poll};
 use mio::event::Source;
 
 use super::reactor::{Direction, Reactor};
+use crate::key::LoopId;
 use crate::position::Caller;
 use crate::state::current;
-use crate::store::table::LoopId;
 
 /// A non-blocking socket. It joins a loop when it is first used, so it can be opened before one runs.
 pub(super) struct Socket<S: Source> {

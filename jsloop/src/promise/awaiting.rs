@@ -13,12 +13,12 @@ use futures_core::FusedFuture;
 use super::Promise;
 use super::cell::PromiseCell;
 use crate::error::Error;
+use crate::key::Key;
 use crate::position::Caller;
 use crate::raw::Callback;
 use crate::spans::Kind;
 use crate::state::{Core, with_current};
 use crate::store::queue::Ticket;
-use crate::store::table::Key;
 use crate::task::polling::resumption;
 use crate::task::waking::resumption_through;
 

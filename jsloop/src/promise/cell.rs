@@ -10,6 +10,7 @@ use std::cell::{Cell, OnceCell};
 
 use super::awaiting::Awaited;
 use crate::error::Error;
+use crate::key::{Key, LoopId, owner_of};
 use crate::position::Caller;
 use crate::raw::{Callback, Job, Shared};
 use crate::spans::{Kind, UNWATCHED, is_watched};
@@ -17,7 +18,6 @@ use crate::state::{Core, try_current, with_owner};
 use crate::store::queue::Ticket;
 use crate::store::reactions::ReactionList;
 use crate::store::rejections::{Rejection, Status};
-use crate::store::table::{Key, LoopId, owner_of};
 use crate::task::polling::resumption;
 
 pub(super) struct PromiseCell<T> {

@@ -6,9 +6,9 @@
 use std::cell::RefCell;
 use std::panic::Location;
 
+use super::outcome::Resolution;
 use super::{Promise, Resolver};
 use crate::error::Error;
-use crate::outcome::Resolution;
 use crate::raw::Shared;
 use crate::spans::Kind;
 

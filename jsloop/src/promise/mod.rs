@@ -9,6 +9,7 @@
 pub(crate) mod awaiting;
 mod cell;
 mod combinators;
+pub(crate) mod outcome;
 mod rejections;
 mod settler;
 
@@ -20,8 +21,9 @@ pub(crate) use settler::Settler;
 
 use self::awaiting::{Await, Awaited};
 use self::cell::{PromiseCell, announce_settling};
+use self::outcome::{Outcome, OutcomeOf, Resolution};
+use crate::completion::Completion;
 use crate::error::Error;
-use crate::outcome::{Completion, Outcome, OutcomeOf, Resolution};
 use crate::position::Caller;
 use crate::raw::Shared;
 use crate::spans::Kind;

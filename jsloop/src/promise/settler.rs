@@ -14,8 +14,9 @@ use std::panic::Location;
 
 use super::Promise;
 use super::cell::PromiseCell;
+use super::outcome::Resolution;
+use super::outcome::values;
 use crate::error::Error;
-use crate::outcome::{Outcome, OutcomeOf, Resolution};
 use crate::position::Caller;
 use crate::raw::Shared;
 use crate::spans::Kind;

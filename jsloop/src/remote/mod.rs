@@ -9,7 +9,7 @@ pub(crate) mod waker;
 
 use std::sync::Arc;
 
-use crate::store::table::Key;
+use crate::key::Key;
 
 pub(crate) enum Message {
     /// A request has finished.

@@ -10,8 +10,8 @@ use std::task::{Wake, Waker};
 
 use super::Message;
 use super::mailbox::Address;
+use crate::key::Key;
 use crate::os;
-use crate::store::table::Key;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Signal {

@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use super::table::{LoopId, first_serial};
+use crate::key::{LoopId, first_serial};
 use crate::raw::Job;
 use crate::spans::WorkId;
 

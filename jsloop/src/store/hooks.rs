@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::table::{LoopId, first_serial};
 use crate::error::Error;
+use crate::key::{LoopId, first_serial};
 use crate::position::Position;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::table::{Key, LoopId, Table};
+use super::table::Table;
+use crate::key::{Key, LoopId};
 use crate::raw::Job;
 
 /// How a port stands after a read.

@@ -4,7 +4,7 @@
 //! dropping the loop drops every one, even a callback that holds the resolver of its own promise.
 
 use super::arena::{Arena, fill};
-use super::table::LoopId;
+use crate::key::LoopId;
 use crate::raw::Job;
 use crate::spans::WorkId;
 

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::table::LoopId;
 use crate::error::Error;
+use crate::key::LoopId;
 use crate::raw::Shared;
 
 /// ```text

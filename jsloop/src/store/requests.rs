@@ -1,8 +1,9 @@
 //! Requests in flight: work that somebody else does, and whose callback the poll phase delivers.
 
-use super::table::{Key, LoopId, Table};
+use super::table::Table;
 use super::wheel::{Wheel, WheelKey};
 use crate::clock::Nanos;
+use crate::key::{Key, LoopId};
 use crate::raw::Job;
 use crate::spans::WorkId;
 

@@ -6,7 +6,8 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Weak;
 
-use super::table::{Key, LoopId, Table};
+use super::table::Table;
+use crate::key::{Key, LoopId};
 use crate::position::Caller;
 use crate::raw::BoxedFuture;
 use crate::remote::waker::WakeHandle;

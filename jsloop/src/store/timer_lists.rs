@@ -15,9 +15,10 @@ use std::collections::hash_map;
 
 use rustc_hash::FxHashMap;
 
-use super::table::{Key, LoopId, Table};
+use super::table::Table;
 use super::wheel::{Wheel, WheelKey};
 use crate::clock::{MILLISECOND, Nanos};
+use crate::key::{Key, LoopId};
 use crate::raw::Job;
 use crate::spans::WorkId;
 

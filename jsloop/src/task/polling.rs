@@ -13,12 +13,12 @@ use std::panic::Location;
 use std::task::{Context, Poll, Waker};
 
 use crate::error::Error;
+use crate::key::Key;
 use crate::position::Caller;
 use crate::raw::{BoxedFuture, lend};
 use crate::spans::{Polling, is_watched};
 use crate::state::{Core, with_current};
 use crate::store::arena::fill;
-use crate::store::table::Key;
 
 impl Core {
     /// Enters a function that is about to have its first poll.

@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 use std::task::{Poll, Waker};
 
 use crate::error::Error;
+use crate::key::{Key, owner_of};
 use crate::raw::loan_of;
 use crate::remote::waker::{Loan, Signal, WakeHandle};
 use crate::spans::Kind;
 use crate::state::{Core, current, try_with_current, with_current};
-use crate::store::table::{Key, owner_of};
 use crate::store::tasks::Waking;
 
 impl Core {

@@ -11,15 +11,16 @@ use std::panic::Location;
 pub use stream::{Interval, interval};
 
 use crate::clock::{MILLISECOND, Millis, Moment, Nanos};
+use crate::completion::{Completion, ignored};
 use crate::error::Error;
 use crate::host::Turn;
-use crate::outcome::{Completion, Outcome, OutcomeOf, Resolution};
+use crate::key::{Key, owner_of};
 use crate::position::Caller;
+use crate::promise::outcome::values;
 use crate::raw::Job;
 use crate::spans::Kind;
 use crate::state::{Core, current, with_current, with_owner};
 use crate::store::arena::fill;
-use crate::store::table::{Key, owner_of};
 
 /// `setTimeout`: runs `callback` once, no sooner than `ms` from now.
 ///
@@ -227,4 +228,5 @@ impl Core {
     }
 }
 
+ignored!([] Timer);
 values!([] Timer);

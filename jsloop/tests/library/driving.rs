@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use futures::channel::oneshot;
 use jsloop::prelude::*;
-use jsloop::{EventLoop, process};
+use jsloop::{EventLoop, embed, process};
 
 use crate::support::{Counter, browser, capture, node, printed_by};
 
@@ -145,7 +145,7 @@ fn block_on_stops_after_the_drain_and_leaves_the_rest() {
 fn block_on_says_why_it_has_no_answer() {
     let rejected = jsloop::block_on(async { drop(Promise::<()>::reject(Error::new("boom"))) });
     assert!(rejected.as_ref().is_err_and(Error::is_rejection), "{rejected:?}");
-    let exited = jsloop::block_on(async { process::exit(3) }).map(|()| ());
+    let exited = jsloop::block_on(async { process::exit(3) });
     assert_eq!(exited.unwrap_err().message(), "the event loop has exited with code 3");
 
     let (event_loop, _) = node();
@@ -179,6 +179,18 @@ fn the_virtual_clock_waits_for_real_work() {
         });
     });
     assert_eq!(printed, "done, an hour later");
+}
+
+#[test]
+fn a_cancelled_request_lets_the_loop_sleep() {
+    let (event_loop, printed) = node();
+    let script = || {
+        embed::request("read", embed::Latency::Turns(2), || log!("never")).cancel();
+        set_timeout(|| log_time("timer"), 50)
+    };
+    event_loop.enter(script).unwrap();
+    (0..2).for_each(|_| event_loop.turn().unwrap());
+    assert_eq!(printed.take(), "timer 50");
 }
 
 #[test]

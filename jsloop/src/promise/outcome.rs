@@ -1,4 +1,4 @@
-//! What may a callback return?
+//! What may a `then` callback or an async function return?
 //!
 //! JavaScript looks at a returned value when it runs, to see whether it is a promise. Rust has to
 //! decide from the type, and these traits say how.
@@ -8,8 +8,9 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedL
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::Promise;
+use crate::completion::{Never, ignored};
 use crate::error::Error;
-use crate::promise::Promise;
 
 /// What a `then` callback or an async function returns.
 ///
@@ -57,48 +58,23 @@ pub enum Resolution<T> {
     Adopt(Promise<T>),
 }
 
-/// What a script, timer, tick or listener returns: `()`, or a `Result` whose `Err` is a throw.
-/// A promise, from an async callback, is ignored, as in JavaScript.
-#[diagnostic::on_unimplemented(
-    message = "nobody receives the `{Self}` that this callback returns",
-    label = "this returns `{Self}`",
-    note = "end it with a semicolon, or return `Result<(), jsloop::Error>` to be able to throw"
-)]
-pub trait Completion {
-    /// `Err` if it threw.
-    fn into_result(self) -> Result<(), Error>;
-}
-
-/// `!`, which stable Rust lets us name only as what a function returns.
-pub(crate) type Never = <fn() -> ! as never::Returns>::Output;
-
-mod never {
-    pub trait Returns {
-        type Output;
-    }
-
-    impl<T> Returns for fn() -> T {
-        type Output = T;
-    }
-}
-
 macro_rules! outcome {
     ([$($generics:tt)*] $type:ty => $value:ty, $resolve:expr, $may_adopt:literal) => {
         #[diagnostic::do_not_recommend]
-        impl<$($generics)*> Outcome for $type where $value: Clone + 'static {
+        impl<$($generics)*> $crate::Outcome for $type where $value: Clone + 'static {
             type Value = $value;
             const MAY_ADOPT: bool = $may_adopt;
 
             #[inline]
-            fn into_resolution(self) -> Resolution<$value> {
+            fn into_resolution(self) -> $crate::Resolution<$value> {
                 $resolve(self)
             }
         }
 
         #[diagnostic::do_not_recommend]
-        impl<$($generics)*> OutcomeOf<$value> for $type {
+        impl<$($generics)*> $crate::OutcomeOf<$value> for $type {
             #[inline]
-            fn into_resolution_of(self) -> Resolution<$value> {
+            fn into_resolution_of(self) -> $crate::Resolution<$value> {
                 $resolve(self)
             }
         }
@@ -108,10 +84,13 @@ macro_rules! outcome {
 /// Declares types to be plain values.
 macro_rules! values {
     ([$($generics:tt)*] $type:ty) => {
-        outcome!([$($generics)*] $type => $type, Resolution::Value, false);
+        $crate::promise::outcome::outcome!([$($generics)*] $type => $type, $crate::Resolution::Value, false);
     };
-    ($generics:tt $($type:ty),+) => { $(values!($generics $type);)+ };
+    ($generics:tt $($type:ty),+) => { $($crate::promise::outcome::values!($generics $type);)+ };
 }
+pub(crate) use {outcome, values};
+
+ignored!([T] Promise<T>);
 
 outcome!([T] Result<T, Error> => T, Resolution::from, false);
 outcome!([T] Promise<T> => T, Resolution::Adopt, true);
@@ -158,36 +137,6 @@ impl Outcome for Never {
 #[diagnostic::do_not_recommend]
 impl<T> OutcomeOf<T> for Never {
     fn into_resolution_of(self) -> Resolution<T> {
-        self
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl Completion for () {
-    #[inline]
-    fn into_result(self) -> Result<(), Error> {
-        Ok(())
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl Completion for Result<(), Error> {
-    #[inline]
-    fn into_result(self) -> Result<(), Error> {
-        self
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<T> Completion for Promise<T> {
-    fn into_result(self) -> Result<(), Error> {
-        Ok(())
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl Completion for Never {
-    fn into_result(self) -> Result<(), Error> {
         self
     }
 }
