@@ -64,7 +64,9 @@ impl View {
             Some("1") => Ok(Some(View::Timeline)),
             _ => match ViewFile::new(&value) {
                 Ok(file) => Ok(Some(View::File(file))),
-                Err(error) => Err(format!("JSLOOP_EXPLAIN is 1 or a file to write, and {error}")),
+                Err(error) => {
+                    Err(format!("JSLOOP_EXPLAIN: {error} (1 shows the timeline instead)"))
+                }
             },
         }
     }

@@ -207,8 +207,10 @@ impl<'a> Referee<'a> {
             Some(due) => (due - timer.due?).abs() <= CLOSE,
             // A request that no poll phase has looked at yet could not have come first.
             None => {
-                self.trace.steps[timer.ran?].turn > self.trace.steps[request.queued?].turn
-                    || pass.ms - timer.due? < CLOSE
+                let step = |index: usize| &self.trace.steps[index];
+                let had_a_chance = step(timer.ran?).turn > step(request.queued?).turn
+                    || pass.ms - timer.due? < CLOSE;
+                had_a_chance && request.ran.is_none_or(|ran| step(ran).ms - pass.ms < HICCUP)
             }
         };
         (close && self.blocked_since(timer, pass.step)? < timer.delay?)

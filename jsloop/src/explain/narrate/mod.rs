@@ -27,7 +27,9 @@ pub(super) struct Notes<'a> {
 
 pub(super) fn add_sentences(trace: &mut Trace, notes: &Notes<'_>) {
     let mut known = FxHashMap::default();
-    let mut scene = Scene { trace, notes, places: Places::default(), index: 0, previous: None };
+    let has_polls = trace.steps.iter().any(|step| step.action == Action::Poll);
+    let mut scene =
+        Scene { trace, notes, has_polls, places: Places::default(), index: 0, previous: None };
     let mut says = Vec::with_capacity(trace.steps.len());
     for (index, step) in trace.steps.iter().enumerate() {
         step.moves.iter().for_each(|&change| scene.places.apply(change, &trace.works));
@@ -49,6 +51,8 @@ struct Scene<'a> {
     notes: &'a Notes<'a>,
     places: Places,
     index: usize,
+    /// Whether the program is Rust, whose async functions are seen being polled.
+    has_polls: bool,
     /// The work that finished last.
     previous: Option<usize>,
 }
@@ -355,7 +359,7 @@ impl Scene<'_> {
                 format!("The error \"{}\" ends the program.", excerpt(error))
             }
             Some(Fact::End { code, early: true, .. }) => {
-                format!("The program exits at its own request, with code {code}.")
+                format!("The program exits early, with code {code}.")
             }
             Some(Fact::End { .. }) if self.in_browser() => {
                 "Nothing is left to run or to wait for.".into()

@@ -2,7 +2,7 @@
 
 use super::{JOBS, Scene, TASKS};
 use crate::explain::precedence::changed_delay;
-use crate::explain::trace::{HostName, Kind, Phase, Place};
+use crate::explain::trace::{Action, HostName, Kind, Phase, Place};
 use crate::explain::words::ms;
 
 /// A timer that runs this many milliseconds after it was due is called late.
@@ -140,7 +140,11 @@ impl Scene<'_> {
             }
             _ => "After each callback, all microtasks run before the loop moves on",
         };
+        let does_nothing = self.trace.steps[self.index + 1].action == Action::Finish;
         let (runs, aside) = match work.kind {
+            Kind::Await | Kind::Wake if self.has_polls && does_nothing => {
+                ("gets its turn", " Its future is gone, so nothing is resumed.")
+            }
             Kind::Await => ("carries on from its `await`", ""),
             // With no handler for how its promise settled, such a job only passes the result on.
             Kind::Then | Kind::Catch => ("gets its turn", ""),

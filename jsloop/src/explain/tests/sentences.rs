@@ -39,6 +39,13 @@ fn the_rest_of_an_async_function_beats_a_timer() {
 }
 
 #[test]
+fn a_future_that_has_gone_is_not_said_to_resume() {
+    let trace =
+        trace(|| _ = spawn(async { drop(futures::future::select(sleep(1), sleep(50)).await) }));
+    assert_says(said_at(&trace, Action::Run).last().unwrap(), "nothing is resumed");
+}
+
+#[test]
 fn ticks_and_microtasks_swap_places_in_a_module() {
     let script = || {
         queue_microtask(|| log!("microtask"));
@@ -170,7 +177,7 @@ fn a_handled_throw_explains_the_skipped_drain() {
 fn the_last_step_says_how_it_ended_and_what_never_ran() {
     let last = |trace: Trace| said_at(&trace, Action::End)[0].to_owned();
     assert_says(&last(trace(|| _ = set_timeout(|| (), 9).unref())), "it was unref'd");
-    assert_says(&last(trace(|| process::exit(3))), "its own request, with code 3");
+    assert_says(&last(trace(|| process::exit(3))), "exits early, with code 3");
     let failed = trace(|| _ = Promise::<()>::reject(Error::new("boom")));
     assert_eq!((failed.end.code, failed.end.error.as_deref()), (Some(1), Some("boom")));
     assert_says(said_at(&failed, Action::Throw)[1], "no `unhandledRejection` listener");
