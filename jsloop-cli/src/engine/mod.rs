@@ -10,6 +10,8 @@ pub mod callback;
 mod frames;
 mod jobs;
 mod json;
+mod json_syntax;
+mod messages;
 mod meter;
 mod probes;
 pub mod script;
@@ -57,6 +59,8 @@ impl Engine {
         // The probes stop a recursion first. The engine's own error cannot be caught.
         cx.runtime_limits_mut().set_recursion_limit(3 * probes::MAX_DEPTH);
         cx.runtime_limits_mut().set_stack_size_limit(usize::MAX);
+        // Code from `eval` has no probes, so only this can end its loops.
+        cx.runtime_limits_mut().set_loop_iteration_limit(options.limits.steps.saturating_mul(2));
         crate::inspect::install(&mut cx)?;
         stack::install(&mut cx);
         json::install(&mut cx)?;

@@ -98,7 +98,7 @@ fn skip(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
     };
     let turns = ((bound - from).ceil() - 1.0).max(0.0);
     state.within(state.meter.skip_turns(turns))?;
-    Ok((from + turns).into())
+    Ok(if turns.is_finite() { (from + turns).into() } else { counter.clone() })
 }
 
 /// `finish(loop, ...variables)` runs a loop of arithmetic to its end, and gives the variables that

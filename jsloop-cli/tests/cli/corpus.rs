@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jsloop_lessons::Host;
 use serde::Deserialize;
 
-use crate::program::{jsloop, run};
+use crate::program::{jsloop, run, save};
 
 #[derive(Deserialize)]
 struct Recording {
@@ -13,7 +13,7 @@ struct Recording {
     exit: i32,
 }
 
-fn check(folder: &str) {
+fn check(folder: &str, command: &[&str]) {
     let folder = format!("{}/../tests/corpus/{folder}", env!("CARGO_MANIFEST_DIR"));
     let json = std::fs::read_to_string(format!("{folder}/expected.json")).unwrap();
     let cases: BTreeMap<String, BTreeMap<String, Recording>> = serde_json::from_str(&json).unwrap();
@@ -24,7 +24,8 @@ fn check(folder: &str) {
     let mut wrong = Vec::new();
     for (name, hosts) in &cases {
         for (host, recording) in hosts {
-            let ran = jsloop(&["run", "--host", host, &format!("{folder}/{name}.js")], "");
+            let ran =
+                jsloop(&[command, &["--host", host, &format!("{folder}/{name}.js")]].concat(), "");
             if !recording.outputs.contains(&ran.stdout) || ran.code != Some(recording.exit) {
                 wrong.push(format!(
                     "{name} on {host}: expected {:?}, got {ran:?}",
@@ -38,17 +39,23 @@ fn check(folder: &str) {
 
 #[test]
 fn ordering_cases() {
-    check("cases");
+    check("cases", &["run"]);
 }
 
 #[test]
 fn bug_reports() {
-    check("reports");
+    check("reports", &["run"]);
 }
 
 #[test]
 fn learners_programs() {
-    check("learners");
+    check("learners", &["run"]);
+}
+
+/// A watched run has more probes, which must change nothing.
+#[test]
+fn learners_programs_while_watched() {
+    check("learners", &["explain", "--out", &save("learners.json", "")]);
 }
 
 #[test]

@@ -5,7 +5,10 @@ const { DOMException } = load('errors');
 
 const permit = Symbol('permit');
 const defaultReason = () =>
-  new DOMException(host.isBrowser ? 'signal is aborted without reason' : 'This operation was aborted', 'AbortError');
+  new DOMException(
+    host.isBrowser ? 'signal is aborted without reason' : 'This operation was aborted',
+    'AbortError',
+  );
 
 // Marks a signal and those that follow it as aborted, and gives the steps that tell the listeners.
 let abort;
@@ -32,8 +35,12 @@ class AbortSignal extends EventTarget {
     if (given !== permit) throw new TypeError('Illegal constructor');
     super();
   }
-  get aborted() { return this.#aborted; }
-  get reason() { return this.#reason; }
+  get aborted() {
+    return this.#aborted;
+  }
+  get reason() {
+    return this.#reason;
+  }
   throwIfAborted() {
     if (this.#aborted) throw this.#reason;
   }
@@ -44,7 +51,9 @@ class AbortSignal extends EventTarget {
   }
   static timeout(delay) {
     const signal = new AbortSignal(permit);
-    const message = host.isBrowser ? 'signal timed out' : 'The operation was aborted due to timeout';
+    const message = host.isBrowser
+      ? 'signal timed out'
+      : 'The operation was aborted due to timeout';
     host.signalTimeout(delay, () => abort(signal, new DOMException(message, 'TimeoutError')));
     return signal;
   }
@@ -64,7 +73,9 @@ defineHandler(AbortSignal.prototype, 'abort');
 
 class AbortController {
   #signal = new AbortSignal(permit);
-  get signal() { return this.#signal; }
+  get signal() {
+    return this.#signal;
+  }
   abort(reason = defaultReason()) {
     for (const step of abort(this.#signal, reason)) step();
   }

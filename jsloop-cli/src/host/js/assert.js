@@ -6,13 +6,21 @@ class AssertionError extends Error {
   constructor({ message, actual, expected, operator }) {
     super(message ?? `${host.inspect(actual)} ${operator} ${host.inspect(expected)}`);
     host.hide(this, 'name', 'AssertionError');
-    Object.assign(this, { generatedMessage: message === undefined, code: 'ERR_ASSERTION', actual, expected, operator });
+    Object.assign(this, {
+      generatedMessage: message === undefined,
+      code: 'ERR_ASSERTION',
+      actual,
+      expected,
+      operator,
+    });
   }
 }
 
 const comparison = (operator, holds) => (actual, expected, message) => {
   if (holds(actual, expected)) return;
-  throw message instanceof Error ? message : new AssertionError({ message, actual, expected, operator });
+  throw message instanceof Error
+    ? message
+    : new AssertionError({ message, actual, expected, operator });
 };
 
 function fail(message = 'Failed') {
@@ -22,15 +30,23 @@ function fail(message = 'Failed') {
 function checkThrown(error, expected, message) {
   if (expected === undefined || typeof expected === 'string') return;
   if (expected === Error || expected.prototype instanceof Error) {
-    if (!(error instanceof expected)) fail(message ?? `The error is expected to be an instance of "${expected.name}"`);
+    if (!(error instanceof expected))
+      fail(message ?? `The error is expected to be an instance of "${expected.name}"`);
   } else if (expected instanceof RegExp) {
     strict.match(String(error), expected, message);
   } else if (typeof expected === 'function') {
     strict.equal(expected(error), true, message);
   } else {
-    const keys = expected instanceof Error ? ['name', 'message', ...Object.keys(expected)] : Object.keys(expected);
+    const keys =
+      expected instanceof Error
+        ? ['name', 'message', ...Object.keys(expected)]
+        : Object.keys(expected);
     for (const key of keys) {
-      strict[expected[key] instanceof RegExp ? 'match' : 'deepEqual'](error[key], expected[key], message);
+      strict[expected[key] instanceof RegExp ? 'match' : 'deepEqual'](
+        error[key],
+        expected[key],
+        message,
+      );
     }
   }
 }

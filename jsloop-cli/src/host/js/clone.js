@@ -15,7 +15,8 @@ function clone(root, moved) {
     if (value instanceof Map) value.forEach((item, key) => result.set(copy(key), copy(item)));
     else if (value instanceof Set) value.forEach((item) => result.add(copy(item)));
     else if (!made) for (const key of Object.keys(value)) result[key] = copy(value[key]);
-    else if (value instanceof Error && 'cause' in value) host.hide(result, 'cause', copy(value.cause));
+    else if (value instanceof Error && 'cause' in value)
+      host.hide(result, 'cause', copy(value.cause));
     return result;
   }
   return copy(root);

@@ -1,6 +1,12 @@
 // Error classes that belong to the hosts rather than to the language.
 
-const legacyCodes = { InvalidCharacterError: 5, InvalidStateError: 11, AbortError: 20, TimeoutError: 23, DataCloneError: 25 };
+const legacyCodes = {
+  InvalidCharacterError: 5,
+  InvalidStateError: 11,
+  AbortError: 20,
+  TimeoutError: 23,
+  DataCloneError: 25,
+};
 
 class DOMException extends Error {
   #name;

@@ -7,7 +7,13 @@ class Event {
   #type;
   #init;
   #timeStamp = host.now();
-  #progress = { target: null, currentTarget: null, prevented: false, stopped: false, trusted: false };
+  #progress = {
+    target: null,
+    currentTarget: null,
+    prevented: false,
+    stopped: false,
+    trusted: false,
+  };
   static {
     progress = (event) => event.#progress;
   }
@@ -16,16 +22,36 @@ class Event {
     this.#type = String(type);
     this.#init = { ...init };
   }
-  get type() { return this.#type; }
-  get timeStamp() { return this.#timeStamp; }
-  get bubbles() { return Boolean(this.#init.bubbles); }
-  get cancelable() { return Boolean(this.#init.cancelable); }
-  get composed() { return Boolean(this.#init.composed); }
-  get target() { return this.#progress.target; }
-  get currentTarget() { return this.#progress.currentTarget; }
-  get eventPhase() { return this.currentTarget ? 2 : 0; }
-  get defaultPrevented() { return this.#progress.prevented; }
-  get isTrusted() { return this.#progress.trusted; }
+  get type() {
+    return this.#type;
+  }
+  get timeStamp() {
+    return this.#timeStamp;
+  }
+  get bubbles() {
+    return Boolean(this.#init.bubbles);
+  }
+  get cancelable() {
+    return Boolean(this.#init.cancelable);
+  }
+  get composed() {
+    return Boolean(this.#init.composed);
+  }
+  get target() {
+    return this.#progress.target;
+  }
+  get currentTarget() {
+    return this.#progress.currentTarget;
+  }
+  get eventPhase() {
+    return this.currentTarget ? 2 : 0;
+  }
+  get defaultPrevented() {
+    return this.#progress.prevented;
+  }
+  get isTrusted() {
+    return this.#progress.trusted;
+  }
   preventDefault() {
     this.#progress.prevented = this.cancelable;
   }
@@ -58,7 +84,8 @@ function eventClass(name, defaults) {
 const records = new WeakMap();
 
 function record(target = globalThis) {
-  if (!records.has(target)) records.set(target, { listeners: new Map(), handlers: {}, parent: null });
+  if (!records.has(target))
+    records.set(target, { listeners: new Map(), handlers: {}, parent: null });
   return records.get(target);
 }
 
@@ -66,19 +93,29 @@ const listenersOf = (target, type) => record(target).listeners.get(String(type))
 const captures = (options) => Boolean(typeof options === 'object' ? options?.capture : options);
 
 function find(target, type, callback, options) {
-  return listenersOf(target, type).find((it) => it.callback === callback && it.capture === captures(options));
+  return listenersOf(target, type).find(
+    (it) => it.callback === callback && it.capture === captures(options),
+  );
 }
 
 function remove(target, type, listener) {
   listener.removed = true;
-  record(target).listeners.set(String(type), listenersOf(target, type).filter((it) => it !== listener));
+  record(target).listeners.set(
+    String(type),
+    listenersOf(target, type).filter((it) => it !== listener),
+  );
 }
 
 class EventTarget {
   addEventListener(type, callback, options) {
     const signal = options?.signal;
     if (callback == null || signal?.aborted || find(this, type, callback, options)) return;
-    const listener = { callback, capture: captures(options), once: Boolean(options?.once), removed: false };
+    const listener = {
+      callback,
+      capture: captures(options),
+      once: Boolean(options?.once),
+      removed: false,
+    };
     record(this).listeners.set(String(type), [...listenersOf(this, type), listener]);
     signal?.addEventListener('abort', () => remove(this, type, listener));
   }
@@ -100,7 +137,8 @@ function* calls(target, event) {
   for (const [stop, capture] of route(target, event)) {
     state.currentTarget = stop;
     for (const listener of listenersOf(stop, event.type)) {
-      if (listener.removed || state.stopped || (host.isBrowser && listener.capture !== capture)) continue;
+      if (listener.removed || state.stopped || (host.isBrowser && listener.capture !== capture))
+        continue;
       if (listener.once) remove(stop, event.type, listener);
       yield () => invoke(listener.callback, stop, event);
     }
@@ -120,9 +158,13 @@ function route(target, event) {
 
 // A listener's error spares the other listeners. Node raises it from a tick, a browser at once.
 function invoke(callback, target, event) {
-  const rethrow = (error) => host.nextTick(() => { throw error; });
+  const rethrow = (error) =>
+    host.nextTick(() => {
+      throw error;
+    });
   try {
-    const result = typeof callback === 'function' ? callback.call(target, event) : callback.handleEvent(event);
+    const result =
+      typeof callback === 'function' ? callback.call(target, event) : callback.handleEvent(event);
     if (!host.isBrowser && typeof result?.then === 'function') result.then(undefined, rethrow);
   } catch (error) {
     host.caught(error);
@@ -139,7 +181,11 @@ function fire(target, event) {
 }
 
 // Adds a property such as `onabort`, whose function takes its turn from when it was first set.
-function defineHandler(holder, type, adapt = (handler, target, event) => handler.call(target, event)) {
+function defineHandler(
+  holder,
+  type,
+  adapt = (handler, target, event) => handler.call(target, event),
+) {
   Object.defineProperty(holder, `on${type}`, {
     configurable: true,
     get() {
@@ -149,7 +195,11 @@ function defineHandler(holder, type, adapt = (handler, target, event) => handler
       const { handlers } = record(this);
       const isFirst = !(type in handlers);
       handlers[type] = typeof handler === 'function' ? handler : null;
-      if (isFirst) this.addEventListener(type, (event) => handlers[type] && adapt(handlers[type], this, event));
+      if (isFirst)
+        this.addEventListener(
+          type,
+          (event) => handlers[type] && adapt(handlers[type], this, event),
+        );
       this[handlerSet]?.(type, handlers[type]);
     },
   });
@@ -162,4 +212,14 @@ function setParent(target, parent) {
 
 const CustomEvent = eventClass('CustomEvent', { detail: null });
 
-return { Event, CustomEvent, EventTarget, eventClass, defineHandler, handlerSet, fire, listenersOf, setParent };
+return {
+  Event,
+  CustomEvent,
+  EventTarget,
+  eventClass,
+  defineHandler,
+  handlerSet,
+  fire,
+  listenersOf,
+  setParent,
+};

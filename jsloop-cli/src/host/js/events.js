@@ -71,11 +71,13 @@ function unhandled(error) {
 }
 
 function captureRejection(emitter, result, name, args) {
-  result.then(undefined, (error) => host.nextTick(() => {
-    const handler = emitter[EventEmitter.captureRejectionSymbol];
-    if (handler) handler.call(emitter, error, name, ...args);
-    else emitter.emit('error', error);
-  }));
+  result.then(undefined, (error) =>
+    host.nextTick(() => {
+      const handler = emitter[EventEmitter.captureRejectionSymbol];
+      if (handler) handler.call(emitter, error, name, ...args);
+      else emitter.emit('error', error);
+    }),
+  );
 }
 
 const methods = {
@@ -103,7 +105,9 @@ const methods = {
   },
   removeAllListeners(...names) {
     const last = (name) => Number(name === 'removeListener');
-    for (const name of names.length > 0 ? names : this.eventNames().sort((a, b) => last(a) - last(b))) {
+    for (const name of names.length > 0
+      ? names
+      : this.eventNames().sort((a, b) => last(a) - last(b))) {
       for (const listener of stored(this, name).toReversed()) this.removeListener(name, listener);
     }
     return this;
@@ -150,7 +154,9 @@ Object.assign(EventEmitter.prototype, methods, {
 function watch(source, name, signal, onValue, onError) {
   const stops = [];
   function listen(target, event, listener) {
-    const [on, off] = target.on ? ['on', 'removeListener'] : ['addEventListener', 'removeEventListener'];
+    const [on, off] = target.on
+      ? ['on', 'removeListener']
+      : ['addEventListener', 'removeEventListener'];
     target[on](event, listener);
     stops.push(() => target[off](event, listener));
   }

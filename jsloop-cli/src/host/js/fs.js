@@ -7,13 +7,27 @@ class Stats {
   constructor({ atimeMs, mtimeMs, ctimeMs, birthtimeMs, ...rest }) {
     Object.assign(this, rest, { atimeMs, mtimeMs, ctimeMs, birthtimeMs });
   }
-  get atime() { return new Date(this.atimeMs); }
-  get mtime() { return new Date(this.mtimeMs); }
-  get ctime() { return new Date(this.ctimeMs); }
-  get birthtime() { return new Date(this.birthtimeMs); }
-  isFile() { return (this.mode & 0o170000) === 0o100000; }
-  isDirectory() { return (this.mode & 0o170000) === 0o040000; }
-  isSymbolicLink() { return (this.mode & 0o170000) === 0o120000; }
+  get atime() {
+    return new Date(this.atimeMs);
+  }
+  get mtime() {
+    return new Date(this.mtimeMs);
+  }
+  get ctime() {
+    return new Date(this.ctimeMs);
+  }
+  get birthtime() {
+    return new Date(this.birthtimeMs);
+  }
+  isFile() {
+    return (this.mode & 0o170000) === 0o100000;
+  }
+  isDirectory() {
+    return (this.mode & 0o170000) === 0o040000;
+  }
+  isSymbolicLink() {
+    return (this.mode & 0o170000) === 0o120000;
+  }
 }
 
 function pathOf(path) {
@@ -33,7 +47,8 @@ const operations = {
   lstat: (path) => new Stats(host.fs('lstat', path)),
   access: (path) => void host.fs('access', path),
   readdir(path, options) {
-    if (options?.withFileTypes || options?.recursive) throw host.unsupported('the options of fs.readdir');
+    if (options?.withFileTypes || options?.recursive)
+      throw host.unsupported('the options of fs.readdir');
     return host.fs('scandir', path);
   },
 };
@@ -81,7 +96,9 @@ for (const name of Object.keys(operations)) {
   Object.assign(fs, styles);
   fs.promises[name] = async (path, options) => {
     if (options?.signal?.aborted) throw load('errors').aborted(options.signal);
-    const { error, value } = await new Promise((resolve) => request(name, pathOf(path), options, resolve));
+    const { error, value } = await new Promise((resolve) =>
+      request(name, pathOf(path), options, resolve),
+    );
     if (error) throw error;
     return value;
   };
@@ -90,7 +107,12 @@ for (const name of Object.keys(operations)) {
 fs.existsSync = (path) => !attempt('access', pathOf(path)).error;
 fs.promises.constants = fs.constants;
 
-const others = 'appendFile chmod copyFile cp mkdir mkdtemp open opendir readlink realpath rename rm rmdir unlink writeFile';
+const others =
+  'appendFile chmod copyFile cp mkdir mkdtemp open opendir readlink realpath rename rm rmdir unlink writeFile';
 host.lacking(fs.promises, 'fs.promises', `${others} watch`);
 const descriptors = `${others} close fstat read write`;
-return host.lacking(fs, 'fs', `${descriptors} ${descriptors.replace(/\w+/g, '$&Sync')} createReadStream createWriteStream exists watch watchFile`);
+return host.lacking(
+  fs,
+  'fs',
+  `${descriptors} ${descriptors.replace(/\w+/g, '$&Sync')} createReadStream createWriteStream exists watch watchFile`,
+);

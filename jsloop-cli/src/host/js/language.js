@@ -1,7 +1,8 @@
 // Parts of the language that the engine lacks or gets wrong.
 
 async function fromAsync(items, map, receiver) {
-  if (map !== undefined && typeof map !== 'function') throw new TypeError(`${host.inspect(map)} is not a function`);
+  if (map !== undefined && typeof map !== 'function')
+    throw new TypeError(`${host.inspect(map)} is not a function`);
   const result = [];
   const isAsync = Boolean(items[Symbol.asyncIterator]);
   const key = isAsync ? Symbol.asyncIterator : Symbol.iterator;

@@ -9,10 +9,15 @@ function expectPlain(method, locale, options, known) {
 }
 
 function number(locale, options = {}) {
-  expectPlain('toLocaleString', locale, options, ['minimumFractionDigits', 'maximumFractionDigits']);
+  expectPlain('toLocaleString', locale, options, [
+    'minimumFractionDigits',
+    'maximumFractionDigits',
+  ]);
   const value = this.valueOf();
-  if (typeof value === 'number' && !Number.isFinite(value)) return String(value).replace('Infinity', '∞');
-  const { minimumFractionDigits: fewest = 0, maximumFractionDigits: most = Math.max(fewest, 3) } = options;
+  if (typeof value === 'number' && !Number.isFinite(value))
+    return String(value).replace('Infinity', '∞');
+  const { minimumFractionDigits: fewest = 0, maximumFractionDigits: most = Math.max(fewest, 3) } =
+    options;
   const isWhole = typeof value === 'bigint' || Number.isInteger(value);
   const [whole, fraction = ''] = (isWhole ? String(BigInt(value)) : value.toFixed(most)).split('.');
   const digits = fraction.replace(/0+$/, '').padEnd(fewest, '0');
@@ -25,21 +30,26 @@ const day = (date) => `${date.getMonth() + 1}/${date.getDate()}/${date.getFullYe
 function clock(date, { hour12 = true }) {
   const rest = `${twoDigits(date.getMinutes())}:${twoDigits(date.getSeconds())}`;
   const hours = date.getHours();
-  return hour12 ? `${hours % 12 || 12}:${rest} ${hours < 12 ? 'AM' : 'PM'}` : `${twoDigits(hours)}:${rest}`;
+  return hour12
+    ? `${hours % 12 || 12}:${rest} ${hours < 12 ? 'AM' : 'PM'}`
+    : `${twoDigits(hours)}:${rest}`;
 }
 
-const dated = (method, show) => function (locale, options = {}) {
-  expectPlain(method, locale, options, ['hour12']);
-  return Number.isNaN(this.getTime()) ? 'Invalid Date' : show(this, options);
-};
+const dated = (method, show) =>
+  function (locale, options = {}) {
+    expectPlain(method, locale, options, ['hour12']);
+    return Number.isNaN(this.getTime()) ? 'Invalid Date' : show(this, options);
+  };
 
 // Compares as a dictionary does: by letters first, then accents, and then lower case before upper.
 function localeCompare(other, locale, options = {}) {
   expectPlain('localeCompare', locale, options, ['numeric', 'sensitivity']);
-  const padded = (text) => (options.numeric ? text.replace(/\d+/g, (digits) => digits.padStart(30, '0')) : text);
+  const padded = (text) =>
+    options.numeric ? text.replace(/\d+/g, (digits) => digits.padStart(30, '0')) : text;
   const accented = (text) => padded(text).toLowerCase().normalize('NFD');
   const letters = (text) => accented(text).replace(/[\u0300-\u036f]/g, '');
-  const cased = (text) => [...text].map((letter) => Number(letter !== letter.toLowerCase())).join('');
+  const cased = (text) =>
+    [...text].map((letter) => Number(letter !== letter.toLowerCase())).join('');
   const levels = { base: [letters], accent: [letters, accented], case: [letters, cased] };
   for (const key of levels[options.sensitivity] ?? [letters, accented, cased]) {
     const [a, b] = [key(String(this)), key(String(other))];

@@ -1,8 +1,14 @@
 // MessageChannel. Each message is a task of the loop's; a port only holds those sent before it starts.
 
-const { EventTarget, eventClass, defineHandler, handlerSet, fire, listenersOf } = load('event_target');
+const { EventTarget, eventClass, defineHandler, handlerSet, fire, listenersOf } =
+  load('event_target');
 
-const MessageEvent = eventClass('MessageEvent', { data: null, origin: '', source: null, ports: [] });
+const MessageEvent = eventClass('MessageEvent', {
+  data: null,
+  origin: '',
+  source: null,
+  ports: [],
+});
 let portsMade = 0;
 let entangle;
 
@@ -22,7 +28,9 @@ class MessagePort extends EventTarget {
     };
   }
   postMessage(value, transfer) {
-    const ports = (Array.isArray(transfer) ? transfer : transfer?.transfer ?? []).filter((it) => it instanceof MessagePort);
+    const ports = (Array.isArray(transfer) ? transfer : (transfer?.transfer ?? [])).filter(
+      (it) => it instanceof MessagePort,
+    );
     const data = load('clone').clone(value, ports);
     if (!this.#closed && !this.#other.#closed) this.#other.#receive({ data, ports });
   }
@@ -54,7 +62,8 @@ class MessagePort extends EventTarget {
   }
   // In Node an open port with a listener keeps the process alive.
   #updateHold(listening = listenersOf(this, 'message').length > 0) {
-    const holds = !host.isBrowser && listening && this.#referenced && !this.#closed && !this.#other.#closed;
+    const holds =
+      !host.isBrowser && listening && this.#referenced && !this.#closed && !this.#other.#closed;
     if (holds) {
       this.#release ??= host.holdOpen();
     } else {
@@ -118,5 +127,11 @@ class MessageChannel {
   }
 }
 
-const exported = { MessageChannel, MessagePort, MessageEvent, isMainThread: true, parentPort: null };
+const exported = {
+  MessageChannel,
+  MessagePort,
+  MessageEvent,
+  isMainThread: true,
+  parentPort: null,
+};
 return host.lacking(exported, 'worker_threads', 'Worker BroadcastChannel receiveMessageOnPort');

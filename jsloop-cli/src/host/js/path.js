@@ -14,7 +14,8 @@ const isAbsolute = (path) => path.startsWith('/');
 const trimmed = (path) => path.replace(/(.)\/+$/, '$1');
 
 function join(...parts) {
-  for (const part of parts) if (typeof part !== 'string') throw host.wrongType('path', 'of type string', part);
+  for (const part of parts)
+    if (typeof part !== 'string') throw host.wrongType('path', 'of type string', part);
   return normalize(parts.filter(Boolean).join('/'));
 }
 
@@ -38,5 +39,15 @@ function extname(path) {
   return name.lastIndexOf('.') > 0 && name !== '..' ? name.slice(name.lastIndexOf('.')) : '';
 }
 
-const path = { sep: '/', delimiter: ':', normalize, isAbsolute, join, resolve, dirname, basename, extname };
+const path = {
+  sep: '/',
+  delimiter: ':',
+  normalize,
+  isAbsolute,
+  join,
+  resolve,
+  dirname,
+  basename,
+  extname,
+};
 return host.lacking(path, 'path', 'format parse relative');

@@ -12,7 +12,10 @@ function timeOf(mark, otherwise) {
   if (mark === undefined || typeof mark === 'number') return mark ?? otherwise;
   const entry = entries.findLast((it) => it.entryType === 'mark' && it.name === mark);
   if (entry) return entry.startTime;
-  throw new (load('errors').DOMException)(`The "${mark}" performance mark has not been set`, 'SyntaxError');
+  throw new (load('errors').DOMException)(
+    `The "${mark}" performance mark has not been set`,
+    'SyntaxError',
+  );
 }
 
 const performance = {
@@ -29,4 +32,8 @@ const performance = {
 };
 host.lacking(performance, 'performance', 'clearMarks clearMeasures eventLoopUtilization timerify');
 
-return host.lacking({ performance }, 'perf_hooks', 'PerformanceObserver createHistogram monitorEventLoopDelay');
+return host.lacking(
+  { performance },
+  'perf_hooks',
+  'PerformanceObserver createHistogram monitorEventLoopDelay',
+);

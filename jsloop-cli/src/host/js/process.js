@@ -19,7 +19,7 @@ Object.defineProperty(process, 'exitCode', {
   enumerable: true,
   get: () => exitCode ?? (host.exitCode() || undefined),
   set(code) {
-    const number = typeof code === 'string' && code !== '' ? Number(code) : code ?? 0;
+    const number = typeof code === 'string' && code !== '' ? Number(code) : (code ?? 0);
     if (!Number.isInteger(number)) throw host.wrongType('code', 'of type number', code);
     exitCode = code == null ? undefined : number;
     host.setExitCode(number);
@@ -55,7 +55,11 @@ function output(fd) {
   let last = null;
   function write(chunk, encoding, callback = encoding) {
     if (typeof chunk !== 'string' && !(chunk instanceof Uint8Array)) {
-      throw host.wrongType('chunk', 'of type string or an instance of Buffer, TypedArray, or DataView', chunk);
+      throw host.wrongType(
+        'chunk',
+        'of type string or an instance of Buffer, TypedArray, or DataView',
+        chunk,
+      );
     }
     host.write(fd, typeof chunk === 'string' ? chunk : host.decode(chunk));
     if (typeof callback !== 'function') {
@@ -72,7 +76,11 @@ function output(fd) {
     }
     return true;
   }
-  return host.lacking(Object.assign(new EventEmitter(), { fd, write }), 'process.stdout', 'end cork uncork pipe');
+  return host.lacking(
+    Object.assign(new EventEmitter(), { fd, write }),
+    'process.stdout',
+    'end cork uncork pipe',
+  );
 }
 
 Object.assign(process, {
@@ -97,4 +105,8 @@ Object.defineProperty(process, 'stdin', {
     throw host.unsupported('process.stdin');
   },
 });
-return host.lacking(process, 'process', 'abort chdir cpuUsage getActiveResourcesInfo kill memoryUsage resourceUsage setUncaughtExceptionCaptureCallback _getActiveHandles _tickCallback');
+return host.lacking(
+  process,
+  'process',
+  'abort chdir cpuUsage getActiveResourcesInfo kill memoryUsage resourceUsage setUncaughtExceptionCaptureCallback _getActiveHandles _tickCallback',
+);

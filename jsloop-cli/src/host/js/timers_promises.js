@@ -26,7 +26,11 @@ function setTimeout(delay, value, options) {
   if (delay !== undefined && typeof delay !== 'number') {
     return Promise.reject(host.wrongType('delay', 'of type number', delay));
   }
-  return promised((resolve) => timers.setTimeout(resolve, delay, value), timers.clearTimeout, options);
+  return promised(
+    (resolve) => timers.setTimeout(resolve, delay, value),
+    timers.clearTimeout,
+    options,
+  );
 }
 
 function setImmediate(value, options) {
@@ -51,7 +55,10 @@ async function* setInterval(delay, value, { signal, ref = true } = {}) {
   signal?.addEventListener('abort', onAbort);
   try {
     while (!signal?.aborted) {
-      if (owed === 0) await new Promise((resolve) => { wake = resolve; });
+      if (owed === 0)
+        await new Promise((resolve) => {
+          wake = resolve;
+        });
       for (; owed > 0; owed -= 1) yield value;
     }
     throw load('errors').aborted(signal);

@@ -13,7 +13,10 @@ function promisify(original) {
     });
   }
   Object.defineProperty(promised, custom, { value: promised });
-  return Object.defineProperties(promised, { name: { value: original.name }, length: { value: original.length } });
+  return Object.defineProperties(promised, {
+    name: { value: original.name },
+    length: { value: original.length },
+  });
 }
 promisify.custom = custom;
 
@@ -23,7 +26,10 @@ function callbackify(original) {
     const callback = args.pop();
     host.expectFunction('last', callback);
     const falsy = (reason) =>
-      Object.assign(new Error('Promise was rejected with falsy value'), { code: 'ERR_FALSY_VALUE_REJECTION', reason });
+      Object.assign(new Error('Promise was rejected with falsy value'), {
+        code: 'ERR_FALSY_VALUE_REJECTION',
+        reason,
+      });
     original.apply(this, args).then(
       (value) => host.nextTick(callback.bind(this), null, value),
       (reason) => host.nextTick(callback.bind(this), reason || falsy(reason)),
@@ -36,7 +42,10 @@ function inherits(child, parent) {
   Object.setPrototypeOf(child.prototype, parent.prototype);
 }
 
-const tagged = (...tags) => (value) => tags.includes(Object.prototype.toString.call(value).slice(8, -1));
+const tagged =
+  (...tags) =>
+  (value) =>
+    tags.includes(Object.prototype.toString.call(value).slice(8, -1));
 const types = {
   isPromise: (value) => value instanceof Promise,
   isAsyncFunction: tagged('AsyncFunction', 'AsyncGeneratorFunction'),
@@ -57,4 +66,8 @@ const util = {
   inspect: Object.assign(host.inspect, { custom: host.custom }),
   isDeepStrictEqual: (a, b) => load('equality').equal(a, b, true),
 };
-return host.lacking(util, 'util', 'aborted debuglog deprecate formatWithOptions parseArgs styleText');
+return host.lacking(
+  util,
+  'util',
+  'aborted debuglog deprecate formatWithOptions parseArgs styleText',
+);

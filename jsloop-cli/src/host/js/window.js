@@ -2,8 +2,17 @@
 
 const { Event, EventTarget, eventClass, defineHandler, fire, setParent } = load('event_target');
 
-const ErrorEvent = eventClass('ErrorEvent', { error: undefined, message: '', filename: '', lineno: 0, colno: 0 });
-const PromiseRejectionEvent = eventClass('PromiseRejectionEvent', { promise: undefined, reason: undefined });
+const ErrorEvent = eventClass('ErrorEvent', {
+  error: undefined,
+  message: '',
+  filename: '',
+  lineno: 0,
+  colno: 0,
+});
+const PromiseRejectionEvent = eventClass('PromiseRejectionEvent', {
+  promise: undefined,
+  reason: undefined,
+});
 const MouseEvent = eventClass('MouseEvent', { button: 0, clientX: 0, clientY: 0 });
 const clickEvent = () => new MouseEvent('click', { bubbles: true, cancelable: true });
 const { addEventListener, removeEventListener, dispatchEvent } = EventTarget.prototype;
@@ -46,7 +55,11 @@ class Document extends EventTarget {
   }
 }
 defineHandler(Document.prototype, 'click');
-host.lacking(Document.prototype, 'document', 'createElement createTextNode querySelectorAll getElementsByClassName getElementsByTagName write');
+host.lacking(
+  Document.prototype,
+  'document',
+  'createElement createTextNode querySelectorAll getElementsByClassName getElementsByTagName write',
+);
 
 const document = new Document();
 const button = new HTMLElement('BUTTON', document.body);
@@ -54,13 +67,16 @@ setParent(document, globalThis);
 
 // The `onX` properties of the window. The globals of those names lead here.
 const handlers = {};
-const forwarding = { addEventListener: (type, listener) => addEventListener.call(globalThis, type, listener) };
+const forwarding = {
+  addEventListener: (type, listener) => addEventListener.call(globalThis, type, listener),
+};
 for (const type of ['unhandledrejection', 'rejectionhandled', 'message', 'load', 'click']) {
   defineHandler(handlers, type, (handler, _, event) => handler.call(globalThis, event));
 }
 defineHandler(handlers, 'error', (handler, _, event) => {
   const { message, filename, lineno, colno, error } = event;
-  if (handler.call(globalThis, message, filename, lineno, colno, error) === true) event.preventDefault();
+  if (handler.call(globalThis, message, filename, lineno, colno, error) === true)
+    event.preventDefault();
 });
 Object.assign(handlers, forwarding);
 
@@ -69,7 +85,14 @@ let isReporting = false;
 function* uncaught(error) {
   const { file: filename, line: lineno, column: colno } = host.origin(error);
   const message = `Uncaught ${typeof error === 'symbol' ? error.toString() : error}`;
-  const event = new ErrorEvent('error', { error, message, filename, lineno, colno, cancelable: true });
+  const event = new ErrorEvent('error', {
+    error,
+    message,
+    filename,
+    lineno,
+    colno,
+    cancelable: true,
+  });
   // An error in an error listener goes straight to the console.
   if (!isReporting) {
     isReporting = true;
@@ -84,7 +107,11 @@ function reportError(error) {
 }
 
 function* unhandled(reason, promise) {
-  const event = new PromiseRejectionEvent('unhandledrejection', { reason, promise, cancelable: true });
+  const event = new PromiseRejectionEvent('unhandledrejection', {
+    reason,
+    promise,
+    cancelable: true,
+  });
   yield* fire(globalThis, event);
   if (!event.defaultPrevented) host.printUncaught('Uncaught (in promise)', reason);
 }
@@ -111,7 +138,21 @@ function loaded() {
 const clicked = () => fire(button, clickEvent());
 
 return {
-  ErrorEvent, PromiseRejectionEvent, MouseEvent, document, button, handlers,
-  addEventListener, removeEventListener, dispatchEvent, postMessage, reportError,
-  uncaught, unhandled, handled, clicked, parsed, loaded,
+  ErrorEvent,
+  PromiseRejectionEvent,
+  MouseEvent,
+  document,
+  button,
+  handlers,
+  addEventListener,
+  removeEventListener,
+  dispatchEvent,
+  postMessage,
+  reportError,
+  uncaught,
+  unhandled,
+  handled,
+  clicked,
+  parsed,
+  loaded,
 };

@@ -11,6 +11,9 @@
 //! | `a.b = c` | `(@target = a).b = c` | "Cannot assign to read only property" |
 //! | `yield* x` | `yield* @delegate(x)` | a step that the engine adds |
 
+mod guards;
+mod loops;
+
 use jsloop::Host;
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
@@ -18,7 +21,7 @@ use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 
 use super::arithmetic::{Arithmetic, Turn};
-use super::facts::{Facts, first_key, spell};
+use super::facts::{Facts, first_key};
 use super::map::Insertion;
 use super::{PREFIX, Refusal};
 
@@ -26,17 +29,10 @@ use super::{PREFIX, Refusal};
 /// gets `a + a++`, `text++` and computed method names wrong.
 const CURE: &str = "0&&eval(\"\")";
 
-/// Globals that are never null, so that their members need no guard.
-const ALWAYS_PRESENT: [&str; 8] =
-    ["console", "Promise", "Math", "Date", "Object", "Array", "JSON", "performance"];
-
 /// For `a.b` the engine remembers where it found `b`, and does not notice when a prototype or a
 /// getter has moved it since. A program with any of these words gets `a["b"]`, which is not cached.
 const RESHAPING: [&str; 6] =
     ["delete", "defineProp", "__define", "PrototypeOf", "__proto__", "freeze"];
-
-/// A guard adds brackets, so only this many links of a chain get one.
-const GUARDED_LINKS: usize = 32;
 
 pub fn insertions(
     program: &Program,
@@ -118,117 +114,10 @@ impl<'a> Probes<'_> {
         self.wrap(it.span(), &format!("{{{probe}"), "}", |this| this.listed(it));
     }
 
-    /// `shortcut` runs whenever the loop reports to the meter.
-    fn loop_body(&mut self, head: Span, body: &Statement<'a>, shortcut: &str) {
-        let cure = if self.functions.is_empty() { CURE } else { "" };
-        self.braced(
-            body,
-            &format!("{cure};if(--@fuel<0){{@fuel=@spin({});{shortcut}}}", head.start),
-        );
-    }
-
-    /// Code that finishes a loop of arithmetic outside the engine, if it is one.
-    fn shortcut(&mut self, turn: &Turn) -> String {
-        let Some(compiled) = Arithmetic::compile(turn).filter(|_| self.has_plain_math) else {
-            return String::new();
-        };
-        let names: Vec<&str> = compiled.variables.iter().map(|(name, _)| name.as_str()).collect();
-        // A variable may not exist yet, and one that is only read may be a constant.
-        let mut code = format!(
-            "@held=0;try{{@held=@finish({},{})}}catch{{@caught()}}if(@held){{",
-            self.loops.len(),
-            names.join(",")
-        );
-        for (index, name) in names.iter().enumerate() {
-            code += &format!("if(@held[{index}]!==void 0){name}=@held[{index}];");
-        }
-        self.loops.push(compiled);
-        code + "break}"
-    }
-
     fn function_body(&mut self, start: u32, body: &FunctionBody<'a>) {
         let offset = after_directives(&body.directives, body.span.start + 1);
         self.insert(offset, &format!(";{CURE};@enter({start});"));
         self.visit_statements(&body.statements);
-    }
-
-    /// Calls `@probe(value, ..arguments)` in place of a value that is null or undefined.
-    fn guard(&mut self, it: &Expression<'a>, probe: &str, arguments: &str) {
-        let name = match it.without_parentheses() {
-            Expression::Identifier(name) if ALWAYS_PRESENT.contains(&name.name.as_str()) => None,
-            Expression::Identifier(name) => Some(name.name.as_str()),
-            Expression::ThisExpression(_) => Some("this"),
-            Expression::Super(_)
-            | Expression::FunctionExpression(_)
-            | Expression::ArrowFunctionExpression(_)
-            | Expression::ClassExpression(_)
-            | Expression::NewExpression(_)
-            | Expression::ArrayExpression(_)
-            | Expression::ObjectExpression(_)
-            | Expression::StringLiteral(_) => None,
-            _ => {
-                return self.wrap_expression(
-                    it,
-                    "((@held=",
-                    &format!(")??@{probe}(@held{arguments}))"),
-                );
-            }
-        };
-        match name {
-            Some(name) => self.wrap_expression(it, "(", &format!("??@{probe}({name}{arguments}))")),
-            None => self.visit_expression(it),
-        }
-    }
-
-    fn member_object(&mut self, object: &Expression<'a>, optional: bool) {
-        if optional || !can_be_bracketed(object) {
-            self.visit_expression(object);
-        } else {
-            self.guard(object, "nil", "");
-        }
-    }
-
-    /// `usage` tells `engine::probes` which of V8's wordings applies.
-    fn iterable(&mut self, it: &Expression<'a>, usage: &str) {
-        if matches!(it, Expression::ArrayExpression(_)) {
-            return self.visit_expression(it);
-        }
-        self.wrap_expression(it, "@iterable(", &format!(",'{usage}',{})", literal(&spell(it))));
-    }
-
-    fn destructured(&mut self, value: &Expression<'a>, key: Option<String>) {
-        match key {
-            Some(key) => {
-                let arguments = format!(",{},{}", literal(&key), literal(&spell(value)));
-                self.guard(value, "destructure", &arguments);
-            }
-            None => self.visit_expression(value),
-        }
-    }
-
-    /// When a built-in `swallows` a throw from deep inside its callback, the engine leaves debris on
-    /// its stack, and a call that is still gathering arguments picks that up instead.
-    fn arguments(&mut self, swallows: bool, arguments: &oxc_allocator::Vec<'a, Argument<'a>>) {
-        match arguments
-            .first()
-            .filter(|first| swallows && self.open_calls > 0 && !first.is_spread())
-        {
-            Some(first) => {
-                self.wrap(first.span(), "@contain(", ")", |this| this.visit_argument(first));
-                arguments.iter().skip(1).for_each(|other| self.visit_argument(other));
-            }
-            None => self.visit_arguments(arguments),
-        }
-    }
-
-    /// Turns `.b` into `/*.b*/["b"]`.
-    fn uncache(&mut self, it: &StaticMemberExpression) {
-        let name = it.property.span.start;
-        let dot = self.source[..name as usize].rfind('.').unwrap_or_default() as u32;
-        if !self.source[dot as usize..name as usize].contains('/') {
-            self.insert(if it.optional { name } else { dot }, "/*");
-            self.insert(it.span.end, &format!("*/[{}]", literal(&it.property.name)));
-        }
     }
 
     fn inside_function(&mut self, is_async: bool, visit: impl FnOnce(&mut Self)) {
@@ -237,25 +126,6 @@ impl<'a> Probes<'_> {
         visit(self);
         self.functions.pop();
         self.open_calls = open_calls;
-    }
-
-    /// For `for (..; i < n; i++) {}`, which exists only to take time: a probe that charges the time
-    /// and jumps to the last turn.
-    fn skip_to_end(&self, it: &ForStatement) -> Option<String> {
-        let Expression::BinaryExpression(test) = it.test.as_ref()? else { return None };
-        let Expression::Identifier(counter) = &test.left else { return None };
-        let name = counter.name.as_str();
-        let update: String =
-            it.update.as_ref()?.span().source_text(self.source).split(' ').collect();
-        let counts_up = [format!("{name}++"), format!("++{name}"), format!("{name}+=1")];
-        (is_empty(&it.body)
-            && matches!(test.operator.as_str(), "<" | "<=")
-            && counts_up.contains(&update)
-            && is_arithmetic(&test.right, name))
-        .then(|| {
-            let bound = test.right.span().source_text(self.source).replace('@', "");
-            format!("{name}=@skip({},{name},{bound});", it.span.start)
-        })
     }
 }
 
@@ -283,11 +153,7 @@ impl<'a> Visit<'a> for Probes<'_> {
 
     fn visit_while_statement(&mut self, it: &WhileStatement<'a>) {
         self.visit_expression(&it.test);
-        if is_empty(&it.body) && matches!(it.test.span().source_text(self.source), "true" | "1") {
-            return self.braced(&it.body, &format!("@skip({},0,1/0);", it.span.start));
-        }
-        let shortcut = self.shortcut(&Turn { test: Some(&it.test), update: None, body: &it.body });
-        self.loop_body(it.span, &it.body, &shortcut);
+        self.tested_loop(it.span, &Turn { test: Some(&it.test), update: None, body: &it.body });
     }
 
     fn visit_do_while_statement(&mut self, it: &DoWhileStatement<'a>) {
@@ -302,20 +168,8 @@ impl<'a> Visit<'a> for Probes<'_> {
         for part in [&it.test, &it.update].into_iter().flatten() {
             self.visit_expression(part);
         }
-        if is_empty(&it.body) && it.test.is_none() && it.update.is_none() {
-            return self.braced(&it.body, &format!("@skip({},0,1/0);", it.span.start));
-        }
-        match self.skip_to_end(it) {
-            Some(probe) => self.braced(&it.body, &format!("{CURE};{probe}")),
-            None => {
-                let shortcut = self.shortcut(&Turn {
-                    test: it.test.as_ref(),
-                    update: it.update.as_ref(),
-                    body: &it.body,
-                });
-                self.loop_body(it.span, &it.body, &shortcut);
-            }
-        }
+        let turn = Turn { test: it.test.as_ref(), update: it.update.as_ref(), body: &it.body };
+        self.tested_loop(it.span, &turn);
     }
 
     fn visit_for_in_statement(&mut self, it: &ForInStatement<'a>) {
@@ -387,8 +241,7 @@ impl<'a> Visit<'a> for Probes<'_> {
             }
             // The error must be reworded before it is taken apart. `if(1` uses up the `)`.
             Some(pattern) => {
-                self.wrap(pattern.span(), "@error){let", "=@caught(@error);if(1", |this| {
-                    this.insert(pattern.span().start, "");
+                self.wrap(pattern.span(), "@error){let ", "=@caught(@error);if(1", |this| {
                     this.visit_binding_pattern(pattern);
                 });
                 return self
@@ -508,44 +361,4 @@ impl<'a> Visit<'a> for Probes<'_> {
 /// A probe before `"use strict"` would turn it into an ordinary string.
 fn after_directives(directives: &[Directive], otherwise: u32) -> u32 {
     directives.last().map_or(otherwise, |last| last.span.end)
-}
-
-/// Brackets around `a?.b` in `a?.b.c` would end the short circuit early.
-fn can_be_bracketed(mut link: &Expression) -> bool {
-    for _ in 0..GUARDED_LINKS {
-        let (inner, optional) = match (link, link.as_member_expression()) {
-            (Expression::CallExpression(call), _) => (&call.callee, call.optional),
-            (_, Some(member)) => (member.object(), member.optional()),
-            _ => return true,
-        };
-        if optional {
-            return false;
-        }
-        link = inner;
-    }
-    false
-}
-
-fn is_empty(body: &Statement) -> bool {
-    match body {
-        Statement::BlockStatement(block) => block.body.is_empty(),
-        _ => matches!(body, Statement::EmptyStatement(_)),
-    }
-}
-
-/// Whether `it` is made of numbers and of variables other than `counter`.
-fn is_arithmetic(it: &Expression, counter: &str) -> bool {
-    match it.without_parentheses() {
-        Expression::NumericLiteral(_) => true,
-        Expression::Identifier(name) => name.name != counter,
-        Expression::BinaryExpression(it) => {
-            is_arithmetic(&it.left, counter) && is_arithmetic(&it.right, counter)
-        }
-        _ => false,
-    }
-}
-
-/// `text` as a JavaScript string, safe from the replacing of `@`.
-fn literal(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('@', "\\x40")
 }
