@@ -15,6 +15,7 @@ macro_rules! embed {
 const FILES: &[(&str, &str)] = embed![
     "index.html",
     "icon.svg",
+    "panels.css",
     "playground.css",
     "api.js",
     "clicks.js",

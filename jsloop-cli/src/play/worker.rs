@@ -1,6 +1,6 @@
 //! The child process that does one [`Job`], always in the sandbox.
 
-use std::cell::Cell;
+use std::cell::OnceCell;
 use std::io::{self, Write};
 use std::rc::Rc;
 use std::thread;
@@ -68,19 +68,19 @@ fn work(Job { product, request, time_limit }: Job) -> Option<Problem> {
 /// Runs the program once, and gives its stdout to `print` until there has been too much output.
 fn run(program: &Program, options: &Options, print: fn(&str)) -> Option<Problem> {
     let mut printed = 0;
-    let survived = Rc::new(Cell::new(None));
-    let mut note = (options.host == Host::Browser).then(|| survived.clone());
+    let survived = Rc::new(OnceCell::new());
+    let noted = survived.clone();
     let builder = EventLoop::builder().output(move |stream, text| {
         printed += text.len();
         if printed > MAX_OUTPUT_BYTES {
             end(Some(Problem::too_much_output()));
         } else if stream == Stream::Stdout {
             print(text);
-        } else if let Some(note) = note.take_if(|_| text.starts_with("Uncaught ")) {
-            note.set(Some(browser_error(text)));
+        } else if let Some(error) = browser_error(text) {
+            _ = noted.set(error);
         }
     });
-    let mut failure = runner::run(program, options, builder).failure.or(survived.take())?;
+    let mut failure = runner::run(program, options, builder).failure.or(survived.get().cloned())?;
     let is_refused = failure.cause == Cause::Refused && options.host != Host::NodeEsm;
     if is_refused && rewrite::needs_module(&program.source) {
         failure.message += "\nChoose the host Node ESM to run it as a module.";
@@ -88,11 +88,13 @@ fn run(program: &Program, options: &Options, print: fn(&str)) -> Option<Problem>
     Some(problem(failure))
 }
 
-/// A browser prints an uncaught error and carries on, but it should still be shown at its line.
-fn browser_error(printed: &str) -> Failure {
-    let position = printed.split_once(&format!("{FILE}:")).map(|(_, position)| position);
-    let line = position.and_then(|it| it.split(':').next()?.parse().ok());
-    Failure { cause: Cause::Uncaught, message: printed.to_owned(), place: line.map(|it| (it, 1)) }
+/// A browser prints an uncaught error, under an excerpt of the source, and carries on. It should
+/// still be shown at its line.
+fn browser_error(printed: &str) -> Option<Failure> {
+    let (line, _) = printed.strip_prefix(FILE)?.strip_prefix(':')?.split_once(':')?;
+    let (_, message) = printed.split_once("^\n\n")?;
+    let place = Some((line.parse().ok()?, 1));
+    Some(Failure { cause: Cause::Uncaught, message: message.to_owned(), place })
 }
 
 fn options(Request { host, routes, clicks, seed, epoch, .. }: Request) -> Options {
