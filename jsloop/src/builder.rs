@@ -71,6 +71,7 @@ impl Builder {
             starvation_limit: self.starvation_limit,
             fails_on_idle_wakers: self.fails_on_idle_wakers,
             last_caller: Cell::new(None),
+            left_in_batch: Cell::new(0),
             warned_of_starvation: Cell::new(false),
             warned_of_idle_wakers: Cell::new(false),
             idle_since: Cell::new(None),

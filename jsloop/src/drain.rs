@@ -57,7 +57,7 @@ pub fn queue_microtask<R: Completion>(callback: impl FnOnce() -> R + 'static) {
 impl Core {
     fn drain_queues(&self) -> Flow {
         let _drain = self.spans.drain();
-        let mut watch = DrainWatch::new();
+        let mut watch = DrainWatch::new(self);
         loop {
             // Neither queue interrupts the other: each runs until it is empty, however it grows.
             self.run_ticks(&mut watch)?;
@@ -116,7 +116,7 @@ impl Core {
             return Ok(());
         }
         let _drain = self.spans.drain();
-        self.run_microtasks(&mut DrainWatch::new())
+        self.run_microtasks(&mut DrainWatch::new(self))
     }
 
     /// What a host does after one listener of an event that it fired itself, before the next.

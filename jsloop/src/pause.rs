@@ -8,6 +8,7 @@ use std::time::Duration;
 use futures_core::FusedFuture;
 
 use crate::clock::{Millis, nanos};
+use crate::key::Key;
 use crate::position::Caller;
 use crate::promise::Promise;
 use crate::promise::awaiting::{Await, Awaited};
@@ -58,6 +59,11 @@ impl Awaited for Nothing {
         let ticket = core.microtasks.next_ticket();
         core.push_microtask(kind, at, resume);
         ticket
+    }
+
+    #[inline(always)]
+    fn subscribe_function(&self, core: &Core, at: Caller, key: Key) -> u64 {
+        core.queue_resumption(key, at)
     }
 }
 

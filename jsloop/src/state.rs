@@ -129,6 +129,7 @@ pub(crate) struct Watchdog {
     pub fails_on_idle_wakers: bool,
     /// The last line that queued a tick or a microtask.
     pub last_caller: Cell<Option<Caller>>,
+    pub left_in_batch: Cell<u32>,
     pub warned_of_starvation: Cell<bool>,
     pub warned_of_idle_wakers: Cell<bool>,
     pub idle_since: Cell<Option<Nanos>>,

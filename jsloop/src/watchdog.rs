@@ -11,7 +11,7 @@ use std::time::Duration;
 use crate::clock::{MILLISECOND, Nanos, nanos};
 use crate::error::Error;
 use crate::position::Position;
-use crate::state::{Break, Core, Flow};
+use crate::state::{Break, Core, Flow, Watchdog};
 
 /// A drain that has lasted this long is reported.
 const STARVING: Duration = Duration::from_secs(1);
@@ -29,7 +29,6 @@ const MOST_LINES_LISTED: usize = 10;
 
 /// Times one drain.
 pub(crate) struct DrainWatch {
-    left: u32,
     batch: u32,
     jobs: u64,
     /// When the first batch ended, and the latest.
@@ -38,14 +37,14 @@ pub(crate) struct DrainWatch {
 
 impl DrainWatch {
     #[inline]
-    pub fn new() -> Self {
-        DrainWatch { left: FIRST_BATCH, batch: FIRST_BATCH, jobs: 0, readings: None }
+    pub fn new(core: &Core) -> Self {
+        core.watchdog.left_in_batch.set(FIRST_BATCH);
+        DrainWatch { batch: FIRST_BATCH, jobs: 0, readings: None }
     }
 
     #[inline]
     pub fn count_job(&mut self, core: &Core) -> Flow {
-        self.left -= 1;
-        if self.left == 0 { self.end_batch(core) } else { Ok(()) }
+        if core.watchdog.count_job() { Ok(()) } else { self.end_batch(core) }
     }
 
     #[cold]
@@ -56,7 +55,7 @@ impl DrainWatch {
         self.jobs += u64::from(self.batch);
         self.batch =
             if now - previous < QUICK_BATCH { (self.batch * 2).min(LARGEST_BATCH) } else { 1 };
-        self.left = self.batch;
+        core.watchdog.left_in_batch.set(self.batch);
 
         let lasted = Duration::from_nanos(now - start);
         let watchdog = &core.watchdog;
@@ -72,6 +71,18 @@ impl DrainWatch {
             core.output.report(&format!("jsloop: {}", core.starvation_report(lasted, self.jobs).1));
         }
         Ok(())
+    }
+}
+
+impl Watchdog {
+    /// Counts a job, unless it is the last of its batch: then the clock must be read first.
+    #[inline(always)]
+    pub fn count_job(&self) -> bool {
+        let left = self.left_in_batch.get();
+        if left > 1 {
+            self.left_in_batch.set(left - 1);
+        }
+        left > 1
     }
 }
 

@@ -19,7 +19,6 @@ use crate::raw::Callback;
 use crate::spans::Kind;
 use crate::state::{Core, with_current};
 use crate::store::queue::Ticket;
-use crate::task::polling::resumption;
 use crate::task::waking::resumption_through;
 
 /// What can be awaited: a promise, or `null`.
@@ -31,10 +30,7 @@ pub(crate) trait Awaited {
     fn subscribe(&self, core: &Core, kind: Kind, at: Caller, resume: impl Callback) -> u64;
 
     /// The same, to resume one of the loop's own async functions.
-    #[inline(always)]
-    fn subscribe_function(&self, core: &Core, at: Caller, key: Key) -> u64 {
-        self.subscribe(core, Kind::Await, at, resumption(key))
-    }
+    fn subscribe_function(&self, core: &Core, at: Caller, key: Key) -> u64;
 }
 
 /// One `await` in progress.

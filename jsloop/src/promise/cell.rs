@@ -69,7 +69,7 @@ impl<T> PromiseCell<T> {
             State::Pending(list) if list.len > 0 => {
                 queue_reactions(list.owner, list.len, list.last)
             }
-            State::AwaitedBy { slot, serial } => queue_resumption(Key { slot, serial }),
+            State::AwaitedBy { slot, serial } => queue_lone_await(Key { slot, serial }),
             _ => 0,
         };
         self.state.set(State::Settled { first });
@@ -147,8 +147,18 @@ impl<T> Awaited for PromiseCell<T> {
                 self.state.set(State::AwaitedBy { slot: key.slot, serial: key.serial });
                 0
             }
-            _ => self.subscribe(core, Kind::Await, at, resumption(key)),
+            State::Settled { first } if matches!(self.result.get(), Some(Ok(_))) => {
+                core.queue_resumption(key, at).wrapping_sub(first)
+            }
+            _ => self.subscribe_in_full(core, at, key),
         }
+    }
+}
+
+impl<T> PromiseCell<T> {
+    #[inline(never)]
+    fn subscribe_in_full(&self, core: &Core, at: Caller, key: Key) -> u64 {
+        self.subscribe(core, Kind::Await, at, resumption(key))
     }
 }
 
@@ -203,7 +213,7 @@ fn queue_reactions(owner: LoopId, len: u32, last: u32) -> Ticket {
     first.unwrap_or(0)
 }
 
-fn queue_resumption(key: Key) -> Ticket {
+fn queue_lone_await(key: Key) -> Ticket {
     let first = with_owner(owner_of(key.serial), move |core| {
         let first = core.microtasks.next_ticket();
         core.microtasks.push(|| Job::new(resumption(key)));

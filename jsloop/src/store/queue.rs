@@ -44,6 +44,11 @@ impl Queue {
     }
 
     #[inline(always)]
+    pub fn is_next(&self, ticket: Ticket) -> bool {
+        ticket == self.called.get()
+    }
+
+    #[inline(always)]
     pub fn has_called(&self, ticket: Ticket) -> bool {
         ticket < self.called.get()
     }

@@ -6,6 +6,7 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Weak;
 
+use super::queue::Ticket;
 use super::table::Table;
 use crate::key::{Key, LoopId};
 use crate::position::Caller;
@@ -38,6 +39,8 @@ pub(crate) struct Tasks {
     pub held: Cell<usize>,
     /// While a function is polled with the waker that it holds: that waker's address, and its key.
     pub polled: Cell<Option<(*const (), Key)>>,
+    /// The last `await` that went straight to the microtask queue: its ticket, and whose it is.
+    pub last_queued: Cell<(Ticket, u64)>,
     pub awaits_at: Cell<Option<Caller>>,
     /// While set, a wake is noted here for the running microtask to act on, and queues nothing.
     pub woken_now: RefCell<Option<Vec<Key>>>,
@@ -50,6 +53,7 @@ impl Tasks {
             waking: RefCell::default(),
             held: Cell::new(0),
             polled: Cell::new(None),
+            last_queued: Cell::default(),
             awaits_at: Cell::new(None),
             woken_now: RefCell::new(None),
         }

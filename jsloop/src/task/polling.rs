@@ -16,9 +16,10 @@ use crate::error::Error;
 use crate::key::Key;
 use crate::position::Caller;
 use crate::raw::{BoxedFuture, lend};
-use crate::spans::{Polling, is_watched};
+use crate::spans::{Kind, Polling, is_watched};
 use crate::state::{Core, with_current};
 use crate::store::arena::fill;
+use crate::store::queue::Ticket;
 
 impl Core {
     /// Enters a function that is about to have its first poll.
@@ -78,19 +79,51 @@ impl Core {
     }
 
     /// A function that has finished meanwhile is left in peace.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn resume(&self, key: Key) {
+        self.resume_while(key, || false);
+    }
+
+    #[inline(always)]
+    fn resume_while(&self, key: Key, again: impl Fn() -> bool) {
         let future =
             self.tasks.table.borrow_mut().get_mut(key).and_then(|function| function.future.take());
         let Some(mut future) = future else { return };
-        let answer = match self.tasks.held.get() {
-            0 => self.poll(key, |context| future.as_mut().poll(context)),
-            _ => self.poll_with_own_waker(key, future.as_mut()),
+        let answer = loop {
+            let answer = match self.tasks.held.get() {
+                0 => self.poll(key, |context| future.as_mut().poll(context)),
+                _ => self.poll_with_own_waker(key, future.as_mut()),
+            };
+            if answer.is_ready() || !again() {
+                break answer;
+            }
         };
         match answer {
             Poll::Ready(()) => self.remove_function(key),
             Poll::Pending => self.suspend(key, future),
         }
+    }
+
+    /// Queues the microtask of an `await` on something that has settled, and gives its ticket.
+    #[inline(always)]
+    pub(crate) fn queue_resumption(&self, key: Key, at: Caller) -> Ticket {
+        let ticket = self.microtasks.next_ticket();
+        self.tasks.last_queued.set((ticket, key.serial));
+        self.push_microtask(Kind::Await, at, resumption(key));
+        ticket
+    }
+
+    /// Often a function's next `await` is also the next microtask. Taking that off the queue here
+    /// changes no order, and saves putting the future away only to fetch it again.
+    #[inline(always)]
+    fn take_own_resumption(&self, key: Key) -> bool {
+        let (ticket, serial) = self.tasks.last_queued.get();
+        let is_next = serial == key.serial && self.microtasks.is_next(ticket);
+        // A watched job has a span to open, so it must really run. Any other holds only the key.
+        is_next
+            && !is_watched()
+            && self.watchdog.count_job()
+            && self.microtasks.pop().map(std::mem::forget).is_some()
     }
 
     /// For a function whose future is not in the table.
@@ -119,7 +152,7 @@ impl Core {
 #[inline(always)]
 pub(crate) fn resumption(key: Key) -> impl FnOnce() -> Result<(), Error> {
     move || {
-        with_current(|core| core.resume(key));
+        with_current(|core| core.resume_while(key, || core.take_own_resumption(key)));
         Ok(())
     }
 }
