@@ -1,6 +1,6 @@
 //! Why does this callback run now, and not one of the others?
 
-use super::{JOBS, Scene, TASKS};
+use super::{JOBS, Scene};
 use crate::explain::precedence::changed_delay;
 use crate::explain::trace::{Action, HostName, Kind, Phase, Place};
 use crate::explain::words::ms;
@@ -72,8 +72,9 @@ impl Scene<'_> {
 
     /// The task that a drain is holding up, as the end of a sentence.
     fn while_a_task_waits(&self) -> String {
+        // A request in flight is not held up by anything.
         self.places
-            .first(&TASKS)
+            .first(&[Place::Task, Place::Immediate, Place::Timer, Place::Frame])
             .map_or(String::new(), |task| format!(" while {} waits", self.name(task)))
     }
 
