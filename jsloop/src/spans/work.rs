@@ -1,0 +1,181 @@
+//! A piece of work: made, queued, and run or cancelled.
+
+use std::rc::Rc;
+
+use super::{Kind, Spans, UNWATCHED, Work, WorkId, if_watched, is_watched, ms, out_of_line};
+use crate::clock::Nanos;
+use crate::position::{Caller, Position};
+use crate::raw::Job;
+
+impl Spans {
+    /// Gives `job` an id and a span, if anybody is listening.
+    #[inline]
+    pub fn track(self: &Rc<Self>, kind: Kind, at: Caller, job: Job) -> (Job, WorkId) {
+        if is_watched() { self.wrap(kind, at, job) } else { (job, UNWATCHED) }
+    }
+
+    /// As [`track`](Self::track), for work that joins its queue at once.
+    #[inline]
+    pub fn queued(self: &Rc<Self>, kind: Kind, at: Caller, job: Job) -> Job {
+        let (job, id) = self.track(kind, at, job);
+        self.enqueue(id, None);
+        job
+    }
+
+    #[cold]
+    fn wrap(self: &Rc<Self>, kind: Kind, at: Caller, job: Job) -> (Job, WorkId) {
+        let id = self.next_id();
+        let function = match kind {
+            Kind::Await => self.polled.get(),
+            Kind::Wake => self.function_at(at),
+            _ => None,
+        };
+        // Work that the loop makes for itself belongs to no line of an engine's program.
+        let at = if is_ours(at.file()) { at.into() } else { self.position(at) };
+        let label = self.next_label.take().or(function.map(str::to_owned));
+        let work = Work { kind, at, label, asked: self.next_asked.take() };
+        self.waiting.borrow_mut().insert(id, work);
+        let tracked = Tracked(Rc::clone(self), id);
+        let watched = Job::new(move || {
+            let Tracked(spans, id) = &tracked;
+            let work = spans.waiting.borrow_mut().remove(id).expect("a job runs once");
+            spans.run(*id, &work, || job.run())
+        });
+        (watched, id)
+    }
+
+    fn next_id(&self) -> WorkId {
+        self.last_id.set(self.last_id.get().checked_add(1).unwrap_or(1));
+        self.last_id.get()
+    }
+
+    fn run<R>(&self, id: WorkId, work: &Work, callback: impl FnOnce() -> R) -> R {
+        let (kind, at, label) = (work.kind.names().0, work.at, work.label.as_deref());
+        let outer = self.running.replace(id);
+        let _job = if work.kind.is_task() {
+            self.close_task();
+            let task = enter!(self, "task", id, kind, label, %at, column = at.column);
+            self.open_task.set(Some(Box::new(task)));
+            None
+        } else {
+            Some(enter!(self, "job", id, kind, label, %at, column = at.column))
+        };
+        let _returning = Returning(self, self.frames.borrow().len());
+        let result = callback();
+        self.running.set(outer);
+        result
+    }
+
+    /// Runs work that was never in a queue: the script, or a hook as a task or inside something.
+    pub fn run_now<R>(&self, kind: Kind, label: &str, at: Position, work: impl FnOnce() -> R) -> R {
+        if !is_watched() {
+            return work();
+        }
+        let id = self.next_id();
+        if kind == Kind::Script {
+            return self.run(id, &Work { kind, at, label: None, asked: None }, work);
+        }
+        let cause = self.running.replace(id);
+        let kind = kind.names().0;
+        let _job = enter!(self, "job", id, kind, label, cause, %at, column = at.column);
+        let _returning = Returning(self, self.frames.borrow().len());
+        let result = work();
+        self.running.set(cause);
+        result
+    }
+
+    #[inline]
+    pub fn close_task(&self) {
+        drop(self.open_task.take());
+    }
+
+    /// Work joins its queue. For a timer, `timing` is its delay in ms and when it is due.
+    #[inline]
+    pub fn enqueue(&self, id: WorkId, timing: Option<(u32, Nanos)>) {
+        self.about(id, |work| {
+            let ((kind, queue), at) = (work.kind.names(), work.at);
+            let (delay, due) = timing.map(|(delay, due)| (delay, ms(due))).unzip();
+            let (cause, label, asked) = (self.running.get(), work.label.as_deref(), work.asked);
+            event!(self, "enqueue", id, kind, queue, cause, label, asked, delay, due, %at, column = at.column);
+        });
+    }
+
+    /// Work is attached to a promise that has not settled.
+    #[inline]
+    pub fn wait(&self, id: WorkId) {
+        self.about(id, |work| {
+            let (kind, at, cause) = (work.kind.names().0, work.at, self.running.get());
+            let label = work.label.as_deref();
+            event!(self, "wait", id, kind, cause, label, %at, column = at.column);
+        });
+    }
+
+    /// A timer or a request has become a task, and waits only for those ahead of it.
+    #[inline]
+    pub fn due(&self, id: WorkId) {
+        self.about(id, |_| event!(self, "due", id));
+    }
+
+    /// Work starts or stops keeping the loop alive.
+    pub fn keeps_alive(&self, id: WorkId, keeps_alive: bool) {
+        self.about(id, |_| event!(self, "ref", id, keeps_alive));
+    }
+
+    #[inline]
+    fn about(&self, id: WorkId, emit: impl FnOnce(&Work)) {
+        if id != UNWATCHED {
+            out_of_line(|| self.waiting.borrow().get(&id).map(emit));
+        }
+    }
+
+    /// Labels the next piece of work.
+    pub fn name_next(&self, label: impl FnOnce() -> String) {
+        self.next_label.set(if_watched(label));
+    }
+
+    /// The next timer was given this delay, which the host may have changed.
+    #[inline]
+    pub fn asked(&self, ms: f64) {
+        if_watched(|| self.next_asked.set(Some(ms)));
+    }
+
+    /// Corrects what is known of the work that is running.
+    pub fn describe(&self, kind: &str, label: &str, at: Position) {
+        let id = self.running.get();
+        event!(self, "describe", id, kind, label, %at, column = at.column);
+    }
+
+    /// An engine's job has no id until it is queued, so its handler is numbered instead.
+    pub fn handler_attached(&self) -> WorkId {
+        let (id, at) = (self.next_id(), self.engine_position.get().map(tracing::field::display));
+        event!(self, "attached", id, at);
+        id
+    }
+
+    pub fn handler_called(&self, id: WorkId) {
+        event!(self, "called", id);
+    }
+}
+
+/// Says that a callback is over, however it ends. A task's span goes on to cover the drain.
+struct Returning<'a>(&'a Spans, usize);
+
+impl Drop for Returning<'_> {
+    fn drop(&mut self) {
+        let Returning(spans, depth) = self;
+        spans.pop_frames_to(*depth);
+        event!(spans, "return");
+    }
+}
+
+/// Goes with a watched job, and reports it as cancelled if it never runs.
+struct Tracked(Rc<Spans>, WorkId);
+
+impl Drop for Tracked {
+    fn drop(&mut self) {
+        let Tracked(spans, id) = self;
+        if spans.waiting.borrow_mut().remove(id).is_some() && !spans.closing.get() {
+            event!(spans, "cancel", id = *id);
+        }
+    }
+}
