@@ -4,7 +4,8 @@ function heavyTask(url) {
     .then((todo) => console.log(`Task 2: ${todo.title}`));
 }
 
-// Any URL that answers with a title will do: a server's, or one of the playground's routes.
+// A data: URL needs no server, and Node answers it within microtasks. To watch a real wait, pass a
+// server's URL, or add a route that answers with a title in the playground and put its path here.
 const url = globalThis.process?.argv[2] ?? 'data:application/json,{"title":"delectus aut autem"}';
 console.log('Task 1');
 heavyTask(url);

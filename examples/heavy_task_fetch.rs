@@ -1,8 +1,8 @@
-//! A request answers in a later task
+//! A request always answers later
 //!
 //! `fetch` starts the request and returns a pending promise, so the script ends first however fast
-//! the answer is. The response comes in through the loop's poll phase, and settling the promise
-//! queues its `then` as a microtask.
+//! the answer is. A server's response comes in through the loop's poll phase, and settling the
+//! promise queues its `then` as a microtask.
 //!
 //! Pass the URL of a JSON object with a `title`, or the lesson serves one to itself on loopback.
 
