@@ -9,10 +9,10 @@ use std::pin::pin;
 use std::rc::Rc;
 use std::task::Waker;
 
-use boa_engine::builtins::promise::{OperationType, Promise};
+use boa_engine::builtins::promise::{OperationType, Promise, PromiseState};
 use boa_engine::context::HostHooks;
 use boa_engine::job::{Job, JobCallback, JobExecutor, NativeAsyncJob, PromiseJob};
-use boa_engine::object::builtins::JsFunction;
+use boa_engine::object::builtins::{JsFunction, JsPromise};
 use boa_engine::{Context, JsData, JsObject, JsResult, JsValue};
 use boa_gc::{Finalize, Trace};
 use jsloop::embed;
@@ -85,6 +85,18 @@ pub fn finish_imports(cx: &mut Context) -> JsResult<()> {
         }
     }
     Ok(())
+}
+
+/// Notes the promise of the module's top level, whose rejection is an uncaught exception.
+pub fn watch_module(evaluation: JsPromise, cx: &mut Context) {
+    let state = state(cx);
+    // It has been taken for an ordinary promise if it was rejected before it was known.
+    let key = jobs(cx).rejected.borrow_mut().remove(&evaluation.clone().into());
+    if let (Some(key), PromiseState::Rejected(reason)) = (key, evaluation.state()) {
+        embed::handled(key);
+        embed::module_failed(callback::throw(&state, reason, None, cx).1);
+    }
+    state.evaluation.replace(Some(evaluation));
 }
 
 impl Jobs {
@@ -225,6 +237,9 @@ impl HostHooks for Jobs {
             .as_promise()
             .and_then(|it| it.state().as_rejected().cloned())
         {
+            if state.evaluation.borrow().clone().map(JsObject::from).as_ref() == Some(&promise) {
+                return embed::module_failed(callback::throw(&state, reason, None, cx).1);
+            }
             let (key, error) = callback::throw(&state, reason, Some(promise.clone()), cx);
             self.rejected.borrow_mut().insert(promise, key);
             embed::rejected(key, error);

@@ -17,6 +17,7 @@ const LOOP_TURN: Duration = Duration::from_nanos(2);
 const CALL: Duration = Duration::from_nanos(10);
 const CALLBACK: Duration = Duration::from_nanos(250);
 const PRINT: Duration = Duration::from_micros(5);
+const FIRST_PRINT: Duration = Duration::from_millis(1);
 const READING: Duration = Duration::from_micros(1);
 /// After this many readings without a pause the program is plainly waiting, and is hurried along.
 const CASUAL_READINGS: u64 = 1000;
@@ -105,7 +106,11 @@ impl Meter {
     /// only where it can matter, so that other timelines keep their round numbers.
     pub fn print(&self) {
         if !self.has_printed.replace(true) && self.has_short_timer.get() {
-            jsloop::embed::spend(Duration::from_millis(1));
+            if self.is_virtual {
+                jsloop::embed::spend(FIRST_PRINT)
+            } else {
+                jsloop::block_for(FIRST_PRINT)
+            }
             self.paid_until.set(jsloop::now());
         }
         self.charge(PRINT);

@@ -27,7 +27,7 @@ use boa_engine::{Context, JsResult};
 
 use crate::options::Options;
 use crate::program::Program;
-pub use jobs::{finish_imports, note_delegate_return};
+pub use jobs::{finish_imports, note_delegate_return, watch_module};
 pub use probes::caught;
 use script::Script;
 pub use state::{State, Stop, Thrown, state, touch};

@@ -9,7 +9,7 @@ use boa_engine::{
 use jsloop::embed;
 
 use super::frames::depth;
-use super::state::state;
+use super::state::{State, state};
 use super::wording::reword;
 use crate::inspect::primitive;
 use crate::rewrite::PREFIX;
@@ -22,8 +22,9 @@ pub const MAX_DEPTH: usize = 11_000;
 const FUEL: u32 = 500;
 
 pub fn install(cx: &mut Context) -> JsResult<()> {
-    let probes: [(&str, Native); 12] = [
+    let probes: [(&str, Native); 13] = [
         ("enter", enter),
+        ("deeper", |_, args, cx| deeper(&state(cx), args, cx).map(|()| JsValue::undefined())),
         ("at", at),
         ("spin", spin),
         ("skip", skip),
@@ -57,13 +58,19 @@ fn type_error(message: String) -> JsError {
     JsNativeError::typ().with_message(message).into()
 }
 
-fn enter(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
-    let state = state(cx);
+/// Counts a call, and refuses one too many.
+fn deeper(state: &State, args: &[JsValue], cx: &Context) -> JsResult<()> {
     state.offset.set(offset(args));
     state.within(state.meter.call())?;
     if depth(cx) > MAX_DEPTH || state.is_out_of_stack() {
         return Err(JsNativeError::range().with_message("Maximum call stack size exceeded").into());
     }
+    Ok(())
+}
+
+fn enter(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let state = state(cx);
+    deeper(&state, args, cx)?;
     if state.is_watched {
         state.arrive(offset(args), true, cx);
     }

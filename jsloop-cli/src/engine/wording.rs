@@ -60,6 +60,9 @@ pub fn reword(value: &JsValue, cx: &mut Context) {
     }
     let message = message.to_std_string_lossy();
     let reworded = failure.of_variable(&message).or_else(|| failure.of_parameter(&message));
+    let reworded = reworded.or_else(|| {
+        failure.of_source(&message).filter(|_| entries.iter().all(|it| it.origin == Origin::Other))
+    });
     let reworded = reworded.map(|(message, offset)| {
         stack::set_origin(&error, offset, cx);
         message
@@ -91,6 +94,22 @@ impl Failure<'_> {
         let too_early = || format!("Cannot access '{name}' before initialization");
         let message = if used.declared { too_early() } else { message.to_owned() };
         Some((message, used.offset))
+    }
+
+    /// A mistake that the engine found before anything ran.
+    fn of_source(&self, message: &str) -> Option<(String, u32)> {
+        let script = &self.state.script;
+        if let Some(missing) = matched("could not find export `*`", message) {
+            let (module, offset, _) =
+                script.facts.imports.iter().find(|it| it.2.as_deref() == Some(missing))?;
+            let message = format!(
+                "The requested module '{module}' does not provide an export named '{missing}'"
+            );
+            return Some((message, *offset));
+        }
+        let (message, place) = message.rsplit_once(" at line ")?;
+        let (line, column) = place.split_once(", col ")?;
+        Some((message.to_owned(), script.map.offset(line.parse().ok()?, column.parse().ok()?)?))
     }
 
     fn of_parameter(&self, message: &str) -> Option<(String, u32)> {

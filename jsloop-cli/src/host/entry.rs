@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use boa_engine::builtins::promise::PromiseState;
-use boa_engine::{Context, JsArgs, JsError, JsObject, JsResult, JsValue, Module, NativeFunction};
+use boa_engine::{Context, JsError, JsObject, JsResult, JsValue, Module};
 use jsloop::{Error, Host, embed};
 
 use super::{globals, modules, window};
-use crate::engine::{State, callback, finish_imports, state};
+use crate::engine::{State, callback, finish_imports, state, watch_module};
 use crate::value::{self, call, define};
 
 /// Runs the program's top level. This is the loop's script.
@@ -49,14 +49,6 @@ fn module(cx: &mut Context) -> JsResult<()> {
         return Err(JsError::from_opaque(error));
     }
     module.link(cx)?;
-    let evaluation = module.evaluate(cx)?;
-    let fail = NativeFunction::from_fn_ptr(|_, args, cx| {
-        let (_, error) =
-            callback::throw(&crate::engine::state(cx), args.get_or_undefined(0).clone(), None, cx);
-        embed::module_failed(error);
-        Ok(JsValue::undefined())
-    });
-    evaluation.catch(value::function("", fail, cx), cx)?;
-    state.evaluation.replace(Some(evaluation));
+    watch_module(module.evaluate(cx)?, cx);
     Ok(())
 }

@@ -11,7 +11,7 @@ use boa_engine::{
 
 use super::errors::{coded, throw, unsupported};
 use super::library::find;
-use crate::engine::state;
+use crate::engine::{stack, state};
 use crate::value::{self, define, define_functions, get, own, text};
 
 /// Each module's name, and its path in the library.
@@ -105,7 +105,16 @@ impl ModuleLoader for Loader {
         cx: &RefCell<&mut Context>,
     ) -> JsResult<Module> {
         let cx = &mut *cx.borrow_mut();
-        let (exports, names) = exports(&request.specifier().to_std_string_lossy(), cx)?;
+        let specifier = request.specifier().to_std_string_lossy();
+        let (exports, names) = exports(&specifier, cx).inspect_err(|error| {
+            let state = state(cx);
+            let import = state.script.facts.imports.iter().find(|import| import.0 == specifier);
+            if let Some((error, import)) =
+                error.as_opaque().and_then(JsValue::as_object).zip(import)
+            {
+                stack::set_origin(&error, import.1, cx);
+            }
+        })?;
         let fill = SyntheticModuleInitializer::from_copy_closure_with_captures(
             |module, (exports, names): &(JsObject, Vec<JsString>), cx| {
                 names

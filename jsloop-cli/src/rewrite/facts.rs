@@ -39,6 +39,8 @@ pub struct Facts {
     pub patterns: BTreeMap<u32, (String, bool)>,
     /// How often `Math` appears only to have a member read.
     math_reads: usize,
+    /// What is imported, in order: the module, its offset, and a name taken from it if there is one.
+    pub imports: Vec<(String, u32, Option<String>)>,
     /// The text of each class that has a name of its own.
     pub classes: HashMap<String, Span>,
     /// By the start of a chain such as `a?.b.c`: the first key that is read without a `?.`.
@@ -192,6 +194,17 @@ impl<'a> Visit<'a> for Gatherer<'_> {
             it.as_member_expression().is_some_and(|it| it.object().is_specific_id("Math"));
         self.facts.math_reads += usize::from(is_math);
         walk::walk_expression(self, it);
+    }
+
+    fn visit_import_declaration(&mut self, it: &ImportDeclaration<'a>) {
+        let module = it.source.value.to_string();
+        self.facts.imports.push((module.clone(), it.source.span.start, None));
+        for specifier in it.specifiers.iter().flatten() {
+            if let ImportDeclarationSpecifier::ImportSpecifier(named) = specifier {
+                let name = Some(named.imported.name().to_string());
+                self.facts.imports.push((module.clone(), named.span.start, name));
+            }
+        }
     }
 
     fn visit_class(&mut self, it: &Class<'a>) {

@@ -29,6 +29,9 @@ fn the_engines_own_errors_point_where_v8_does() {
         ("const user = {};\nuser\n  .save();", ":3:4\n"),
         ("let a = 1;\n\nlet b = a + missing;", ":3:13\n"),
         ("async function f() {\n  await null;\n  null.x;\n}\nf();", ":3:8\n"),
+        ("0;\nconst open = /(/;", ":2:14\n"),
+        ("0;\nimport _ from 'lodash';", ":2:15\n"),
+        ("0;\nimport { reed } from 'fs';", ":2:10\n"),
         ("0;\nthrow 'text';", ":2:1\n"),
     ] {
         run(&[], source).exits(1).says(place);

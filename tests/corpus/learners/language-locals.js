@@ -25,6 +25,7 @@ box.n++
 console.log(box.n, box.none?.a.b, box.none?.(), delete box.none?.a)
 outer: for (let i = 0; i < 3; i++) for (;;) if (i < 2) continue outer; else { console.log('left at', i); break outer; }
 let i = 0; for (; i <= 1e6; i++); console.log(i);
+i = 8;
 do i--; while (i > 5) console.log(i);
 const config = { get cache() { return Object.defineProperty(this, 'cache', { value: { hits: 0 } }).cache; } };
 for (let n = 0; n < 3; n++) console.log(++config.cache.hits);

@@ -18,6 +18,8 @@ class MessagePort extends EventTarget {
   #early = [];
   #started = false;
   #closed = false;
+  #isDeaf = false;
+  #isDelivering = false;
   #referenced = true;
   #release = null;
   #wrappers = new Map();
@@ -39,15 +41,16 @@ class MessagePort extends EventTarget {
       this.#early.push(message);
       return;
     }
-    // In Node, messages that were already on their way still arrive at a port that has closed.
     host.postMessage(this.#number, () => {
-      if (host.isBrowser && this.#closed) return undefined;
+      if (this.#isDeaf) return undefined;
       return this.#deliver(message);
     });
   }
   *#deliver(message) {
     const before = listenersOf(this, 'message').length;
+    this.#isDelivering = true;
     yield* fire(this, new MessageEvent('message', message));
+    this.#isDelivering = false;
     // A listener added with `once` has now gone.
     if (listenersOf(this, 'message').length < before) this.#updateHold();
   }
@@ -57,6 +60,8 @@ class MessagePort extends EventTarget {
   }
   close() {
     this.#closed = true;
+    // In Node a port that closes from its own listener still gets the messages already sent.
+    this.#isDeaf ||= host.isBrowser || !this.#isDelivering;
     this.#updateHold();
     this.#other.#updateHold();
   }

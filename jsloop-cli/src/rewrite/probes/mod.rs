@@ -120,6 +120,16 @@ impl<'a> Probes<'_> {
         self.visit_statements(&body.statements);
     }
 
+    /// A default or a field's value runs before any function's body, yet may recurse.
+    fn initializer(&mut self, it: Option<&Expression<'a>>) {
+        match it {
+            Some(it @ (Expression::CallExpression(_) | Expression::NewExpression(_))) => {
+                self.wrap_expression(it, &format!("(@deeper({}),", it.span().start), ")");
+            }
+            _ => it.into_iter().for_each(|it| self.visit_expression(it)),
+        }
+    }
+
     fn inside_function(&mut self, is_async: bool, visit: impl FnOnce(&mut Self)) {
         let open_calls = std::mem::take(&mut self.open_calls);
         self.functions.push(is_async);
@@ -205,6 +215,16 @@ impl<'a> Visit<'a> for Probes<'_> {
                 this.wrap_expression(body, &open, ")");
             }
         });
+    }
+
+    fn visit_formal_parameter(&mut self, it: &FormalParameter<'a>) {
+        self.visit_binding_pattern(&it.pattern);
+        self.initializer(it.initializer.as_deref());
+    }
+
+    fn visit_property_definition(&mut self, it: &PropertyDefinition<'a>) {
+        self.visit_property_key(&it.key);
+        self.initializer(it.value.as_ref());
     }
 
     fn visit_await_expression(&mut self, it: &AwaitExpression<'a>) {

@@ -1,0 +1,11 @@
+// hosts: node
+// However a recursion is written, it ends in a RangeError that can be caught.
+class Owner { pet = new Pet(); }
+class Pet { owner = new Owner(); }
+function defaulted(value = defaulted()) { return value; }
+const box = { get size() { return this.size; }, toString() { return `${this}`; } };
+const mapped = () => [1].map(mapped);
+for (const attempt of [() => new Owner(), defaulted, () => box.size, () => `${box}`, mapped]) {
+  try { attempt(); } catch (error) { console.log(`${error}`); }
+}
+(async function again() { await again(); })().catch((error) => console.log('rejected', error.name));
