@@ -37,6 +37,10 @@ pub fn listen(state: &Rc<State>) {
         embed::post_task("load", event("window.loaded"));
     }
     for &ms in &state.options.clicks {
-        embed::request("click", Latency::Time(Duration::from_millis(ms)), event("window.clicked"));
+        let (click, at) = (event("window.clicked"), state.script.position(0));
+        embed::request("click", Latency::Time(Duration::from_millis(ms)), move || {
+            embed::describe("event", "click", at);
+            click()
+        });
     }
 }
