@@ -9,6 +9,7 @@ import { Panel, note } from "./panel.js";
 export const DEFAULT_ROUTES = [
   { url: "/fast", status: 200, delay: 20, body: '{ "name": "fast" }' },
   { url: "/slow", status: 200, delay: 300, body: '{ "name": "slow" }' },
+  { url: "/todos/1", status: 200, delay: 100, body: '{ "title": "delectus aut autem" }' },
 ];
 
 export class RoutesPanel extends Panel {
