@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Kind, Spans, UNWATCHED, Work, WorkId, if_watched, is_watched, ms, out_of_line};
+use super::{
+    Kind, Spans, UNWATCHED, Work, WorkId, if_watched, is_ours, is_watched, ms, out_of_line,
+};
 use crate::clock::Nanos;
 use crate::position::{Caller, Position};
 use crate::raw::Job;
