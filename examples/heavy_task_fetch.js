@@ -5,7 +5,7 @@ function heavyTask(url) {
 }
 
 // A data: URL needs no server, and Node answers it within microtasks. To watch a real wait, pass a
-// server's URL, or add a route that answers with a title in the playground and put its path here.
+// server's URL, or in the playground put '/todos/1' here.
 const url = globalThis.process?.argv[2] ?? 'data:application/json,{"title":"delectus aut autem"}';
 console.log('Task 1');
 heavyTask(url);
