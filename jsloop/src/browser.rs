@@ -10,7 +10,8 @@ use crate::completion::Completion;
 use crate::key::{Key, owner_of};
 use crate::raw::Job;
 use crate::spans::Kind;
-use crate::state::{Core, Flow, Ready, current, with_owner};
+use crate::state::{Core, Flow, current, with_owner};
+use crate::store::ready::Ready;
 
 const FRAMES_PER_SECOND: u128 = 60;
 const SECOND: u128 = 1_000_000_000;

@@ -95,7 +95,7 @@ impl Core {
     }
 
     /// The drain that ends a task.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn drain(&self) -> Flow {
         if self.ticks.is_empty()
             && self.microtasks.is_empty()

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use crate::clock::{Nanos, Time};
 use crate::error::Error;
 use crate::host::Host;
-use crate::key::{Key, LoopId, next_loop_id};
+use crate::key::{LoopId, next_loop_id};
 use crate::os::per_thread;
 use crate::output::Output;
 use crate::position::Caller;
@@ -28,6 +28,7 @@ use crate::store::hooks::Hooks;
 use crate::store::ports::Ports;
 use crate::store::queue::Queue;
 use crate::store::reactions::Reactions;
+use crate::store::ready::Ready;
 use crate::store::rejections::Rejections;
 use crate::store::requests::Requests;
 use crate::store::tasks::Tasks;
@@ -87,12 +88,6 @@ pub(crate) struct Core {
     pub should_stop: Cell<bool>,
 
     pub watchdog: Watchdog,
-}
-
-pub(crate) enum Ready {
-    Timer(Key),
-    Request(Key),
-    Job(Job),
 }
 
 /// Why a loop will never run again.

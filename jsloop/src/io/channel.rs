@@ -19,9 +19,10 @@ use crate::os;
 use crate::raw::Job;
 use crate::remote::Message;
 use crate::remote::mailbox::Address;
-use crate::spans::Kind;
+use crate::spans::{Kind, is_watched};
 use crate::state::current;
 use crate::store::ports::PortState;
+use crate::store::ready::Ready;
 
 /// Opens a way into the loop for other threads. Each value sent becomes one poll-phase task that
 /// calls `on_message`. The loop stays alive while any [`Sender`] does.
@@ -45,7 +46,7 @@ pub fn channel<T: Send + 'static, R: Completion>(
     let has_rung = Arc::new(os::AtomicBool::new(false));
     let (on_message, spans, rung) =
         (Rc::new(RefCell::new(on_message)), Rc::clone(&core.spans), Arc::clone(&has_rung));
-    let key = core.ports.borrow_mut().open.insert(Some(Box::new(move |most, deliver| {
+    let key = core.ports.borrow_mut().open.insert(Some(Box::new(move |most, ready| {
         for _ in 0..most {
             let value = received.try_recv().or_else(|_| {
                 // A value sent just before the flag came down rang no bell, so look once more.
@@ -58,11 +59,12 @@ pub fn channel<T: Send + 'static, R: Completion>(
                 Err(TryRecvError::Disconnected) => return PortState::Closed,
             };
             let on_message = Rc::clone(&on_message);
-            let job = Job::new(move || on_message.borrow_mut()(value).into_result());
-            let (job, work) = spans.track(Kind::Message, at, job);
-            spans.enqueue(work, None);
-            spans.due(work);
-            deliver(job);
+            let deliver = move || on_message.borrow_mut()(value).into_result();
+            if is_watched() {
+                ready.push_back(Ready::Job(spans.ready(Kind::Message, at, Job::new(deliver))));
+            } else {
+                ready.extend(std::iter::once_with(|| Ready::Job(Job::new(deliver))));
+            }
         }
         PortState::MayHaveMore
     })));

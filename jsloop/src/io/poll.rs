@@ -5,8 +5,9 @@ use crate::position::Caller;
 use crate::raw::Job;
 use crate::remote::Message;
 use crate::spans::Kind;
-use crate::state::{Core, Flow, Ready, current};
+use crate::state::{Core, Flow, current};
 use crate::store::ports::PortState;
+use crate::store::ready::Ready;
 
 /// A poll phase delivers at most this many channel messages, so that a flood cannot starve timers.
 const MESSAGES_PER_POLL: usize = 1024;
@@ -63,9 +64,7 @@ impl Core {
     }
 
     pub(crate) fn queue_task(&self, kind: Kind, at: Caller, job: Job) {
-        let (job, work) = self.spans.track(kind, at, job);
-        self.spans.enqueue(work, None);
-        self.spans.due(work);
+        let job = self.spans.ready(kind, at, job);
         self.ready.borrow_mut().push_back(Ready::Job(job));
     }
 
@@ -115,7 +114,7 @@ impl Core {
             let Some(Some(port)) = ports.open.get_mut(key) else { continue };
             let mut ready = self.ready.borrow_mut();
             let before = ready.len();
-            let state = port(room, &mut |job| ready.push_back(Ready::Job(job)));
+            let state = port(room, &mut ready);
             room -= ready.len() - before;
             drop(ready);
             match state {

@@ -40,16 +40,15 @@ impl Core {
 
     /// Did a timer, a simulated request or a frame fall due by `time`, which has passed?
     pub(crate) fn is_anything_due(&self, time: Nanos) -> bool {
-        let others = [self.requests.borrow_mut().wake_time(time), self.frame_deadline()];
-        self.timers.borrow_mut().any_due(time)
-            || others.into_iter().flatten().any(|due| due <= time)
+        let other = sooner(self.requests.borrow_mut().wake_time(time), self.frame_deadline());
+        self.timers.borrow_mut().any_due(time) || other.is_some_and(|due| due <= time)
     }
 
     /// The next time at which something may be due. It is `now` or earlier if something is.
     fn next_deadline(&self, now: Nanos, horizon: Option<Nanos>) -> Option<Nanos> {
         let timer = self.timers.borrow_mut().wake_time(now);
         let request = self.requests.borrow_mut().wake_time(now);
-        [timer, request, self.frame_deadline(), horizon].into_iter().flatten().min()
+        sooner(sooner(timer, request), sooner(self.frame_deadline(), horizon))
     }
 
     /// Says whether it slept.
@@ -72,7 +71,7 @@ impl Core {
                     self.time.skip(left);
                 }
                 _ => {
-                    self.sleep(left.into_iter().chain(patience).min().map(Duration::from_nanos));
+                    self.sleep(sooner(left, patience).map(Duration::from_nanos));
                     self.keep_pace(horizon);
                 }
             }
@@ -129,4 +128,10 @@ impl Core {
     fn sockets(&self) -> Option<&dyn Poller> {
         self.poller.get().map(|poller| &**poller).filter(|poller| poller.has_sockets())
     }
+}
+
+/// `None` is never.
+#[inline]
+fn sooner(one: Option<Nanos>, other: Option<Nanos>) -> Option<Nanos> {
+    one.zip(other).map(|(one, other)| one.min(other)).or(one).or(other)
 }

@@ -9,12 +9,13 @@
 use std::cell::{Cell, OnceCell};
 
 use super::awaiting::Awaited;
+use super::reactions::{drop_reactions, list_of_one, queue_lone_await, queue_reactions, take_over};
 use crate::error::Error;
-use crate::key::{Key, LoopId, owner_of};
+use crate::key::Key;
 use crate::position::Caller;
-use crate::raw::{Callback, Job, Shared};
-use crate::spans::{Kind, UNWATCHED, is_watched};
-use crate::state::{Core, try_current, with_owner};
+use crate::raw::{Callback, Shared};
+use crate::spans::{Kind, is_watched};
+use crate::state::{Core, try_current};
 use crate::store::queue::Ticket;
 use crate::store::reactions::ReactionList;
 use crate::store::rejections::{Rejection, Status};
@@ -45,7 +46,7 @@ impl<T> PromiseCell<T> {
     pub fn pending() -> Self {
         PromiseCell {
             result: OnceCell::new(),
-            state: Cell::new(State::Pending(ReactionList::empty_for(0))),
+            state: Cell::new(State::Pending(ReactionList::default())),
         }
     }
 
@@ -77,7 +78,14 @@ impl<T> PromiseCell<T> {
 
     /// A reaction holds the promise that it waits for, so neither would be freed without this.
     #[inline(always)]
-    pub fn abandon(&self) {
+    pub fn abandon_if_pending(&self) {
+        if self.first_ticket().is_none() {
+            self.abandon();
+        }
+    }
+
+    #[inline(never)]
+    fn abandon(&self) {
         match self.state.replace(State::Abandoned) {
             State::Pending(list) if list.len > 0 => drop_reactions(list),
             _ => {}
@@ -114,7 +122,7 @@ impl<T> Awaited for PromiseCell<T> {
 
     #[inline(always)]
     fn subscribe(&self, core: &Core, kind: Kind, at: Caller, reaction: impl Callback) -> u64 {
-        let mut list = match self.state.get() {
+        let (len, last) = match self.state.get() {
             State::Settled { first } => {
                 if let Some(Err(rejection)) = self.result.get() {
                     core.mark_handled(rejection);
@@ -124,19 +132,13 @@ impl<T> Awaited for PromiseCell<T> {
                 return ticket.wrapping_sub(first);
             }
             State::Abandoned => return 0,
-            State::Pending(list) if list.len == 0 => ReactionList::empty_for(core.id),
-            State::Pending(list) if list.owner == core.id => list,
-            State::Pending(list) => take_over(core, list.owner, at),
+            State::Pending(list) if list.len == 0 || list.owner == core.id => (list.len, list.last),
+            State::Pending(list) => take_over(list.owner, at),
             State::AwaitedBy { slot, serial } => list_of_one(core, Key { slot, serial }, at),
         };
-        core.watchdog.last_caller.set(Some(at));
-        if is_watched() {
-            list = attach_watched(core, list, kind, at, Job::new(reaction));
-        } else {
-            core.reactions.borrow_mut().push(&mut list, UNWATCHED, || Job::new(reaction));
-        }
-        self.state.set(State::Pending(list));
-        u64::from(list.len - 1)
+        let last = core.attach((len, last), kind, at, reaction);
+        self.state.set(State::Pending(ReactionList { owner: core.id, len: len + 1, last }));
+        u64::from(len)
     }
 
     #[inline(always)]
@@ -162,20 +164,6 @@ impl<T> PromiseCell<T> {
     }
 }
 
-#[cold]
-fn attach_watched(
-    core: &Core,
-    mut list: ReactionList,
-    kind: Kind,
-    at: Caller,
-    job: Job,
-) -> ReactionList {
-    let (job, work) = core.spans.track(kind, at, job);
-    core.spans.wait(work);
-    core.reactions.borrow_mut().push(&mut list, work, || job);
-    list
-}
-
 const SETTLED: &str = "a reaction runs only once its promise has settled";
 
 #[inline(always)]
@@ -193,63 +181,4 @@ fn rejection(error: Error, has_handler: bool) -> Shared<Rejection> {
         core.rejections.borrow_mut().add(rejection.clone());
     }
     rejection
-}
-
-/// Reactions run on the loop that attached them, whoever settles the promise.
-fn queue_reactions(owner: LoopId, len: u32, last: u32) -> Ticket {
-    // In three registers, where the struct would go through memory.
-    let mut list = ReactionList { owner, len, last };
-    let first = with_owner(list.owner, |core| {
-        let first = core.microtasks.next_ticket();
-        let mut reactions = core.reactions.borrow_mut();
-        while let Some((job, work)) = reactions.pop(&mut list) {
-            core.spans.enqueue(work, None);
-            if job.is_some() {
-                core.microtasks.push(|| job.take().expect("it has just been seen"));
-            }
-        }
-        first
-    });
-    first.unwrap_or(0)
-}
-
-fn queue_lone_await(key: Key) -> Ticket {
-    let first = with_owner(owner_of(key.serial), move |core| {
-        let first = core.microtasks.next_ticket();
-        core.microtasks.push(|| Job::new(resumption(key)));
-        first
-    });
-    first.unwrap_or(0)
-}
-
-/// Dropping a reaction abandons the next promise of its chain, which comes back here. That inner
-/// call only leaves a note, so a chain of any length is dropped without recursion.
-fn drop_reactions(list: ReactionList) {
-    with_owner(list.owner, |core| {
-        let is_outermost = core.reactions.borrow_mut().abandon(list);
-        if is_outermost {
-            std::iter::from_fn(|| core.reactions.borrow_mut().pop_abandoned()).for_each(drop);
-        }
-    });
-}
-
-/// A second reaction is coming, so the first needs a list after all.
-fn list_of_one(core: &Core, key: Key, at: Caller) -> ReactionList {
-    if owner_of(key.serial) != core.id {
-        return take_over(core, owner_of(key.serial), at);
-    }
-    let mut list = ReactionList::empty_for(core.id);
-    core.reactions.borrow_mut().push(&mut list, UNWATCHED, || Job::new(resumption(key)));
-    list
-}
-
-/// A pending promise's reactions all belong to one loop.
-#[cold]
-fn take_over(core: &Core, from: LoopId, at: Caller) -> ReactionList {
-    assert!(
-        with_owner(from, |_| ()).is_none(),
-        "another event loop is already waiting for the promise used at {at}: give each loop its \
-         own, or drop the other loop first"
-    );
-    ReactionList::empty_for(core.id)
 }

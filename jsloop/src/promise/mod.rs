@@ -10,6 +10,7 @@ pub(crate) mod awaiting;
 mod cell;
 mod combinators;
 pub(crate) mod outcome;
+mod reactions;
 mod rejections;
 mod settler;
 

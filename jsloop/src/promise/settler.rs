@@ -23,19 +23,17 @@ use crate::spans::Kind;
 use crate::state::current;
 
 /// The one right to settle a promise. Using it spends it, and dropping it abandons the promise.
-pub(crate) struct Settler<T>(Option<Shared<PromiseCell<T>>>);
+pub(crate) struct Settler<T>(Shared<PromiseCell<T>>);
 
 impl<T> Settler<T> {
     #[inline(always)]
     pub(super) fn new(cell: Shared<PromiseCell<T>>) -> Self {
-        Settler(Some(cell))
+        Settler(cell)
     }
 
     #[inline(always)]
-    pub fn settle(mut self, result: Result<T, Error>) {
-        if let Some(cell) = self.0.take() {
-            cell.settle(result);
-        }
+    pub fn settle(self, result: Result<T, Error>) {
+        self.0.settle(result);
     }
 }
 
@@ -54,7 +52,7 @@ impl<T: Clone + 'static> Settler<T> {
     /// `NewPromiseResolveThenableJob`.
     #[track_caller]
     fn adopt(self, other: Promise<T>, at: Caller) {
-        if self.0.as_ref().is_some_and(|own| own.is(&other.cell)) {
+        if self.0.is(&other.cell) {
             let cycle = Error::at(at.into(), "Chaining cycle detected for promise #<Promise>");
             return self.settle(Err(cycle.named("TypeError")));
         }
@@ -70,9 +68,7 @@ impl<T: Clone + 'static> Settler<T> {
 impl<T> Drop for Settler<T> {
     #[inline(always)]
     fn drop(&mut self) {
-        if let Some(cell) = &self.0 {
-            cell.abandon();
-        }
+        self.0.abandon_if_pending();
     }
 }
 

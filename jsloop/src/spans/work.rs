@@ -24,6 +24,14 @@ impl Spans {
         job
     }
 
+    /// As [`queued`](Self::queued), for a task that has nothing left to wait for.
+    pub fn ready(self: &Rc<Self>, kind: Kind, at: Caller, job: Job) -> Job {
+        let (job, id) = self.track(kind, at, job);
+        self.enqueue(id, None);
+        self.due(id);
+        job
+    }
+
     #[cold]
     fn wrap(self: &Rc<Self>, kind: Kind, at: Caller, job: Job) -> (Job, WorkId) {
         let id = self.next_id();

@@ -7,35 +7,30 @@ use std::ops::{Index, IndexMut};
 
 use super::spare::Recycled;
 
-/// How many slots are made at a time.
-const STEP: usize = 32;
-
 #[derive(Default)]
 pub(crate) struct Arena<T: 'static> {
     slots: Recycled<T>,
-    /// The first `vacant` of these are the slots that nobody has, the next to be claimed last.
+    /// The slots that nobody has.
     free: Recycled<u32>,
-    vacant: usize,
 }
 
 impl<T: Default> Arena<T> {
     /// A slot that still holds whatever its last user left.
     #[inline(always)]
     pub fn claim(&mut self) -> u32 {
-        if self.vacant == 0 {
-            self.make_slots();
+        if let Some(slot) = self.free.pop() {
+            return slot;
         }
-        self.vacant -= 1;
-        self.free[self.vacant]
+        let slot = self.slots.len();
+        // One number is left over, for those who need to say "none".
+        assert!(slot < u32::MAX as usize, "a loop cannot hold four billion of anything");
+        self.slots.push(T::default);
+        slot as u32
     }
 
     #[inline(always)]
     pub fn release(&mut self, slot: u32) {
-        if self.vacant == self.free.len() {
-            self.lengthen_free_list();
-        }
-        self.free[self.vacant] = slot;
-        self.vacant += 1;
+        self.free.push(|| slot);
     }
 
     #[inline(always)]
@@ -55,21 +50,7 @@ impl<T: Default> Arena<T> {
     /// How many are claimed.
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.slots.len() - self.vacant
-    }
-
-    #[inline(never)]
-    fn make_slots(&mut self) {
-        let (start, end) = (self.slots.len(), self.slots.len() + STEP);
-        // One number is left over, for those who need to say "none".
-        assert!(end < u32::MAX as usize, "a loop cannot hold four billion of anything");
-        self.slots.grow_to(end);
-        (start..end).rev().for_each(|slot| self.release(slot as u32));
-    }
-
-    #[inline(never)]
-    fn lengthen_free_list(&mut self) {
-        self.free.grow_to(self.vacant + STEP);
+        self.slots.len() - self.free.len()
     }
 }
 

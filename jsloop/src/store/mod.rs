@@ -10,6 +10,7 @@ pub(crate) mod hooks;
 pub(crate) mod ports;
 pub(crate) mod queue;
 pub(crate) mod reactions;
+pub(crate) mod ready;
 pub(crate) mod rejections;
 pub(crate) mod requests;
 mod spare;

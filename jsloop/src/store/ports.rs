@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
+use super::ready::Ready;
 use super::table::Table;
 use crate::key::{Key, LoopId};
-use crate::raw::Job;
 
 /// How a port stands after a read.
 pub(crate) enum PortState {
@@ -14,8 +14,8 @@ pub(crate) enum PortState {
     Closed,
 }
 
-/// Turns at most so many messages into jobs, whatever the messages' type.
-pub(crate) type Port = Box<dyn FnMut(usize, &mut dyn FnMut(Job)) -> PortState>;
+/// Turns at most so many messages into tasks, whatever the messages' type.
+pub(crate) type Port = Box<dyn FnMut(usize, &mut VecDeque<Ready>) -> PortState>;
 
 pub(crate) struct Ports {
     pub open: Table<Option<Port>>,

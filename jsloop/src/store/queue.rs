@@ -23,11 +23,29 @@ impl Queue {
     /// The job is made only once its place is ready, so that it is written there and never copied.
     #[inline(always)]
     pub fn push(&self, job: impl FnOnce() -> Job) {
+        self.make_room();
+        self.put(job());
+    }
+
+    /// Takes the job, if there is one, straight from where it has been waiting.
+    #[inline(always)]
+    pub fn push_from(&self, place: &mut Option<Job>) {
+        self.make_room();
+        if let Some(job) = place.take() {
+            self.put(job);
+        }
+    }
+
+    #[inline(always)]
+    fn make_room(&self) {
         if self.len() == self.ring.len() {
             self.double();
         }
-        let ticket = self.issued.replace(self.issued.get() + 1);
-        self.ring.put(ticket, job());
+    }
+
+    #[inline(always)]
+    fn put(&self, job: Job) {
+        self.ring.put(self.issued.replace(self.issued.get() + 1), job);
     }
 
     #[inline(always)]
@@ -68,7 +86,7 @@ impl Queue {
     fn double(&self) {
         let mut slots = self.take_slots();
         let half = slots.len();
-        slots.grow_to(half * 2);
+        slots.double();
         for ticket in (self.called.get()..self.issued.get()).map(|ticket| ticket as usize) {
             if ticket & half != 0 {
                 slots.swap(ticket & (half - 1), ticket & (half * 2 - 1));

@@ -10,19 +10,16 @@ use crate::spans::WorkId;
 
 /// One promise's reactions, in the order they were attached. They form a ring, so the last also
 /// leads to the first.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct ReactionList {
     pub owner: LoopId,
     pub len: u32,
     pub last: u32,
 }
 
-impl ReactionList {
-    #[inline]
-    pub fn empty_for(owner: LoopId) -> Self {
-        ReactionList { owner, len: 0, last: 0 }
-    }
-}
+/// A list's length and last slot.
+pub(crate) type Tail = (u32, u32);
+pub(crate) const EMPTY: Tail = (0, 0);
 
 #[derive(Default)]
 struct Reaction {
@@ -40,18 +37,18 @@ pub(crate) struct Reactions {
 }
 
 impl Reactions {
+    /// Gives the new last slot.
     #[inline(always)]
-    pub fn push(&mut self, list: &mut ReactionList, work: WorkId, job: impl FnOnce() -> Job) {
+    pub fn push(&mut self, (len, last): Tail, work: WorkId, job: impl FnOnce() -> Job) -> u32 {
         let slot = self.all.claim();
-        let next = match list.len {
+        let next = match len {
             0 => slot,
-            _ => std::mem::replace(&mut self.all[list.last].next, slot),
+            _ => std::mem::replace(&mut self.all[last].next, slot),
         };
         let reaction = &mut self.all[slot];
         (reaction.work, reaction.next) = (work, next);
         fill(&mut reaction.job, job());
-        list.last = slot;
-        list.len += 1;
+        slot
     }
 
     /// Unlinks the first reaction. The caller takes its job.

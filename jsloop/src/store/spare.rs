@@ -18,24 +18,39 @@ thread_local! {
 pub(crate) struct Recycled<T: 'static>(Vec<T>);
 
 impl<T> Recycled<T> {
-    /// Lengthens it with default values.
+    /// The item is made only once there is room, so that it is written there and never copied.
     #[inline(always)]
-    pub fn grow_to(&mut self, len: usize)
+    pub fn push(&mut self, item: impl FnOnce() -> T) {
+        if self.0.len() == self.0.capacity() {
+            self.reserve(1);
+        }
+        self.0.extend(std::iter::once_with(item));
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<T> {
+        self.0.pop()
+    }
+
+    /// Doubles its length with default values.
+    pub fn double(&mut self)
     where
         T: Default,
     {
-        if len > self.0.capacity() && len > LARGE {
-            self.move_to_spare();
-        }
-        self.0.resize_with(len, T::default);
+        self.reserve(self.0.len());
+        self.0.resize_with(self.0.len() * 2, T::default);
     }
 
     #[cold]
-    fn move_to_spare(&mut self) {
-        if let Some(mut spare) = take::<T>().filter(|spare| spare.capacity() > self.0.capacity()) {
+    fn reserve(&mut self, more: usize) {
+        let needed = self.0.len() + more;
+        if needed > self.0.capacity().max(LARGE)
+            && let Some(mut spare) = take::<T>().filter(|spare| spare.capacity() >= needed)
+        {
             spare.append(&mut self.0);
             self.0 = spare;
         }
+        self.0.reserve(more);
     }
 }
 

@@ -72,7 +72,7 @@ impl TimerLists {
     }
 
     /// Adds a timer that has no callback and is in no list yet.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, duration: u32, depth: u8) -> Key {
         self.keeping_alive += 1;
         let (key, timer) = self.timers.claim();
@@ -82,7 +82,7 @@ impl TimerLists {
     }
 
     /// Starts a timer from `start`, at the back of its duration's list.
-    #[inline]
+    #[inline(always)]
     pub fn join_list(&mut self, key: Key, start: Nanos) {
         let Some(timer) = self.timers.get_mut(key) else { return };
         let duration = timer.duration;
@@ -105,7 +105,7 @@ impl TimerLists {
     }
 
     /// `clearTimeout`. A list that loses its head keeps its expiry, and may later jump the queue.
-    #[inline]
+    #[inline(always)]
     pub fn clear(&mut self, key: Key) -> Option<Job> {
         let timer = self.timers.get_mut(key)?;
         // Node also drops the empty list of a timer that clears itself while it runs.
@@ -122,14 +122,14 @@ impl TimerLists {
     }
 
     /// Begins on the first list, if its expiry has been reached.
-    #[inline]
+    #[inline(always)]
     pub fn open_due_list(&mut self, now: Nanos) -> bool {
         self.open = self.wheel.first_due(now);
         self.open.is_some()
     }
 
     /// The open list's head, if it is due. Otherwise the list is dropped or goes back to wait.
-    #[inline]
+    #[inline(always)]
     pub fn next_in_list(&mut self, now: Nanos) -> Option<Key> {
         let list = self.open?;
         match self.wheel[list].first {
@@ -158,7 +158,7 @@ impl TimerLists {
     }
 
     /// Hands over a timer's callback, unless the timer was cleared.
-    #[inline]
+    #[inline(always)]
     pub fn begin_callback(&mut self, key: Key) -> Option<Job> {
         let job = self.timers.get_mut(key)?.job.take();
         self.unlink(key.slot);
@@ -166,7 +166,7 @@ impl TimerLists {
     }
 
     /// Ends a timer, unless its callback has left another in its place, as an interval's does.
-    #[inline]
+    #[inline(always)]
     pub fn end_callback(&mut self, key: Key) {
         if self.timers.get_mut(key).is_some_and(|timer| timer.job.is_none()) {
             self.remove(key);
@@ -185,12 +185,12 @@ impl TimerLists {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn any_keeps_alive(&self) -> bool {
         self.keeping_alive > 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_lists(&self) -> bool {
         !self.wheel.is_empty()
     }
@@ -204,7 +204,7 @@ impl TimerLists {
         self.wheel.earliest(now).map(|earliest| earliest.max(self.rest_until))
     }
 
-    #[inline]
+    #[inline(always)]
     fn remove(&mut self, key: Key) -> Option<Job> {
         self.unlink(key.slot);
         self.timers.release(key.slot);
@@ -220,7 +220,7 @@ impl TimerLists {
         self.open.take_if(|open| *open == list);
     }
 
-    #[inline]
+    #[inline(always)]
     fn link(&mut self, slot: u32, list: WheelKey, due: Nanos) {
         let previous = std::mem::replace(&mut self.wheel[list].last, slot);
         match previous {
@@ -231,7 +231,7 @@ impl TimerLists {
         (timer.list, timer.previous, timer.next, timer.due) = (list, previous, NONE, due);
     }
 
-    #[inline]
+    #[inline(always)]
     fn unlink(&mut self, slot: u32) {
         let timer = &mut self.timers[slot];
         let (list, previous, next) = (timer.list, timer.previous, timer.next);

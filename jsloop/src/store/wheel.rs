@@ -108,6 +108,7 @@ impl<T: Copy + Default> Wheel<T> {
     }
 
     /// The first entry, if it has expired by `now`. It stays in the wheel.
+    #[inline]
     pub fn first_due(&mut self, now: Nanos) -> Option<WheelKey> {
         loop {
             if let Some((rank, key)) = self.first_reached() {
@@ -120,7 +121,11 @@ impl<T: Copy + Default> Wheel<T> {
 
     /// How long it is safe to sleep: nothing expires before this. It can be too soon when entries
     /// were removed, but it is after `now` unless an entry is due.
+    #[inline]
     pub fn earliest(&mut self, now: Nanos) -> Option<Nanos> {
+        if self.is_empty() {
+            return None;
+        }
         self.first_due(now);
         match self.first_reached() {
             Some((rank, _)) => Some(rank.expiry),
@@ -153,6 +158,7 @@ impl<T: Copy + Default> Wheel<T> {
         Some(level * SLOTS + self.occupied[level].trailing_zeros() as usize)
     }
 
+    #[inline(never)]
     fn move_cursor_to(&mut self, slot: usize) {
         self.cursor = self.slots[slot].earliest / MILLISECOND;
         self.occupied[slot / SLOTS] &= !(1 << (slot % SLOTS));
@@ -163,7 +169,9 @@ impl<T: Copy + Default> Wheel<T> {
             }
         }
         self.slots[slot].keys = keys;
-        self.reached.make_contiguous().sort_unstable();
+        if self.reached.len() > 1 {
+            self.reached.make_contiguous().sort_unstable();
+        }
     }
 
     fn place_in_order(&mut self, key: WheelKey) {

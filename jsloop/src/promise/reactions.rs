@@ -1,0 +1,95 @@
+//! A promise's list of reactions: joining it, queueing it and dropping it.
+
+use crate::key::{Key, LoopId, owner_of};
+use crate::position::Caller;
+use crate::raw::{Callback, Job};
+use crate::spans::{Kind, UNWATCHED, is_watched};
+use crate::state::{Core, with_owner};
+use crate::store::queue::Ticket;
+use crate::store::reactions::{EMPTY, ReactionList, Tail};
+use crate::task::polling::resumption;
+
+impl Core {
+    /// Adds a reaction to the end of a list, and gives its slot.
+    #[inline(always)]
+    pub(super) fn attach(
+        &self,
+        tail: Tail,
+        kind: Kind,
+        at: Caller,
+        reaction: impl Callback,
+    ) -> u32 {
+        self.watchdog.last_caller.set(Some(at));
+        if is_watched() {
+            return self.attach_watched(tail, kind, at, Job::new(reaction));
+        }
+        self.reactions.borrow_mut().push(tail, UNWATCHED, || Job::new(reaction))
+    }
+
+    #[cold]
+    fn attach_watched(&self, tail: Tail, kind: Kind, at: Caller, job: Job) -> u32 {
+        let (job, work) = self.spans.track(kind, at, job);
+        self.spans.wait(work);
+        self.reactions.borrow_mut().push(tail, work, || job)
+    }
+}
+
+/// Reactions run on the loop that attached them, whoever settles the promise.
+pub(super) fn queue_reactions(owner: LoopId, len: u32, last: u32) -> Ticket {
+    let first = with_owner(
+        owner,
+        #[inline(always)]
+        move |core| {
+            // It came in three registers, where the struct would have gone through memory.
+            let mut list = ReactionList { owner, len, last };
+            let first = core.microtasks.next_ticket();
+            let mut reactions = core.reactions.borrow_mut();
+            while let Some((job, work)) = reactions.pop(&mut list) {
+                core.spans.enqueue(work, None);
+                core.microtasks.push_from(job);
+            }
+            first
+        },
+    );
+    first.unwrap_or(0)
+}
+
+pub(super) fn queue_lone_await(key: Key) -> Ticket {
+    let first = with_owner(owner_of(key.serial), move |core| {
+        let first = core.microtasks.next_ticket();
+        core.microtasks.push(|| Job::new(resumption(key)));
+        first
+    });
+    first.unwrap_or(0)
+}
+
+/// Dropping a reaction abandons the next promise of its chain, which comes back here. That inner
+/// call only leaves a note, so a chain of any length is dropped without recursion.
+pub(super) fn drop_reactions(list: ReactionList) {
+    with_owner(list.owner, |core| {
+        let is_outermost = core.reactions.borrow_mut().abandon(list);
+        if is_outermost {
+            std::iter::from_fn(|| core.reactions.borrow_mut().pop_abandoned()).for_each(drop);
+        }
+    });
+}
+
+/// A second reaction is coming, so the first needs a list after all.
+#[inline(never)]
+pub(super) fn list_of_one(core: &Core, key: Key, at: Caller) -> Tail {
+    if owner_of(key.serial) != core.id {
+        return take_over(owner_of(key.serial), at);
+    }
+    (1, core.reactions.borrow_mut().push(EMPTY, UNWATCHED, || Job::new(resumption(key))))
+}
+
+/// A pending promise's reactions all belong to one loop.
+#[cold]
+pub(super) fn take_over(from: LoopId, at: Caller) -> Tail {
+    assert!(
+        with_owner(from, |_| ()).is_none(),
+        "another event loop is already waiting for the promise used at {at}: give each loop its \
+         own, or drop the other loop first"
+    );
+    EMPTY
+}
