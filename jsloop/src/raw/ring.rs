@@ -30,8 +30,14 @@ impl Ring {
 
     #[inline(always)]
     pub fn take(&self, index: u64) -> Option<Job> {
-        // SAFETY: the place is valid, and the borrow ends here.
-        unsafe { (*self.place(index)).take() }
+        let place = self.place(index);
+        // SAFETY: the place is valid, and nobody else is using it. A job that is read out is
+        // overwritten at once, so it has one owner. `Option::take` would copy three words more.
+        unsafe {
+            let job = place.read()?;
+            place.write(None);
+            Some(job)
+        }
     }
 
     #[inline(always)]

@@ -7,30 +7,62 @@ use std::ops::{Index, IndexMut};
 
 use super::spare::Recycled;
 
-#[derive(Default)]
-pub(crate) struct Arena<T: 'static> {
-    slots: Recycled<T>,
-    /// The slots that nobody has.
-    free: Recycled<u32>,
+/// No slot: the end of a list.
+pub(crate) const NONE: u32 = u32::MAX;
+
+const SLOTS_AT_A_TIME: usize = 16;
+
+/// While a slot is vacant, one of its own fields leads to the next vacant slot.
+pub(crate) trait Vacancy: Default {
+    fn vacate(&mut self, next_vacant: u32);
+    fn next_vacant(&self) -> u32;
 }
 
-impl<T: Default> Arena<T> {
+pub(crate) struct Arena<T: 'static> {
+    slots: Recycled<T>,
+    first_vacant: u32,
+    claimed: usize,
+}
+
+impl<T> Default for Arena<T> {
+    fn default() -> Self {
+        Arena { slots: Recycled::default(), first_vacant: NONE, claimed: 0 }
+    }
+}
+
+impl<T: Vacancy> Arena<T> {
     /// A slot that still holds whatever its last user left.
     #[inline(always)]
-    pub fn claim(&mut self) -> u32 {
-        if let Some(slot) = self.free.pop() {
-            return slot;
+    pub fn claim(&mut self) -> (u32, &mut T) {
+        self.claimed += 1;
+        if self.first_vacant == NONE {
+            self.make_slots();
         }
-        let slot = self.slots.len();
-        // One number is left over, for those who need to say "none".
-        assert!(slot < u32::MAX as usize, "a loop cannot hold four billion of anything");
-        self.slots.push(T::default);
-        slot as u32
+        let slot = self.first_vacant;
+        let value = &mut self.slots[slot as usize];
+        self.first_vacant = value.next_vacant();
+        (slot, value)
     }
 
+    #[inline(never)]
+    fn make_slots(&mut self) {
+        let (start, end) = (self.slots.len(), self.slots.len() + SLOTS_AT_A_TIME);
+        assert!(end < NONE as usize, "a loop cannot hold four billion of anything");
+        self.slots.grow_to(end);
+        for (next, slot) in (start as u32 + 1..).zip(&mut self.slots[start..]) {
+            slot.vacate(next);
+        }
+        self.slots[end - 1].vacate(NONE);
+        self.first_vacant = start as u32;
+    }
+
+    /// Gives the slot once more, for the caller to take out whatever needs dropping.
     #[inline(always)]
-    pub fn release(&mut self, slot: u32) {
-        self.free.push(|| slot);
+    pub fn release(&mut self, slot: u32) -> &mut T {
+        let value = &mut self.slots[slot as usize];
+        value.vacate(std::mem::replace(&mut self.first_vacant, slot));
+        self.claimed -= 1;
+        value
     }
 
     #[inline(always)]
@@ -50,7 +82,7 @@ impl<T: Default> Arena<T> {
     /// How many are claimed.
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.slots.len() - self.free.len()
+        self.claimed
     }
 }
 

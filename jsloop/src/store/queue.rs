@@ -86,7 +86,7 @@ impl Queue {
     fn double(&self) {
         let mut slots = self.take_slots();
         let half = slots.len();
-        slots.double();
+        slots.grow_to(half * 2);
         for ticket in (self.called.get()..self.issued.get()).map(|ticket| ticket as usize) {
             if ticket & half != 0 {
                 slots.swap(ticket & (half - 1), ticket & (half * 2 - 1));

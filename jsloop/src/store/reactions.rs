@@ -3,7 +3,7 @@
 //! A promise holds only the head of its list. The jobs themselves belong to the loop, so that
 //! dropping the loop drops every one, even a callback that holds the resolver of its own promise.
 
-use super::arena::{Arena, fill};
+use super::arena::{Arena, Vacancy, fill};
 use crate::key::LoopId;
 use crate::raw::Job;
 use crate::spans::WorkId;
@@ -29,6 +29,18 @@ struct Reaction {
     next: u32,
 }
 
+impl Vacancy for Reaction {
+    #[inline(always)]
+    fn vacate(&mut self, next_vacant: u32) {
+        self.next = next_vacant;
+    }
+
+    #[inline(always)]
+    fn next_vacant(&self) -> u32 {
+        self.next
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Reactions {
     all: Arena<Reaction>,
@@ -40,14 +52,12 @@ impl Reactions {
     /// Gives the new last slot.
     #[inline(always)]
     pub fn push(&mut self, (len, last): Tail, work: WorkId, job: impl FnOnce() -> Job) -> u32 {
-        let slot = self.all.claim();
-        let next = match len {
-            0 => slot,
-            _ => std::mem::replace(&mut self.all[last].next, slot),
-        };
-        let reaction = &mut self.all[slot];
-        (reaction.work, reaction.next) = (work, next);
+        let (slot, reaction) = self.all.claim();
+        (reaction.work, reaction.next) = (work, slot);
         fill(&mut reaction.job, job());
+        if len > 0 {
+            self.all[slot].next = std::mem::replace(&mut self.all[last].next, slot);
+        }
         slot
     }
 
@@ -55,12 +65,12 @@ impl Reactions {
     #[inline(always)]
     pub fn pop(&mut self, list: &mut ReactionList) -> Option<(&mut Option<Job>, WorkId)> {
         list.len = list.len.checked_sub(1)?;
-        let first = self.all[list.last].next;
+        let mut first = list.last;
         if list.len > 0 {
+            first = self.all[list.last].next;
             self.all[list.last].next = self.all[first].next;
         }
-        self.all.release(first);
-        let Reaction { job, work, .. } = &mut self.all[first];
+        let Reaction { job, work, .. } = self.all.release(first);
         Some((job, *work))
     }
 

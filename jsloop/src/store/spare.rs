@@ -18,27 +18,16 @@ thread_local! {
 pub(crate) struct Recycled<T: 'static>(Vec<T>);
 
 impl<T> Recycled<T> {
-    /// The item is made only once there is room, so that it is written there and never copied.
-    #[inline(always)]
-    pub fn push(&mut self, item: impl FnOnce() -> T) {
-        if self.0.len() == self.0.capacity() {
-            self.reserve(1);
-        }
-        self.0.extend(std::iter::once_with(item));
-    }
-
-    #[inline(always)]
-    pub fn pop(&mut self) -> Option<T> {
-        self.0.pop()
-    }
-
-    /// Doubles its length with default values.
-    pub fn double(&mut self)
+    /// Lengthens it with default values.
+    #[inline]
+    pub fn grow_to(&mut self, len: usize)
     where
         T: Default,
     {
-        self.reserve(self.0.len());
-        self.0.resize_with(self.0.len() * 2, T::default);
+        if len > self.0.capacity() {
+            self.reserve(len - self.0.len());
+        }
+        self.0.resize_with(len, T::default);
     }
 
     #[cold]

@@ -2,11 +2,21 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::arena::Arena;
+use super::arena::{Arena, NONE, Vacancy};
 use crate::key::{Key, LoopId, first_serial};
 
-/// The serial number of a slot that nobody has.
-const VACANT: u64 = 0;
+/// A vacant slot has a slot's number where its serial number was. That is too small to match a key.
+impl<T: Default> Vacancy for (u64, T) {
+    #[inline(always)]
+    fn vacate(&mut self, next_vacant: u32) {
+        self.0 = next_vacant.into();
+    }
+
+    #[inline(always)]
+    fn next_vacant(&self) -> u32 {
+        self.0 as u32
+    }
+}
 
 pub(crate) struct Table<T: 'static> {
     slots: Arena<(u64, T)>,
@@ -22,17 +32,15 @@ impl<T: Default> Table<T> {
     #[inline(always)]
     pub fn claim(&mut self) -> (Key, &mut T) {
         self.last_serial += 1;
-        let key = Key { slot: self.slots.claim(), serial: self.last_serial };
-        let (serial, value) = &mut self.slots[key.slot];
-        *serial = key.serial;
-        (key, value)
+        let (slot, (serial, value)) = self.slots.claim();
+        *serial = self.last_serial;
+        (Key { slot, serial: *serial }, value)
     }
 
-    /// The caller has taken out of the slot whatever needs dropping.
+    /// Gives the slot once more, for the caller to take out whatever needs dropping.
     #[inline(always)]
-    pub fn release(&mut self, slot: u32) {
-        self.slots[slot].0 = VACANT;
-        self.slots.release(slot);
+    pub fn release(&mut self, slot: u32) -> &mut T {
+        &mut self.slots.release(slot).1
     }
 
     pub fn insert(&mut self, value: T) -> Key {
@@ -42,9 +50,8 @@ impl<T: Default> Table<T> {
     }
 
     pub fn remove(&mut self, key: Key) -> Option<T> {
-        let value = std::mem::take(self.get_mut(key)?);
-        self.release(key.slot);
-        Some(value)
+        self.get_mut(key)?;
+        Some(std::mem::take(self.release(key.slot)))
     }
 
     #[inline(always)]
@@ -61,7 +68,7 @@ impl<T: Default> Table<T> {
     pub fn iter(&self) -> impl Iterator<Item = (Key, &T)> {
         let slots = (0..).zip(self.slots.slots());
         let keyed = slots.map(|(slot, (serial, value))| (Key { slot, serial: *serial }, value));
-        keyed.filter(|(key, _)| key.serial != VACANT).take(self.len())
+        keyed.filter(|(key, _)| key.serial > NONE.into()).take(self.len())
     }
 
     pub fn keys(&self) -> Vec<Key> {

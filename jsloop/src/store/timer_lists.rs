@@ -15,15 +15,13 @@ use std::collections::hash_map;
 
 use rustc_hash::FxHashMap;
 
+use super::arena::NONE;
 use super::table::Table;
 use super::wheel::{Wheel, WheelKey};
 use crate::clock::{MILLISECOND, Nanos};
 use crate::key::{Key, LoopId};
 use crate::raw::Job;
 use crate::spans::WorkId;
-
-/// The end of a list, or no list. An `Option` would make every timer a sixth larger.
-const NONE: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(crate) struct TimerEntry {
@@ -36,6 +34,7 @@ pub(crate) struct TimerEntry {
     /// How many timer callbacks led to this one, itself included. Only a browser counts.
     pub depth: u8,
     keeps_alive: bool,
+    /// These three are [`NONE`] when there is none. `Option`s would make a timer a sixth larger.
     list: WheelKey,
     previous: u32,
     next: u32,
@@ -207,8 +206,7 @@ impl TimerLists {
     #[inline(always)]
     fn remove(&mut self, key: Key) -> Option<Job> {
         self.unlink(key.slot);
-        self.timers.release(key.slot);
-        let timer = &mut self.timers[key.slot];
+        let timer = self.timers.release(key.slot);
         self.keeping_alive -= usize::from(timer.keeps_alive);
         timer.job.take()
     }

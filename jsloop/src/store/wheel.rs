@@ -19,7 +19,7 @@
 use std::collections::VecDeque;
 use std::ops::{Index, IndexMut};
 
-use super::arena::Arena;
+use super::arena::{Arena, Vacancy};
 use crate::clock::{MILLISECOND, Nanos};
 
 const DIGIT_BITS: u32 = 6;
@@ -51,6 +51,19 @@ struct Entry<T> {
     rank: Rank,
     place: Place,
     value: T,
+}
+
+impl<T: Default> Vacancy for Entry<T> {
+    /// No live entry has sequence number 0, so `reached` will skip this one.
+    #[inline]
+    fn vacate(&mut self, next_vacant: u32) {
+        self.rank = Rank { expiry: next_vacant.into(), sequence: 0 };
+    }
+
+    #[inline]
+    fn next_vacant(&self) -> u32 {
+        self.rank.expiry as u32
+    }
 }
 
 #[derive(Default)]
@@ -86,8 +99,8 @@ impl<T: Copy + Default> Wheel<T> {
 
     pub fn insert(&mut self, expiry: Nanos, value: T) -> WheelKey {
         let rank = self.next_rank(expiry);
-        let key = self.entries.claim();
-        self.entries[key] = Entry { rank, place: Place::Reached, value };
+        let (key, entry) = self.entries.claim();
+        *entry = Entry { rank, place: Place::Reached, value };
         self.place_in_order(key);
         key
     }
@@ -101,10 +114,7 @@ impl<T: Copy + Default> Wheel<T> {
 
     pub fn remove(&mut self, key: WheelKey) -> T {
         self.take_out(key);
-        self.entries.release(key);
-        // No live entry has this rank, so `reached` will skip it.
-        self.entries[key].rank = Rank::default();
-        self.entries[key].value
+        self.entries.release(key).value
     }
 
     /// The first entry, if it has expired by `now`. It stays in the wheel.
