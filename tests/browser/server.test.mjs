@@ -6,6 +6,7 @@ import { once } from "node:events";
 import { get } from "node:http";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { unpack } from "../../jsloop/src/explain/page/unpack.js";
 import { JSLOOP, ROOT, serve } from "./harness.mjs";
 
 // With this much time, each program meets the limit that its test is about.
@@ -53,6 +54,24 @@ test("a program has no disk, no network and no environment", async () => {
     trace.console.map(({ text }) => text),
     ["0", "true", "true"],
   );
+});
+
+test("a downloaded page holds the same run as the playground shows", async () => {
+  const { id, trace } = await run(`
+    setImmediate(function outer() { [1, 2].forEach(async (n) => console.log(await n)); });
+    setTimeout(() => { while (performance.now() < 30); }, 0);
+    new Promise((resolve) => setTimeout(resolve, 50)).then(() => console.log("late"));`);
+  const page = await (await fetch(`${server.url}api/runs/${id}/page`)).text();
+  const saved = unpack(/id="trace">(.*?)<\/script>/.exec(page)[1]);
+  // A page keeps times to the microsecond, and only the fields that it draws.
+  const tidy = (key, value) =>
+    typeof value === "number" ? +value.toFixed(3) : value?.length === 0 ? undefined : value;
+  const plain = (value) => JSON.parse(JSON.stringify(value, tidy));
+  const drawn = ({ kind, label, at, queued, ran, due }) => ({ kind, label, at, queued, ran, due });
+  assert.ok(trace.steps.some((step) => step.race));
+  assert.deepEqual(plain(saved.steps), plain(trace.steps));
+  assert.deepEqual(plain(saved.frames), trace.frames);
+  assert.deepEqual(plain(saved.works), plain(trace.works.map(drawn)));
 });
 
 for (const [name, source, message] of [

@@ -85,6 +85,17 @@ test("a screen reader gets the sentence, and the boxes by name", async (t) => {
   assert.match(await user.page.getByRole("slider").getAttribute("aria-valuetext"), /^\d+ of \d+$/);
 });
 
+test("on a phone, the newest line of the console is in sight", async (t) => {
+  const source = "for (let i = 0; i < 30; i++) console.log('line', i)";
+  const user = await open(t, source, { viewport: { width: 375, height: 667 } });
+  await user.press("Last step");
+  const isOnTop = await user.page.getByRole("button", { name: "line 29" }).evaluate((entry) => {
+    const { x, y, width, height } = entry.getBoundingClientRect();
+    return document.elementFromPoint(x + width / 2, y + height / 2) === entry;
+  });
+  assert.ok(isOnTop);
+});
+
 test("a step of a 100,000-step run draws no more than a step of a short one", async (t) => {
   const user = await open(
     t,

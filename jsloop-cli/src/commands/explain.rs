@@ -25,7 +25,7 @@ pub struct ExplainArgs {
     #[command(flatten)]
     program: ProgramArgs,
 
-    /// Keep this many steps of the run [default: 1000000, or 500000 with --out]
+    /// Keep this many steps of the run [default: 1000000]
     #[arg(long, value_name = "N", help_heading = "Limits (0 is no limit)")]
     max_trace: Option<usize>,
 }
@@ -36,9 +36,7 @@ pub fn main(args: &ExplainArgs) -> Result<i32, String> {
     let limit = match args.max_trace {
         Some(0) => usize::MAX,
         Some(steps) => steps,
-        // The timeline folds a long run, but a file has to hold all of it.
-        None if file.is_some() => STEP_LIMIT,
-        None => 2 * STEP_LIMIT,
+        None => STEP_LIMIT,
     };
     // Stdout is for the explanation, which shows what was printed. Without one it is the program's.
     let prints = file.is_some() && args.why.is_none();

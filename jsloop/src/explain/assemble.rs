@@ -119,8 +119,8 @@ impl<'a> Assembly<'a> {
                     self.attach(&Mention { id, kind: Kind::Promise, label: None, at }, fact);
                 }
             }
-            Fact::Enqueue { work, queue, timing, asked } => {
-                self.enqueue(work, *queue, *timing, asked.as_deref(), fact);
+            Fact::Enqueue { work, queue, timing } => {
+                self.enqueue(work, *queue, timing.as_deref(), fact);
             }
             Fact::Due(id) => self.due(*id, fact),
             Fact::Cancel(id) => {
@@ -164,8 +164,7 @@ impl<'a> Assembly<'a> {
             return;
         }
         self.ms = self.ms.max(self.ms_before_this_loop + ms);
-        // A sleep lasts until the loop next does anything. The end of a span has no time of its
-        // own.
+        // A sleep lasts until the loop next does anything. A span's end has no time of its own.
         if let Some(last) = self.trace.steps.last_mut()
             && last.action == Action::Idle
         {
@@ -245,8 +244,7 @@ impl<'a> Assembly<'a> {
         &mut self,
         mention: &Mention,
         queue: Place,
-        timing: Option<Timing>,
-        asked: Option<&str>,
+        timing: Option<&Timing>,
         fact: &'a Fact,
     ) {
         let known = self.ids.get(&mention.id).copied();
@@ -269,7 +267,7 @@ impl<'a> Assembly<'a> {
             let cause = &self.trace.works[cause];
             cause.kind == Kind::Interval && mention.kind == Kind::Interval && cause.at == mention.at
         });
-        let asked = asked.map(str::to_owned).or_else(|| {
+        let asked = timing.and_then(|it| it.asked.clone()).or_else(|| {
             let before = &self.trace.works[last_round?];
             let changed =
                 before.delay.filter(|&delay| Some(delay) != timing.and_then(|it| it.delay));

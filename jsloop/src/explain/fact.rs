@@ -20,9 +20,11 @@ pub(super) struct Mention {
 }
 
 /// When a timer or a simulated request runs out, in milliseconds.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Timing {
     pub delay: Option<f64>,
+    /// The delay as the program gave it, if the host changed that.
+    pub asked: Option<String>,
     pub due: f64,
 }
 
@@ -54,12 +56,11 @@ pub(super) enum Fact {
     },
 
     Attach(Mention),
-    /// `asked` is a timer's delay as the program gave it, if the host changed that.
+    /// `timing` is boxed because every fact is as large as the largest.
     Enqueue {
         work: Mention,
         queue: Place,
-        timing: Option<Timing>,
-        asked: Option<Box<str>>,
+        timing: Option<Box<Timing>>,
     },
     Due(u64),
     Cancel(u64),

@@ -151,11 +151,11 @@ impl Listener {
             "enqueue" => Fact::Enqueue {
                 work: mention(text)?,
                 queue: if fields.word == "timers" { Place::Timer } else { named(&fields.word)? },
-                timing: fields.due.map(|due| Timing { delay: length, due }),
-                asked: fields
-                    .asked
-                    .filter(|&asked| Some(asked) != length)
-                    .map(|asked| asked.to_string().replace("inf", "Infinity").into()),
+                timing: fields.due.map(|due| {
+                    let asked = fields.asked.filter(|&asked| Some(asked) != length);
+                    let asked = asked.map(|asked| asked.to_string().replace("inf", "Infinity"));
+                    Box::new(Timing { delay: length, asked, due })
+                }),
             },
             "due" => Fact::Due(id),
             "cancel" => Fact::Cancel(id),

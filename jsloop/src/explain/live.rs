@@ -104,9 +104,10 @@ impl LiveLog {
             Fact::Attach(work) => {
                 (PLAIN, format!("wait {} → on a pending promise", self.remember(work, None)))
             }
-            Fact::Enqueue { work, queue, timing, asked } => {
+            Fact::Enqueue { work, queue, timing } => {
+                let timing = timing.as_deref();
                 let delay = timing.and_then(|timing| timing.delay).map(|delay| delay.to_string());
-                let name = self.remember(work, asked.as_deref().map(str::to_owned).or(delay));
+                let name = self.remember(work, timing.and_then(|it| it.asked.clone()).or(delay));
                 let due =
                     timing.map_or(String::new(), |timing| format!(", due at {}", ms(timing.due)));
                 (PLAIN, format!("enqueue {name} → {}{due}", queue_name(*queue)))

@@ -11,12 +11,12 @@
 //! | [`Trace::write_perfetto`] | Where did the time go, and what queued what? |
 //!
 //! [`record`] has an example. [`explore`](explore()) is the exception: it runs the program again
-//! and again, to
-//! find what else it could have printed.
+//! and again, to find what else it could have printed.
 
 // The trace, and how it is made: spans → facts → steps → sentences → races.
 mod assemble;
 mod fact;
+mod intern;
 mod listener;
 mod narrate;
 mod places;
@@ -51,4 +51,4 @@ pub use races::JITTER_MS;
 pub use recorder::{Recorder, STEP_LIMIT, record};
 pub use timeline::Timeline;
 pub use trace::*;
-pub use why::WhyDisplay;
+pub use why::{Chain, Link, Why, WhyDisplay};

@@ -19,7 +19,7 @@ use super::trace::{Trace, VERSION};
 use super::{assemble, saved, subscriber};
 
 /// A trace keeps this many steps, unless its recorder is given another [limit](Recorder::limit).
-pub const STEP_LIMIT: usize = 500_000;
+pub const STEP_LIMIT: usize = 1_000_000;
 
 /// A trace is also full once it holds this many bytes of the program's text.
 const TEXT_LIMIT: usize = 64 << 20;
@@ -82,17 +82,15 @@ impl Recorder {
     }
 
     /// Supplies the text of a file that an engine's positions will name. The engine's own Rust
-    /// lines
-    /// are then left out. A Rust program needs none of this: its files are found on the disk.
+    /// lines are then left out. A Rust program needs none of this: its files are found on the disk.
     pub fn source(self, name: impl Into<String>, text: impl Into<String>) -> Self {
         self.lock().listener.given.insert(name.into(), text.into());
         self
     }
 
     /// Also writes the recording as it happens, for [`Trace::from_stream`]. Each piece is one
-    /// write,
-    /// so with no buffer in between, a process that is killed has lost nothing. If a write fails,
-    /// the stream ends there.
+    /// write, so with no buffer in between, a process that is killed has lost nothing. If a write
+    /// fails, the stream ends there.
     pub fn stream_to(self, mut out: impl Write + Send + 'static) -> Self {
         if write_line(&mut out, &Header { version: VERSION }) {
             self.lock().stream = Some(Box::new(out));

@@ -361,40 +361,6 @@ pub struct End {
     pub truncated: bool,
 }
 
-/// Why one line was printed before another: the answer of `Trace::why`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Why {
-    /// The line that was printed first, whichever was asked about first.
-    pub first: Chain,
-    /// The line that was printed later.
-    pub second: Chain,
-    /// The last work that led to both lines, where their causes part.
-    pub common: Option<Link>,
-    /// The rule that decided the order, in a sentence or three.
-    pub rule: String,
-    /// If timing decided the order, and no rule guarantees it, what the race is.
-    pub race: Option<String>,
-}
-
-/// The causes of one printed line.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Chain {
-    /// Index into [`Trace::console`].
-    pub line: usize,
-    /// From the parting to the print, earliest first. The middle of a long chain is one link.
-    pub links: Vec<Link>,
-}
-
-/// One cause.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Link {
-    /// The step to jump to. Index into [`Trace::steps`].
-    pub step: usize,
-    /// What happened there.
-    pub text: String,
-}
-
 fn is_false(flag: &bool) -> bool {
     !flag
 }

@@ -6,14 +6,51 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
+use super::intern::intern;
 use super::layout::{BOLD, DIM, PLAIN, PRINTED, Pen, WARNING};
 use super::precedence::{self, noun};
 use super::races::{JITTER_MS, Referee};
-use super::trace::{Chain, Kind, Link, Place, Trace, Why};
-use super::words::{capital, count, excerpt, ms, number};
+use super::trace::{Kind, Place, Trace};
+use super::words::{capital, count, escaped, excerpt, ms, number};
 
 /// A longer chain shows its two ends.
 const MOST_LINKS: usize = 9;
+
+/// Why one line was printed before another: the answer of [`Trace::why`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Why {
+    /// The line that was printed first, whichever was asked about first.
+    pub first: Chain,
+    /// The line that was printed later.
+    pub second: Chain,
+    /// The last work that led to both lines, where their causes part.
+    pub common: Option<Link>,
+    /// The rule that decided the order, in a sentence or three.
+    pub rule: String,
+    /// If timing decided the order, and no rule guarantees it, what the race is.
+    pub race: Option<String>,
+}
+
+/// The causes of one printed line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Chain {
+    /// Index into [`Trace::console`].
+    pub line: usize,
+    /// From the parting to the print, earliest first. The middle of a long chain is one link.
+    pub links: Vec<Link>,
+}
+
+/// One cause.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    /// The step to jump to. Index into [`Trace::steps`].
+    pub step: usize,
+    /// What happened there.
+    pub text: String,
+}
 
 impl Trace {
     /// Says why one line of the [`console`](Self::console) was printed before another. The two may
@@ -71,16 +108,17 @@ impl Trace {
         let lines = |matches: &dyn Fn(&str) -> bool| -> Vec<usize> {
             (0..self.console.len()).filter(|&line| matches(&self.console[line].text)).collect()
         };
-        let quote = |line: &usize| format!("\"{}\"", excerpt(&self.console[*line].text));
+        let quote = |text: &str| format!("\"{}\"", escaped(&excerpt(text)));
         let some_of = |lines: &[usize]| {
-            let more = if lines.len() > 8 { ", …" } else { "" };
-            lines.iter().take(8).map(quote).collect::<Vec<_>>().join(", ") + more
+            let (texts, _) = intern(lines.iter().map(|&line| self.console[line].text.as_str()));
+            let more = if texts.len() > 8 { ", …" } else { "" };
+            texts.into_iter().take(8).map(quote).collect::<Vec<_>>().join(", ") + more
         };
         let mut found = lines(&|line| line == text || line.lines().any(|line| line == text));
         if found.is_empty() {
             found = lines(&|line| line.contains(text));
             if found.windows(2).any(|two| self.console[two[0]].text != self.console[two[1]].text) {
-                return Err(format!("\"{text}\" could be any of {}", some_of(&found)));
+                return Err(format!("{} could be any of {}", quote(text), some_of(&found)));
             }
         }
         if let Some(&line) = found.iter().find(|&&line| Some(line) != taken).or(found.first()) {
@@ -89,7 +127,7 @@ impl Trace {
         let all = lines(&|_| true);
         let printed = if all.is_empty() { "nothing".to_owned() } else { some_of(&all) };
         let scope = if self.end.truncated { " before the trace was full" } else { "" };
-        Err(format!("\"{text}\" was not printed{scope}. The program printed {printed}"))
+        Err(format!("{} was not printed{scope}. The program printed {printed}", quote(text)))
     }
 
     /// The works that led to a line, earliest first.

@@ -67,8 +67,9 @@ impl<'a> Choices<'a> {
     }
 }
 
+/// People write an order as a list, an array or a chain of arrows.
 fn is_gap(letter: char) -> bool {
-    letter.is_whitespace() || letter == ','
+    letter.is_whitespace() || ",;>→-'\"[]().".contains(letter)
 }
 
 impl fmt::Display for Choices<'_> {
@@ -94,7 +95,14 @@ mod tests {
 
     #[test]
     fn short_lines_are_their_own_names() {
-        for inputs in [&["B A C"][..], &["b,a, c"], &["bac\r"], &["B", "", "A C"]] {
+        for inputs in [
+            &["B A C"][..],
+            &["b,a, c"],
+            &["bac\r"],
+            &["B", "", "A C"],
+            &["B -> A → C."],
+            &["['B', 'A', 'C']"],
+        ] {
             assert_eq!(guess(&["A", "C", "B"], inputs).unwrap(), ["B", "A", "C"], "{inputs:?}");
         }
     }

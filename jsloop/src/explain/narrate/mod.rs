@@ -6,9 +6,10 @@
 
 mod turns;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::fact::Fact;
+use super::intern::intern;
 use super::places::Places;
 use super::precedence::changed_delay;
 use super::trace::{Action, HostName, Kind, Place, Step, Trace, Work};
@@ -26,23 +27,20 @@ pub(super) struct Notes<'a> {
 }
 
 pub(super) fn add_sentences(trace: &mut Trace, notes: &Notes<'_>) {
-    let mut known = FxHashMap::default();
     let has_polls = trace.steps.iter().any(|step| step.action == Action::Poll);
     let mut scene =
         Scene { trace, notes, has_polls, places: Places::default(), index: 0, previous: None };
-    let mut says = Vec::with_capacity(trace.steps.len());
-    for (index, step) in trace.steps.iter().enumerate() {
+    let (sentences, says) = intern(trace.steps.iter().enumerate().map(|(index, step)| {
         step.moves.iter().for_each(|&change| scene.places.apply(change, &trace.works));
         scene.index = index;
-        let next = known.len();
-        says.push(*known.entry(scene.sentence()).or_insert(next));
+        let sentence = scene.sentence();
         if step.action == Action::Finish {
             scene.previous = step.work;
         }
-    }
+        sentence
+    }));
     trace.steps.iter_mut().zip(says).for_each(|(step, says)| step.says = says);
-    trace.sentences = vec![String::new(); known.len()];
-    known.into_iter().for_each(|(sentence, says)| trace.sentences[says] = sentence);
+    trace.sentences = sentences;
 }
 
 /// The loop just after one step.
@@ -242,20 +240,22 @@ impl Scene<'_> {
         }
     }
 
+    fn is_next_round(&self, index: usize) -> bool {
+        let work = self.work(index);
+        let is_same = |cause| (self.work(cause).kind, self.work(cause).at) == (work.kind, work.at);
+        work.kind == Kind::Interval && work.cause.is_some_and(is_same)
+    }
+
     fn set_timer(&self, index: usize, place: Place) -> String {
         let (timer, name) = (self.work(index), self.name(index));
         let changed =
             changed_delay(self.trace.host, timer).map_or(String::new(), |it| format!(" ({it})"));
         let due = ms(timer.due.unwrap_or_default());
-        let is_next_round = timer.kind == Kind::Interval
-            && timer
-                .cause
-                .is_some_and(|it| self.work(it).at == timer.at && self.work(it).kind == timer.kind);
         if place == Place::Task {
             format!("{name} has no time to wait{changed}, so it joins the task queue at once.")
         } else if self.step().moves.len() > 1 {
             format!("{name} is refreshed: it starts counting again, and is now due at {due}.")
-        } else if is_next_round {
+        } else if self.is_next_round(index) {
             format!("{name} is set again for its next round, due at {due}.")
         } else {
             format!(
@@ -383,7 +383,8 @@ impl Scene<'_> {
         let left = [JOBS.as_slice(), &TASKS, &[Place::Promise]].concat();
         let Some(first) = self.places.first(&left) else { return ending };
         let others = left.iter().map(|&place| self.places.len(place)).sum::<usize>() - 1;
-        let name = capital(&self.name(first));
+        let round = if self.is_next_round(first) { "the next round of " } else { "" };
+        let name = capital(&format!("{round}{}", self.name(first)));
         let natural = matches!(self.notes.ending, Some(Fact::End { early: false, .. }));
         let reason = match self.places.place_of(first) {
             Some(Place::Promise) if natural => ": its promise never settled",

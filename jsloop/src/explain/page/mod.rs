@@ -4,7 +4,9 @@
 //! show a step and nothing about why it happened: every sentence comes from the trace. Start
 //! reading at `stepper.js`.
 
-use super::Trace;
+mod packed;
+
+use super::trace::Trace;
 
 macro_rules! embed {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!($name))),*] };
@@ -43,9 +45,8 @@ pub const STYLE: &str =
 /// # }
 /// ```
 pub fn render(trace: &Trace) -> String {
-    let json = trace.to_json();
     // Only `<` can end a script element, and in JSON it only occurs inside strings.
-    let json = json.replace('<', "\\u003c");
+    let json = packed::to_json(trace).replace('<', "\\u003c");
     let script = script();
     format!(
         r#"<!doctype html>
@@ -67,7 +68,8 @@ pub fn render(trace: &Trace) -> String {
 
 /// All the modules as one. They share no top-level name, so dropping their imports is enough.
 fn script() -> String {
-    let modules = MODULES.iter().map(|&(_, text)| text).chain([include_str!("saved.js")]);
+    let saved_only = [include_str!("unpack.js"), include_str!("saved.js")];
+    let modules = MODULES.iter().map(|&(_, text)| text).chain(saved_only);
     let lines = modules.flat_map(|text| text.split_inclusive('\n'));
     lines.filter(|line| !line.starts_with("import ")).collect()
 }
@@ -80,14 +82,25 @@ mod tests {
     #[test]
     fn printed_markup_cannot_leave_the_json() {
         let text = "</script><!--<script>\u{2028}".to_owned();
-        let console = vec![Line { text, stderr: false, open: false, step: 0 }];
+        let console = vec![Line { text: text.clone(), stderr: false, open: false, step: 0 }];
         let trace = Trace { console, ..Trace::default() };
 
         let page = render(&trace);
 
         let (_, rest) = page.split_once(r#"id="trace">"#).unwrap();
         let (json, _) = rest.split_once('<').unwrap();
-        assert_eq!(serde_json::from_str::<Trace>(json).unwrap(), trace);
+        let json: serde_json::Value = serde_json::from_str(json).unwrap();
+        assert_eq!(json["console"][0]["text"], text);
+    }
+
+    #[test]
+    fn a_long_run_costs_a_few_bytes_a_step() {
+        let (_, trace) = crate::explain::record(|| {
+            crate::run(|| (0..5000).for_each(|_| crate::queue_microtask(|| ())))
+        });
+        let empty = render(&Trace { sources: trace.sources.clone(), ..Trace::default() });
+
+        assert!(render(&trace).len() - empty.len() < 15 * trace.steps.len());
     }
 
     #[test]

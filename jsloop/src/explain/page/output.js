@@ -72,6 +72,6 @@ export class Output {
     }
     this.#log.replaceChildren(...rows);
     this.select(this.#picked);
-    this.#log.scrollTop = this.#log.scrollHeight;
+    this.#log.scrollTo(this.#log.scrollWidth, this.#log.scrollHeight);
   }
 }

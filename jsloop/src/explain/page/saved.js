@@ -4,6 +4,7 @@ import { CodeView } from "./code.js";
 import { h } from "./dom.js";
 import { Stepper } from "./stepper.js";
 import { themeButton } from "./theme.js";
+import { unpack } from "./unpack.js";
 
 /** @import { At, Trace } from "./trace.js" */
 
@@ -41,8 +42,7 @@ class Listing {
   }
 }
 
-/** @type {Trace} */
-const savedTrace = JSON.parse(document.getElementById("trace")?.textContent ?? "");
+const savedTrace = unpack(document.getElementById("trace")?.textContent ?? "");
 const savedStepper = new Stepper(new Listing(savedTrace));
 document.title = `${savedTrace.sources[0]?.name ?? "A run"}, step by step · jsloop`;
 document.body.append(savedStepper.element);
