@@ -28,6 +28,7 @@ pub fn expand(options: TokenStream, function: ItemFn) -> TokenStream {
         let error = error.into_compile_error();
         return quote! { #(#attrs)* #[allow(unused)] #vis #sig { #error } };
     }
+    require_static(&mut sig);
     let moves = move_arguments_in(&mut sig);
     let statements = &block.stmts;
     // Spanned so that a trace names the function's own line.
@@ -45,6 +46,20 @@ pub fn expand(options: TokenStream, function: ItemFn) -> TokenStream {
     let call = quote_spanned!(sig.ident.span()=> #spawn(#body));
     // Returning a promise from an async function is how it adopts one.
     quote! { #(#attrs)* #[allow(clippy::async_yields_async)] #vis #sig { #call } }
+}
+
+/// A generic argument outlives its caller like any other. Saying so here spares the user the bound.
+fn require_static(signature: &mut Signature) {
+    for parameter in signature.generics.type_params_mut() {
+        parameter.bounds.push(parse_quote!('static));
+    }
+    for argument in &mut signature.inputs {
+        if let FnArg::Typed(typed) = argument
+            && let Type::ImplTrait(hidden) = &mut *typed.ty
+        {
+            hidden.bounds.push(parse_quote!('static));
+        }
+    }
 }
 
 /// As in a plain `async fn`, every argument lives until the function ends, even an unused one.

@@ -143,11 +143,18 @@ impl Time {
         self.jitter.as_ref().map_or(0, |jitter| jitter.borrow_mut()(moment))
     }
 
+    /// When `duration` from now will have passed. An endless one stops at about 292 years, which
+    /// leaves as long again for the timers that are set afterwards.
+    pub fn after(&self, duration: Duration) -> Nanos {
+        let now = self.now();
+        now.saturating_add(nanos(duration)).min(now.max(Nanos::MAX / 2))
+    }
+
     /// Lets time pass with the thread doing nothing else.
     pub fn block(&self, duration: Duration) {
         match self.clock {
             Clock::Real => os::sleep(duration),
-            Clock::Virtual => self.skip(nanos(duration)),
+            Clock::Virtual => self.virtual_now.set(self.after(duration)),
         }
     }
 

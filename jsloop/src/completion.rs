@@ -7,7 +7,8 @@ use crate::error::Error;
 #[diagnostic::on_unimplemented(
     message = "nobody receives the `{Self}` that this callback returns",
     label = "this returns `{Self}`",
-    note = "end it with a semicolon, or return `Result<(), jsloop::Error>` to be able to throw"
+    note = "end it with a semicolon, or return `Result<(), jsloop::Error>` to be able to throw",
+    note = "a future does nothing until it is started: return `spawn(async {{ .. }})`"
 )]
 pub trait Completion {
     /// `Err` if it threw.

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use scoped_tls_hkt::scoped_thread_local;
 
-use crate::clock::{Millis, nanos};
+use crate::clock::Millis;
 use crate::completion::Completion;
 use crate::error::Error;
 use crate::position::Caller;
@@ -143,7 +143,7 @@ impl EventLoop {
     #[track_caller]
     pub fn advance(&self, ms: impl Millis) -> Result<(), Error> {
         self.drive(|core| {
-            let horizon = core.time.now().saturating_add(nanos(ms.duration()));
+            let horizon = core.time.after(ms.duration());
             let mut spare_turns = TURNS_AT_HORIZON;
             loop {
                 core.turn(Some(horizon))?;

@@ -6,11 +6,13 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::panic::Location;
+use std::path::Path;
 use std::time::Duration;
 
 use crate::clock::{MILLISECOND, Nanos, nanos};
 use crate::error::Error;
-use crate::position::Position;
+use crate::position::{Caller, Position};
+use crate::spans::is_ours;
 use crate::state::{Break, Core, Flow, Watchdog};
 
 /// A drain that has lasted this long is reported.
@@ -26,11 +28,14 @@ const LARGEST_BATCH: u32 = 1024;
 const QUICK_BATCH: Nanos = 10 * MILLISECOND;
 
 const MOST_LINES_LISTED: usize = 10;
+const UNSETTLED: &str = "a promise that nobody settled";
 
 /// Times one drain.
 pub(crate) struct DrainWatch {
     batch: u32,
     jobs: u64,
+    /// How many jobs the loop had ever queued when the first batch ended.
+    queued: Option<u64>,
     /// When the first batch ended, and the latest.
     readings: Option<(Nanos, Nanos)>,
 }
@@ -39,7 +44,7 @@ impl DrainWatch {
     #[inline]
     pub fn new(core: &Core) -> Self {
         core.watchdog.left_in_batch.set(FIRST_BATCH);
-        DrainWatch { batch: FIRST_BATCH, jobs: 0, readings: None }
+        DrainWatch { batch: FIRST_BATCH, jobs: 0, queued: None, readings: None }
     }
 
     #[inline]
@@ -50,6 +55,8 @@ impl DrainWatch {
     #[cold]
     fn end_batch(&mut self, core: &Core) -> Flow {
         let now = core.time.real_now();
+        let queued = core.ticks.next_ticket() + core.microtasks.next_ticket();
+        let is_growing = queued > *self.queued.get_or_insert(queued);
         let (start, previous) = self.readings.unwrap_or((now, now));
         self.readings = Some((start, now));
         self.jobs += u64::from(self.batch);
@@ -65,10 +72,13 @@ impl DrainWatch {
         {
             // It is over, however long it took.
         } else if watchdog.starvation_limit.is_some_and(|limit| lasted >= limit) {
-            let (at, report) = core.starvation_report(lasted, self.jobs);
+            let (at, report) = core.starvation_report(lasted, self.jobs, is_growing);
             return Err(core.halt(Error::at(at, report)));
         } else if lasted >= STARVING && !watchdog.warned_of_starvation.replace(true) {
-            core.output.report(&format!("jsloop: {}", core.starvation_report(lasted, self.jobs).1));
+            core.output.report(&format!(
+                "jsloop: {}",
+                core.starvation_report(lasted, self.jobs, is_growing).1
+            ));
         }
         Ok(())
     }
@@ -87,7 +97,12 @@ impl Watchdog {
 }
 
 impl Core {
-    fn starvation_report(&self, lasted: Duration, jobs: u64) -> (Position, String) {
+    fn starvation_report(
+        &self,
+        lasted: Duration,
+        jobs: u64,
+        is_growing: bool,
+    ) -> (Position, String) {
         let at = self.spans.position(self.watchdog.last_caller.get().unwrap_or(Location::caller()));
         let waiting = [
             (self.timers.borrow().timers.len(), "timer"),
@@ -102,8 +117,13 @@ impl Core {
         let waiting: Vec<_> =
             waiting.iter().filter(|(n, _)| *n > 0).map(|&(n, what)| count(n, what)).collect();
         let waiting = if waiting.is_empty() { "nothing yet".into() } else { waiting.join(", ") };
+        let does = if is_growing {
+            "keeps queueing more"
+        } else {
+            "queued the last of those still waiting"
+        };
         let report = format!(
-            "starvation: one drain has run {jobs} jobs in {lasted:.1?}, and {at} keeps queueing more.\n  \
+            "starvation: one drain has run {jobs} jobs in {lasted:.1?}, and {at} {does}.\n  \
              Kept waiting: {waiting}.\n  \
              The loop moves on only when the nextTick and microtask queues are empty. To let it, \
              wait for a task now and then (yield_to_loop, setImmediate or a timer)."
@@ -163,9 +183,10 @@ impl Core {
             let waits_for = match (self.tasks.is_held(key), function.awaits_at) {
                 (true, _) => "a wake from whoever holds its waker".into(),
                 _ if only_held => continue,
-                (false, Some(at)) => {
-                    format!("a promise that nobody settled, awaited at {}", Position::from(at))
+                (false, Some(at)) if is_near(at, started_at) => {
+                    format!("{UNSETTLED}, awaited at {}", Position::from(at))
                 }
+                (false, Some(_)) => UNSETTLED.into(),
                 (false, None) => "a future that kept no waker".into(),
             };
             *groups.entry((started_at.into(), waits_for)).or_default() += 1;
@@ -180,6 +201,13 @@ impl Core {
         }
         list
     }
+}
+
+/// An `.await` inside a library's combinator tells the user nothing. Cargo gives a dependency's
+/// files by absolute paths.
+fn is_near(awaited: Caller, started: Caller) -> bool {
+    let file = awaited.file();
+    file == started.file() || !(is_ours(file) || Path::new(file).is_absolute())
 }
 
 /// "1 timer", "2 timers", "2 jobs in the other queue".

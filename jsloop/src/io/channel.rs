@@ -16,6 +16,7 @@ use crossbeam_channel::TryRecvError;
 use crate::completion::Completion;
 use crate::key::Key;
 use crate::os;
+use crate::promise::outcome::values;
 use crate::raw::Job;
 use crate::remote::Message;
 use crate::remote::mailbox::Address;
@@ -111,6 +112,8 @@ impl Drop for Bell {
         self.ring();
     }
 }
+
+values!([T] Sender<T>);
 
 impl<T> Clone for Sender<T> {
     fn clone(&self) -> Self {

@@ -119,6 +119,8 @@ impl<T: Clone + 'static> Promise<T> {
     }
 
     /// Calls `on_rejected` with the error, in a microtask. It recovers by giving a `T`.
+    ///
+    /// Before edition 2024, a closure that only panics must say so: `|_| -> ! { panic!() }`.
     #[track_caller]
     pub fn catch<O: OutcomeOf<T>>(
         &self,

@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
+use std::num::NonZero;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -23,7 +24,8 @@ use crate::error::Error;
     message = "a promise cannot tell whether `{Self}` is a value, a throw or another promise",
     label = "this returns `{Self}`",
     note = "wrap a value of your own type in `Ok(..)`; the error type must be `jsloop::Error`, \
-            which `Ok(fallible()?)` converts to"
+            which `Ok(fallible()?)` converts to",
+    note = "a future does nothing until it is started: return `spawn(async {{ .. }})`"
 )]
 pub trait Outcome {
     /// What the promise is fulfilled with.
@@ -58,65 +60,76 @@ pub enum Resolution<T> {
     Adopt(Promise<T>),
 }
 
-macro_rules! outcome {
-    ([$($generics:tt)*] $type:ty => $value:ty, $resolve:expr, $may_adopt:literal) => {
-        #[diagnostic::do_not_recommend]
-        impl<$($generics)*> $crate::Outcome for $type where $value: Clone + 'static {
-            type Value = $value;
-            const MAY_ADOPT: bool = $may_adopt;
+/// A type that is certainly neither a throw nor a promise.
+///
+/// One `Outcome` for all of these, and not one each, is what lets the compiler see that `|| 1` gives
+/// a number before it has decided which sort.
+pub trait Plain {}
 
-            #[inline]
-            fn into_resolution(self) -> $crate::Resolution<$value> {
-                $resolve(self)
-            }
-        }
-
-        #[diagnostic::do_not_recommend]
-        impl<$($generics)*> $crate::OutcomeOf<$value> for $type {
-            #[inline]
-            fn into_resolution_of(self) -> $crate::Resolution<$value> {
-                $resolve(self)
-            }
-        }
-    };
-}
-
-/// Declares types to be plain values.
 macro_rules! values {
     ([$($generics:tt)*] $type:ty) => {
-        $crate::promise::outcome::outcome!([$($generics)*] $type => $type, $crate::Resolution::Value, false);
+        impl<$($generics)*> $crate::promise::outcome::Plain for $type {}
     };
     ($generics:tt $($type:ty),+) => { $($crate::promise::outcome::values!($generics $type);)+ };
 }
-pub(crate) use {outcome, values};
+pub(crate) use values;
+
+macro_rules! outcome {
+    ($(impl<$value:ident $(: $bound:ident)?> for $type:ty { $resolve:path, $adopts:literal })*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$value: Clone + 'static $(+ $bound)?> Outcome for $type {
+            type Value = $value;
+            const MAY_ADOPT: bool = $adopts;
+
+            #[inline]
+            fn into_resolution(self) -> Resolution<$value> {
+                $resolve(self)
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<$value $(: $bound)?> OutcomeOf<$value> for $type {
+            #[inline]
+            fn into_resolution_of(self) -> Resolution<$value> {
+                $resolve(self)
+            }
+        }
+    )*};
+}
+
+outcome! {
+    impl<T: Plain> for T { Resolution::Value, false }
+    impl<T> for Result<T, Error> { Resolution::from, false }
+    impl<T> for Promise<T> { Resolution::Adopt, true }
+}
 
 ignored!([T] Promise<T>);
 
-outcome!([T] Result<T, Error> => T, Resolution::from, false);
-outcome!([T] Promise<T> => T, Resolution::Adopt, true);
-
-values!([](), bool, char, f32, f64, String, Error);
-values!([] i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
-values!([] std::time::Duration, std::time::Instant, std::time::SystemTime, std::cmp::Ordering);
-values!([] std::path::PathBuf, std::ffi::OsString, std::ffi::CString, std::thread::ThreadId);
-values!([] std::net::SocketAddr, std::net::IpAddr, std::net::Ipv4Addr, std::net::Ipv6Addr);
-values!([] std::io::ErrorKind, std::fs::Metadata, std::process::Output, std::process::ExitStatus);
-values!([T] Option<T>, Vec<T>, VecDeque<T>, LinkedList<T>, BinaryHeap<T>, BTreeSet<T>);
-values!([T] std::ops::Range<T>, std::ops::RangeInclusive<T>, std::cell::Cell<T>, std::cell::RefCell<T>);
-values!([T: ?Sized] &'static T, Box<T>, Rc<T>, Arc<T>);
-values!([T: ?Sized + ToOwned] Cow<'static, T>);
-values!([T, const N: usize] [T; N]);
-values!([T, S] HashSet<T, S>);
-values!([K, V] BTreeMap<K, V>);
-values!([K, V, S] HashMap<K, V, S>);
-values!([A](A,));
-values!([A, B](A, B));
-values!([A, B, C](A, B, C));
-values!([A, B, C, D](A, B, C, D));
-values!([A, B, C, D, E](A, B, C, D, E));
-values!([A, B, C, D, E, F](A, B, C, D, E, F));
-values!([A, B, C, D, E, F, G](A, B, C, D, E, F, G));
-values!([A, B, C, D, E, F, G, H](A, B, C, D, E, F, G, H));
+values! { [] (), bool, char, f32, f64, String, Error }
+values! { [] i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize }
+values! { [] std::time::Duration, std::time::Instant, std::time::SystemTime, std::cmp::Ordering }
+values! { [] std::path::PathBuf, std::ffi::OsString, std::ffi::CString, std::thread::ThreadId }
+values! { [] std::net::SocketAddr, std::net::IpAddr, std::net::Ipv4Addr, std::net::Ipv6Addr }
+values! { [] std::io::ErrorKind, std::fs::Metadata, std::process::Output, std::process::ExitStatus }
+values! { [T] Option<T>, Vec<T>, VecDeque<T>, LinkedList<T>, BinaryHeap<T>, BTreeSet<T> }
+values! { [T] std::ops::Range<T>, std::ops::RangeInclusive<T>, std::cell::Cell<T>, std::cell::RefCell<T> }
+values! { [T: ?Sized] &'static T, Box<T>, Rc<T>, Arc<T> }
+values! { [T: ?Sized] std::rc::Weak<T>, std::sync::Weak<T> }
+values! { [T] std::num::Wrapping<T>, std::num::Saturating<T>, std::cmp::Reverse<T> }
+values! { [] NonZero<i32>, NonZero<i64>, NonZero<u8>, NonZero<u32>, NonZero<u64>, NonZero<usize> }
+values! { [T: ?Sized + ToOwned] Cow<'static, T> }
+values! { [T, const N: usize] [T; N] }
+values! { [T, S] HashSet<T, S> }
+values! { [K, V] BTreeMap<K, V> }
+values! { [K, V, S] HashMap<K, V, S> }
+values! { [A] (A,) }
+values! { [A, B] (A, B) }
+values! { [A, B, C] (A, B, C) }
+values! { [A, B, C, D] (A, B, C, D) }
+values! { [A, B, C, D, E] (A, B, C, D, E) }
+values! { [A, B, C, D, E, F] (A, B, C, D, E, F) }
+values! { [A, B, C, D, E, F, G] (A, B, C, D, E, F, G) }
+values! { [A, B, C, D, E, F, G, H] (A, B, C, D, E, F, G, H) }
 
 impl<T> From<Result<T, Error>> for Resolution<T> {
     #[inline]

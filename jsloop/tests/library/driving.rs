@@ -212,3 +212,11 @@ fn exit_ends_the_loop_and_not_the_process() {
     assert_eq!(Rc::strong_count(&held), 1);
     assert!(event_loop.turn().is_err());
 }
+
+#[test]
+fn timers_still_work_after_an_endless_advance() {
+    let (event_loop, printed) = node();
+    event_loop.advance(f64::INFINITY).unwrap();
+    event_loop.run(|| (block_for(Duration::MAX), set_timeout(|| log!("timer"), 5)).1).unwrap();
+    assert_eq!(printed.take(), "timer");
+}

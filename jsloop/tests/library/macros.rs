@@ -95,7 +95,7 @@ async fn methods_start_at_once_and_return_promises() {
 #[test]
 fn arguments_live_until_the_function_ends() {
     #[jsloop::async_fn]
-    async fn hold<T: Display + 'static>(_: OnDrop, name: T, show: fn(&str), left: u32) {
+    async fn hold<T: Display>(_: OnDrop, name: T, show: fn(&str), left: u32) {
         null().await;
         show(&name.to_string());
         if left > 0 {
@@ -118,4 +118,16 @@ async fn a_callback_that_never_returns_is_accepted_everywhere() {
     clear_timeout(set_timeout(|| panic!(), 1));
     assert_eq!(Promise::resolve(1).catch(|_| panic!()).await.unwrap(), 1);
     assert!(Promise::<u8>::reject(Error::new("")).then(|_| panic!()).await.is_err());
+}
+
+#[jsloop::test]
+async fn a_number_needs_no_type_to_go_down_a_chain() {
+    #[jsloop::async_fn]
+    async fn show(value: impl Display) -> String {
+        value.to_string()
+    }
+    let doubled = Promise::resolve(1).then(|n| n * 2).then(|n| n.to_string());
+    assert_eq!(doubled.await.unwrap(), "2");
+    let wide = Promise::resolve(()).then(|()| 1).then(|n: u64| n << 40).then(show);
+    assert_eq!(wide.await.unwrap(), "1099511627776");
 }

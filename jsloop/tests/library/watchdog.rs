@@ -75,3 +75,18 @@ fn a_waker_that_nobody_uses_fails_the_loop_in_the_end() {
     let error = event_loop.run(|| spawn(async { _ = receive.await })).unwrap_err();
     assert!(error.message().contains(&format!("1 started at {HERE}")), "{error}");
 }
+
+#[test]
+fn a_stuck_report_names_no_line_of_a_library() {
+    let never = || Promise::<()>::race([]);
+    let error = jsloop::block_on(async { futures::future::join_all([never()]).await }).unwrap_err();
+    assert!(error.message().ends_with("a promise that nobody settled"), "{error}");
+}
+
+#[test]
+fn a_long_queue_is_not_blamed_for_growing() {
+    let (event_loop, _) = capture(simulated().starvation_limit(Duration::from_millis(5)));
+    let slow = || std::thread::sleep(Duration::from_millis(1));
+    let error = event_loop.run(|| (0..1000).for_each(|_| queue_microtask(slow))).unwrap_err();
+    assert!(error.message().contains("queued the last of those still waiting"), "{error}");
+}
