@@ -34,7 +34,7 @@ use crate::key::{Key, owner_of};
 use crate::output::Stream;
 use crate::raw::{Job, Shared};
 use crate::spans::{self, Kind};
-use crate::state::{current, with_owner};
+use crate::state::{current, try_current, with_owner};
 use crate::store::rejections::{Rejection, Status};
 
 /// Says where the engine is. From now on work, logs and reports name this place, and not the Rust
@@ -61,10 +61,15 @@ pub fn describe(kind: &str, label: &str, position: Position) {
     current().spans.describe(kind, label, position);
 }
 
-/// The engine attaches a handler to a promise. If the handler is ever called, give the result to
-/// [`handler_called`], and the trace shows its job as waiting on the promise from now on.
-pub fn handler_attached() -> u32 {
-    if is_watched() { current().spans.handler_attached() } else { 0 }
+/// The engine attaches a handler to a promise, described as for [`describe`]. Give the result to
+/// [`handler_called`] or [`handler_dropped`], and the trace shows it waiting on the promise till then.
+pub fn handler_attached(kind: &str, label: &str, position: Position) -> u32 {
+    if is_watched() { current().spans.handler_attached(kind, label, position) } else { 0 }
+}
+
+/// The handler will never be called, because its promise has settled the other way.
+pub fn handler_dropped(handler: u32) {
+    try_current().inspect(|core| core.spans.handler_dropped(handler));
 }
 
 /// The promise job that is running calls the handler that [`handler_attached`] numbered.

@@ -51,9 +51,25 @@ enum Delegation {
 struct Tag {
     offset: u32,
     ends_delegation: bool,
-    /// If anyone is watching: what attached the handler, and the watcher's number for it.
     #[unsafe_ignore_trace]
-    watched: Option<(Reaction, u32)>,
+    watched: Option<Watched>,
+}
+
+/// What a tag holds if anyone is watching.
+struct Watched {
+    reaction: Reaction,
+    /// The watcher's number for the handler, until it is called.
+    handler: Cell<Option<u32>>,
+}
+
+/// The engine drops the handlers for the other outcome as a promise settles. When the collector
+/// drops one, its promise never settled.
+impl Drop for Watched {
+    fn drop(&mut self) {
+        if let Some(handler) = self.handler.get().filter(|_| boa_gc::finalizer_safe()) {
+            embed::handler_dropped(handler);
+        }
+    }
 }
 
 /// One `then`, `await` or the like.
@@ -181,7 +197,10 @@ impl HostHooks for Jobs {
         }
         let watched = (state.is_watched && state.stopped().is_none()).then(|| {
             state.arrive(offset, false, cx);
-            (self.reaction(&handler, offset, &state, cx), embed::handler_attached())
+            let reaction = self.reaction(&handler, offset, &state, cx);
+            let position = state.script.position(offset);
+            let number = embed::handler_attached(reaction.kind, &reaction.label, position);
+            Watched { reaction, handler: Some(number).into() }
         });
         JobCallback::new(handler, Tag { offset, ends_delegation, watched })
     }
@@ -204,11 +223,12 @@ impl HostHooks for Jobs {
                     self.delegation.replace(Delegation::ExpectingExtraJob);
                 }
             }
-            if let Some((mut reaction, handler)) = tag.watched.clone() {
+            if let Some(Watched { reaction, handler }) = &tag.watched {
+                let mut reaction = reaction.clone();
                 if args.len() == 2 {
                     (reaction.kind, reaction.label) = ("adopt", String::new());
                 }
-                embed::handler_called(handler);
+                handler.take().into_iter().for_each(embed::handler_called);
                 embed::describe(
                     reaction.kind,
                     &reaction.label,

@@ -90,6 +90,26 @@ fn why_names_the_rule_or_the_line_that_was_not_printed() {
 }
 
 #[test]
+fn a_handler_that_is_never_called_waits_until_its_promise_settles() {
+    let explain = |source| jsloop(&["explain", "-"], source);
+    let skipped = explain("new Promise((ok) => setTimeout(ok, 5)).catch(function spare() {})");
+    assert_shows(&skipped, "on promises: spare [catch] (1)");
+    assert!(!skipped.stdout.contains("never"), "{}", skipped.stdout);
+
+    let settled = explain("Promise.resolve().catch(() => {}); (async () => await null)()");
+    assert!(!settled.stdout.contains("on promises"), "{}", settled.stdout);
+
+    // The garbage has the promise collected, which does not settle it.
+    let stuck = explain(
+        "(async function stuck() { await new Promise(() => {}) })();
+        new Promise(() => {}).then(() => {});
+        setTimeout(() => Array.from({ length: 50000 }, Object));",
+    );
+    assert_shows(&stuck, "`rest of stuck` (line 1) never ran: its promise never settled");
+    assert_shows(&stuck, "Nor did 1 other callback");
+}
+
+#[test]
 fn plain_calls_are_pushed_and_popped() {
     let file = save("explain-calls.json", "");
     jsloop(&["explain", "-", "--out", &file], lesson("call_stack")).exits(0).says("perfetto");

@@ -5,6 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use super::fact::{Fact, Mention, Stamped, Timing};
+use super::handlers;
 use super::narrate::{self, Notes};
 use super::places::Places;
 use super::races;
@@ -20,7 +21,7 @@ const NOTICEABLE_REAL: f64 = 10.0;
 pub(super) fn trace(facts: &[Stamped]) -> Trace {
     let mut assembly = Assembly::default();
     assembly.trace.steps.reserve_exact(facts.iter().filter(|fact| fact.1.is_step()).count() + 1);
-    let waiting = handlers_that_waited(facts);
+    let waiting = handlers::that_waited(facts);
     for (index, Stamped(ms, fact)) in facts.iter().enumerate() {
         assembly.add(*ms, fact, waiting.get(&index).copied());
     }
@@ -28,31 +29,6 @@ pub(super) fn trace(facts: &[Stamped]) -> Trace {
     narrate::add_sentences(&mut trace, &notes);
     races::mark(&mut trace);
     trace
-}
-
-/// For each fact that attaches an engine's handler to a pending promise, the id of the job that
-/// later called it. Of a handler that is never called, the engine cannot say what became.
-fn handlers_that_waited(facts: &[Stamped]) -> FxHashMap<usize, u64> {
-    let (mut attached, mut waited, mut job) = (FxHashMap::default(), FxHashMap::default(), 0);
-    for (index, Stamped(_, fact)) in facts.iter().enumerate() {
-        match fact {
-            Fact::HandlerAttached(handler, _) => _ = attached.insert(handler, index),
-            Fact::Run { work, .. } => job = work.id,
-            Fact::HandlerCalled(handler) => {
-                let Some(index) = attached.remove(handler) else { continue };
-                // If the job was queued in the same breath, the promise had settled already.
-                let is_quiet = |fact: &&Stamped| {
-                    matches!(fact.1, Fact::HandlerAttached(..) | Fact::Block { .. })
-                };
-                let next = facts[index..].iter().take(4).find(|fact| !is_quiet(fact));
-                if !matches!(next, Some(Stamped(_, Fact::Enqueue { work, .. })) if work.id == job) {
-                    waited.insert(index, job);
-                }
-            }
-            _ => {}
-        }
-    }
-    waited
 }
 
 /// A work that is on the call stack.
@@ -86,7 +62,7 @@ struct Assembly<'a> {
 }
 
 impl<'a> Assembly<'a> {
-    /// `waiting` is the job that a `HandlerAttached` fact stands for.
+    /// `waiting` is the id that a `HandlerAttached` fact goes by, if it waits.
     fn add(&mut self, ms: f64, fact: &'a Fact, waiting: Option<u64>) {
         if fact.at().is_some_and(|at| at.source >= self.trace.sources.len()) {
             return;
@@ -114,16 +90,16 @@ impl<'a> Assembly<'a> {
                 }
             }
             Fact::Attach(mention) => self.attach(mention, fact),
-            &Fact::HandlerAttached(_, at) => {
+            Fact::HandlerAttached { handler, .. } => {
                 if let Some(id) = waiting {
-                    self.attach(&Mention { id, kind: Kind::Promise, label: None, at }, fact);
+                    self.attach(&Mention { id, ..handler.clone() }, fact);
                 }
             }
             Fact::Enqueue { work, queue, timing } => {
                 self.enqueue(work, *queue, timing.as_deref(), fact);
             }
             Fact::Due(id) => self.due(*id, fact),
-            Fact::Cancel(id) => {
+            Fact::Cancel(id) | Fact::HandlerDropped(id) => {
                 if let Some(work) = self.ids.remove(id) {
                     self.step(Action::Cancel, self.line, fact);
                     self.carry(work, None);

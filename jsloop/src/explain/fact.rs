@@ -45,8 +45,14 @@ pub(super) enum Fact {
     Close,
     /// The engine has learnt more about the work that is running.
     Describe(Mention),
-    /// An engine attaches a handler, with this number, to a promise that may or may not be pending.
-    HandlerAttached(u64, Option<At>),
+    /// An engine attaches a handler to a promise that may or may not be pending. `is_second` if it
+    /// is for the other outcome of the same promise as the fact before.
+    HandlerAttached {
+        handler: Mention,
+        is_second: bool,
+    },
+    /// That handler's promise has settled the other way.
+    HandlerDropped(u64),
     /// The running job turns out to be that handler's.
     HandlerCalled(u64),
     /// A timer or an immediate starts or stops keeping the loop alive.
@@ -141,7 +147,8 @@ impl Fact {
                 | Drained(_)
                 | Close
                 | Describe(_)
-                | HandlerAttached(..)
+                | HandlerAttached { .. }
+                | HandlerDropped(_)
                 | HandlerCalled(_)
                 | KeepAlive { .. }
                 | Polled { .. }
@@ -156,10 +163,10 @@ impl Fact {
         use Fact::*;
         match self {
             Describe(work) | Attach(work) | Enqueue { work, .. } | Run { work, .. } => work.at,
+            HandlerAttached { handler, .. } => handler.at,
             Call { at, .. }
             | Poll { at, .. }
             | Statement(at)
-            | HandlerAttached(_, at)
             | Log { at, .. }
             | Block { at, .. }
             | Throw { at, .. }

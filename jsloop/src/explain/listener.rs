@@ -34,6 +34,7 @@ pub(super) struct Fields {
     /// `label`, `name`, `text` or `error`.
     text: Option<Box<str>>,
     at: String,
+    column: i64,
 }
 
 impl Visit for Fields {
@@ -50,6 +51,7 @@ impl Visit for Fields {
     fn record_i64(&mut self, field: &Field, value: i64) {
         match field.name() {
             "id" | "n" | "reactions" | "code" => self.number = value,
+            "column" => self.column = value,
             _ => self.record_f64(field, value as f64),
         }
     }
@@ -119,6 +121,8 @@ pub(super) struct Listener {
     /// The index of each file, unless it is not the program's.
     files: FxHashMap<String, Option<usize>>,
     sources: usize,
+    /// The line and column of the last fact, if it attached a handler that has no partner yet.
+    first_of_pair: Option<(Option<At>, i64)>,
     /// The files that have been numbered and not yet passed on as facts.
     pub new_sources: Vec<Source>,
 }
@@ -130,6 +134,7 @@ impl Listener {
         let at =
             fields.at.rsplit_once(':').and_then(|(file, line)| self.at(file, line.parse().ok()?));
         let id = number as u64;
+        let first_of_pair = self.first_of_pair.take();
         let mention = |label| Some(Mention { id, kind: named(&fields.sort)?, label, at });
         Some(match name {
             "start" => {
@@ -144,7 +149,14 @@ impl Listener {
             "frame" => Fact::Call { name: text.unwrap_or_else(|| "(anonymous)".into()), at },
             "poll" => Fact::Poll { name: text, at },
             "describe" => Fact::Describe(mention(text)?),
-            "attached" => Fact::HandlerAttached(id, at),
+            "attached" => {
+                // A pair comes from one spot in the source, with nothing in between.
+                let spot = (at, fields.column);
+                let is_second = first_of_pair == Some(spot);
+                self.first_of_pair = (!is_second).then_some(spot);
+                Fact::HandlerAttached { handler: mention(text)?, is_second }
+            }
+            "dropped" => Fact::HandlerDropped(id),
             "called" => Fact::HandlerCalled(id),
             "ref" => Fact::KeepAlive { id, keeps_alive: flag },
             "wait" => Fact::Attach(mention(text)?),

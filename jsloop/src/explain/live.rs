@@ -177,7 +177,8 @@ impl LiveLog {
             Fact::Polled { ready } => (DIM, if *ready { "Ready" } else { "Pending" }.to_owned()),
             Fact::End { code, .. } => (BOLD, format!("end: exit code {code}")),
             Fact::Statement(_)
-            | Fact::HandlerAttached(..)
+            | Fact::HandlerAttached { .. }
+            | Fact::HandlerDropped(_)
             | Fact::HandlerCalled(_)
             | Fact::Full
             | Fact::Panic => return None,

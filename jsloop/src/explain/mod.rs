@@ -16,6 +16,7 @@
 // The trace, and how it is made: spans → facts → steps → sentences → races.
 mod assemble;
 mod fact;
+mod handlers;
 mod intern;
 mod listener;
 mod narrate;

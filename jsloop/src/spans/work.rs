@@ -156,10 +156,14 @@ impl Spans {
     }
 
     /// An engine's job has no id until it is queued, so its handler is numbered instead.
-    pub fn handler_attached(&self) -> WorkId {
-        let (id, at) = (self.next_id(), self.engine_position.get().map(tracing::field::display));
-        event!(self, "attached", id, at);
+    pub fn handler_attached(&self, kind: &str, label: &str, at: Position) -> WorkId {
+        let id = self.next_id();
+        event!(self, "attached", id, kind, label, %at, column = at.column);
         id
+    }
+
+    pub fn handler_dropped(&self, id: WorkId) {
+        event!(self, "dropped", id);
     }
 
     pub fn handler_called(&self, id: WorkId) {

@@ -117,6 +117,11 @@ impl Scene<'_> {
             (Action::Queue, _, Some(work)) => self.queue(work),
             (Action::Settle, &Fact::Settle { fulfilled, .. }, _) => self.settle(fulfilled),
             (Action::Due, ..) => self.due(),
+            (Action::Cancel, Fact::HandlerDropped(_), Some(work)) => format!(
+                "The promise has settled, but not in the way that {} handles, so that is skipped. \
+                 Passing the result on still takes a microtask.",
+                self.name(work)
+            ),
             (Action::Cancel, _, Some(work)) if step.moves[0].from == Some(Place::Promise) => {
                 format!(
                     "Nothing can settle its promise any more, so {} will never run.",

@@ -120,9 +120,11 @@ fn an_engine_names_its_own_lines_and_may_name_a_job_late() {
 #[test]
 fn an_engines_handler_waits_only_if_its_promise_was_pending() {
     let call = |handler| embed::queue_promise_job(move || embed::handler_called(handler));
+    let attach =
+        |line| embed::handler_attached("then", "", Position { file: "a.js", line, column: 1 });
     let trace = trace(|| {
-        call(embed::handler_attached());
-        let (waits, _never_called) = (embed::handler_attached(), embed::handler_attached());
+        call(attach(1));
+        let waits = attach(2);
         set_timeout(move || call(waits), 5);
     });
     assert_eq!(said_at(&trace, Action::Attach).len(), 1);

@@ -177,6 +177,11 @@ fn a_handled_throw_explains_the_skipped_drain() {
 fn the_last_step_says_how_it_ended_and_what_never_ran() {
     let last = |trace: Trace| said_at(&trace, Action::End)[0].to_owned();
     assert_says(&last(trace(|| _ = set_timeout(|| (), 9).unref())), "it was unref'd");
+    let cut_short = trace(|| {
+        set_interval(|| (), 2);
+        set_timeout(|| process::exit(0), 3);
+    });
+    assert_says(&last(cut_short), "The next round of `interval 2 ms`");
     assert_says(&last(trace(|| process::exit(3))), "exits early, with code 3");
     let failed = trace(|| _ = Promise::<()>::reject(Error::new("boom")));
     assert_eq!((failed.end.code, failed.end.error.as_deref()), (Some(1), Some("boom")));
@@ -194,4 +199,11 @@ fn lines_are_found_by_their_text_or_the_trouble_is_named() {
     assert_says(&lines("nope", "again").unwrap_err(), "\"nope\" was not printed");
     assert_says(&lines("Task 1", "Task 1").unwrap_err(), "two different lines");
     assert_says(&trace.why(0, 4).unwrap_err(), "no line 5");
+}
+
+#[test]
+fn an_error_quotes_each_line_once_and_harmlessly() {
+    let trace = trace(|| (0..2).for_each(|_| log!("\x1b[2J")));
+    let error = trace.why_text("a", "b").unwrap_err();
+    assert!(error.ends_with(r#"The program printed "\u{1b}[2J""#), "{error}");
 }
