@@ -99,6 +99,13 @@ fn a_handler_that_is_never_called_waits_until_its_promise_settles() {
     let settled = explain("Promise.resolve().catch(() => {}); (async () => await null)()");
     assert!(!settled.stdout.contains("on promises"), "{}", settled.stdout);
 
+    let delegated = explain(
+        "async function* inner() { yield 1 }
+        const outer = (async function* () { yield* inner() })();
+        outer.next().then(() => outer.return());",
+    );
+    assert!(!delegated.stdout.contains("never ran"), "{}", delegated.stdout);
+
     // The garbage has the promise collected, which does not settle it.
     let stuck = explain(
         "(async function stuck() { await new Promise(() => {}) })();

@@ -13,18 +13,20 @@ use super::trace::Kind;
 pub(super) fn that_waited(facts: &[Stamped]) -> FxHashMap<usize, u64> {
     let mut waited = FxHashMap::default();
     let mut undecided = FxHashMap::default();
-    let (mut job, mut jobs_queued) = (0, 0_i64);
+    let (mut job, mut job_began, mut jobs_queued) = (0, 0, 0_i64);
     for (index, Stamped(_, fact)) in facts.iter().enumerate() {
         match fact {
             Fact::HandlerAttached { handler, .. } => _ = undecided.insert(handler.id, index),
             Fact::Enqueue { work, .. } => jobs_queued += i64::from(work.kind == Kind::Promise),
             Fact::Run { work, .. } => {
-                job = work.id;
+                (job, job_began) = (work.id, index);
                 jobs_queued -= i64::from(work.kind == Kind::Promise);
             }
             Fact::HandlerCalled(id) => {
                 let Some(attached) = undecided.remove(id) else { continue };
-                if queued_at_once(facts, attached).is_none_or(|work| work.id != job) {
+                // An engine may also call a handler inside the very job that attached it.
+                let had_settled = queued_at_once(facts, attached).is_some_and(|it| it.id == job);
+                if attached < job_began && !had_settled {
                     waited.insert(attached, job);
                 }
             }
@@ -39,7 +41,7 @@ pub(super) fn that_waited(facts: &[Stamped]) -> FxHashMap<usize, u64> {
             _ => {}
         }
     }
-    // The rest are waiting still, unless a job that never ran is theirs: nobody can tell whose it is.
+    // The rest are waiting still. But if a job never ran, nobody can tell which of them it is for.
     if jobs_queued == 0 {
         let is_undecided = |index: usize| match &facts[index].1 {
             Fact::HandlerAttached { handler, .. } => undecided.contains_key(&handler.id),
