@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { get } from "node:http";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { unpack } from "../../jsloop/src/explain/page/unpack.js";
 import { JSLOOP, ROOT, serve } from "./harness.mjs";
 
 // With this much time, each program meets the limit that its test is about.
@@ -62,6 +62,9 @@ test("a downloaded page holds the same run as the playground shows", async () =>
     setTimeout(() => { while (performance.now() < 30); }, 0);
     new Promise((resolve) => setTimeout(resolve, 50)).then(() => console.log("late"));`);
   const page = await (await fetch(`${server.url}api/runs/${id}/page`)).text();
+  // Imported as data, since Node would first try a plain `.js` file as CommonJS, and warn.
+  const script = readFileSync(`${ROOT}/jsloop/src/explain/page/unpack.js`, "base64");
+  const { unpack } = await import(`data:text/javascript;base64,${script}`);
   const saved = unpack(/id="trace">(.*?)<\/script>/.exec(page)[1]);
   // A page keeps times to the microsecond, and only the fields that it draws.
   const tidy = (key, value) =>

@@ -1,6 +1,6 @@
 //! The stepper: a [`Trace`] as one web page that needs nothing else.
 //!
-//! The page is the trace as JSON, and the scripts in this folder, which draw it. They know how to
+//! The page is the trace, packed, and the scripts in this folder, which draw it. They know how to
 //! show a step and nothing about why it happened: every sentence comes from the trace. Start
 //! reading at `stepper.js`.
 
