@@ -61,6 +61,15 @@ test("a timer counts down with the host, then waits in the task queue", async (t
   assert.equal(await user.text(".station.lit"), "timers");
 });
 
+test("a catch waits on its promise, and is skipped once that is fulfilled", async (t) => {
+  const user = await open(t, "Promise.resolve().then(function first() {}).catch(() => {})");
+  await user.stepUntil(".pending .chip");
+  assert.match(await user.text(".pending .chip"), /^catch/);
+  await user.stepUntil(".badge:text-is('cancel')");
+  assert.equal(await user.page.locator(".pending .chip").count(), 0);
+  assert.equal(await user.page.locator(".stack .chip").count(), 1, "`first` has returned");
+});
+
 test("work travels, unless the reader asked for less motion", async (t) => {
   for (const [reducedMotion, travels] of [
     ["no-preference", true],

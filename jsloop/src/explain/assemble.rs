@@ -47,6 +47,8 @@ struct Assembly<'a> {
     /// The work that each of the loop's ids stands for.
     ids: FxHashMap<u64, usize>,
     running: Vec<Running>,
+    /// Handlers whose promise has just settled the other way.
+    skipped: Vec<(usize, &'a Fact)>,
     stack: Option<usize>,
     /// The line that ran last in this callback.
     line: Option<At>,
@@ -96,10 +98,12 @@ impl<'a> Assembly<'a> {
                 }
             }
             Fact::Enqueue { work, queue, timing } => {
+                self.show_skipped();
                 self.enqueue(work, *queue, timing.as_deref(), fact);
             }
             Fact::Due(id) => self.due(*id, fact),
-            Fact::Cancel(id) | Fact::HandlerDropped(id) => {
+            Fact::HandlerDropped(id) => self.skipped.extend(self.ids.remove(id).zip(Some(fact))),
+            Fact::Cancel(id) => {
                 if let Some(work) = self.ids.remove(id) {
                     self.step(Action::Cancel, self.line, fact);
                     self.carry(work, None);
@@ -214,6 +218,15 @@ impl<'a> Assembly<'a> {
         self.trace.works[work].attached = Some(self.trace.steps.len());
         self.step(Action::Attach, self.trace.works[work].at, fact);
         self.carry(work, Some(Place::Promise));
+    }
+
+    /// This waits for the job that passes the result on: only by then has an engine reported the
+    /// return that settled the promise.
+    fn show_skipped(&mut self) {
+        for (work, fact) in std::mem::take(&mut self.skipped) {
+            self.step(Action::Cancel, self.trace.works[work].at, fact);
+            self.carry(work, None);
+        }
     }
 
     fn enqueue(

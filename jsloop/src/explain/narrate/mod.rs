@@ -118,7 +118,7 @@ impl Scene<'_> {
             (Action::Settle, &Fact::Settle { fulfilled, .. }, _) => self.settle(fulfilled),
             (Action::Due, ..) => self.due(),
             (Action::Cancel, Fact::HandlerDropped(_), Some(work)) => format!(
-                "The promise has settled, but not in the way that {} handles, so that is skipped. \
+                "{} is skipped, because its promise has settled the other way. \
                  Passing the result on still takes a microtask.",
                 self.name(work)
             ),
