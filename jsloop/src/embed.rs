@@ -234,6 +234,17 @@ pub fn post_message<R: Completion>(
     }
 }
 
+/// Says whether the messages that wait for `port` keep Node's loop alive, as they do at first.
+pub fn ref_port(port: u64, keeps_alive: bool) {
+    let core = current();
+    let mut unrefed = core.unrefed_ports.borrow_mut();
+    if keeps_alive {
+        unrefed.remove(&port);
+    } else {
+        unrefed.insert(port);
+    }
+}
+
 /// Call this after each listener of an event that the host fires, with the engine's stack empty.
 /// A browser runs its microtasks here, and Node does nothing.
 ///

@@ -64,7 +64,7 @@ impl Core {
             || self.frames.borrow().any_keeps_alive()
             || self.requests.borrow().len() > 0
             || !self.ports.borrow().open.is_empty()
-            || !self.port_messages.borrow().is_empty()
+            || self.any_message_keeps_alive()
             || !self.ready.borrow().is_empty()
     }
 }

@@ -4,7 +4,7 @@
 
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::{Rc, Weak};
 use std::task::Waker;
 use std::time::Duration;
@@ -71,6 +71,8 @@ pub(crate) struct Core {
     pub ports: RefCell<Ports>,
     /// The messages of an engine's `MessagePort`s, by port.
     pub port_messages: RefCell<BTreeMap<u64, VecDeque<Job>>>,
+    /// Those of the ports whose messages do not keep the loop alive.
+    pub unrefed_ports: RefCell<BTreeSet<u64>>,
     pub mailbox: Mailbox<Message>,
     pub pool: RefCell<Option<Pool>>,
     pub poller: OnceCell<Rc<dyn Poller>>,
@@ -164,6 +166,7 @@ impl Core {
             requests: RefCell::new(Requests::new(id)),
             ports: RefCell::new(Ports::new(id)),
             port_messages: RefCell::default(),
+            unrefed_ports: RefCell::default(),
             mailbox: Mailbox::new(),
             pool: RefCell::default(),
             poller: OnceCell::new(),

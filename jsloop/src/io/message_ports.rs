@@ -25,6 +25,12 @@ impl Core {
         Ok(())
     }
 
+    /// A message to an unref'd port arrives only if something else makes the loop turn again.
+    #[inline]
+    pub(crate) fn any_message_keeps_alive(&self) -> bool {
+        self.port_messages.borrow().keys().any(|port| !self.unrefed_ports.borrow().contains(port))
+    }
+
     #[inline]
     fn first_port_from(&self, from: u64) -> Option<(u64, usize)> {
         let ports = self.port_messages.borrow();
