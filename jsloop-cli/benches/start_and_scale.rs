@@ -10,12 +10,13 @@ use std::time::{Duration, Instant};
 const ARTICLE_EXAMPLES: [&str; 3] = ["await_null", "drain_order", "microtask_queue"];
 
 /// Each makes `N` jobs.
-const WORKLOADS: [(&str, &str); 6] = [
+const WORKLOADS: [(&str, &str); 7] = [
     ("await", "(async () => { for (let i = 0; i < N; i++) await null; })();"),
     (
         "then chain",
         "let p = Promise.resolve(0); for (let i = 0; i < N; i++) p = p.then((n) => n + 1);",
     ),
+    ("Promise.all", "Promise.all(Array.from({ length: N }, async (_, i) => await i));"),
     ("nextTick", "for (let i = 0; i < N; i++) process.nextTick(() => {});"),
     ("setTimeout", "for (let i = 0; i < N; i++) setTimeout(() => {}, i % 10);"),
     ("setImmediate", "let i = 0; (function again() { if (i++ < N) setImmediate(again); })();"),

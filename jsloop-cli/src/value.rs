@@ -87,6 +87,23 @@ pub fn function(name: &str, body: NativeFunction, cx: &Context) -> JsFunction {
     FunctionObjectBuilder::new(cx.realm(), body).name(JsString::from(name)).build()
 }
 
+/// An empty object that prints as one of the class `name`.
+pub fn instance_of(name: &str, cx: &Context) -> JsObject {
+    let class = function(name, NativeFunction::from_fn_ptr(|_, _, _| Ok(JsValue::undefined())), cx);
+    let prototype = JsObject::with_object_proto(cx.intrinsics());
+    define(&class, "prototype", prototype.clone());
+    define(&prototype, "constructor", class);
+    let copy = JsObject::with_null_proto();
+    copy.set_prototype(Some(prototype));
+    copy
+}
+
+/// A host function that may also be used with `new`, when its `this` is `new.target`.
+pub fn constructor(name: &str, length: usize, body: NativeFunction, cx: &Context) -> JsFunction {
+    let builder = FunctionObjectBuilder::new(cx.realm(), body).name(JsString::from(name));
+    builder.length(length).constructor(true).build()
+}
+
 pub fn define_functions(object: &JsObject, functions: &[(&str, Native)], cx: &Context) {
     for (name, body) in functions {
         define(object, name, function(name, NativeFunction::from_fn_ptr(*body), cx));

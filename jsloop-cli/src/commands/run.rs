@@ -12,7 +12,11 @@ pub fn main(args: &ProgramArgs) -> Result<i32, String> {
         if let Some(failure) = &outcome.failure {
             terminal::write(Stream::Stderr, &failure.render(&program));
         }
-        // Ending here spares the user the wait while the engine's heap is freed.
-        std::process::exit(outcome.exit_code)
+        // This spares the user the wait while the engine's heap is freed, which this thread would do
+        // both by ending and by calling `exit` itself.
+        std::thread::spawn(move || std::process::exit(outcome.exit_code));
+        loop {
+            std::thread::park();
+        }
     })
 }

@@ -85,5 +85,9 @@ fn source_text(
     {
         return Ok(value::string(span.source_text(state.script.map.original.text())));
     }
-    Ok(state.script.map.without_probes(&text(&rewritten, cx)?).map_or(rewritten, value::string))
+    let (piece, evaluated) = (text(&rewritten, cx)?, state.evaluated.borrow());
+    let mut scripts = std::iter::once(&state.script).chain(evaluated.iter().map(|it| &**it));
+    Ok(scripts
+        .find_map(|script| script.map.without_probes(&piece))
+        .map_or(rewritten, value::string))
 }

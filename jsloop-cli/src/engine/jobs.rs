@@ -18,6 +18,7 @@ use boa_gc::{Finalize, Trace};
 use jsloop::embed;
 
 use super::callback::{self, function_name};
+use super::delegation::Request;
 use super::script::{is_top_level, is_users};
 use super::state::{State, Stop, state, touch};
 use super::wording::reword;
@@ -32,25 +33,18 @@ pub struct Jobs {
     imports: RefCell<Vec<NativeAsyncJob>>,
     /// What the running job is, once it has called a handler and if anyone is watching.
     running: RefCell<Option<Reaction>>,
-    delegation: RefCell<Delegation>,
-    /// How many handlers the engine will attach before those that await a `yield*`'s return.
-    handlers_before_return: Cell<Option<u8>>,
-}
-
-/// When an async `yield*` is told to return, the engine awaits the result once more than the
-/// language says. That one job is run on the spot instead of being queued.
-#[derive(Default)]
-enum Delegation {
-    #[default]
-    None,
-    ExpectingExtraJob,
-    Extra(PromiseJob),
+    /// Whether the running job makes one promise follow another.
+    is_adopting: Cell<bool>,
 }
 
 #[derive(Trace, Finalize, JsData)]
 struct Tag {
     offset: u32,
-    ends_delegation: bool,
+    /// Whether it makes another promise follow this one.
+    adopts: bool,
+    /// If it awaits the answer of the iterator behind a `yield*`, what that was asked.
+    #[unsafe_ignore_trace]
+    awaited: Option<Request>,
     #[unsafe_ignore_trace]
     watched: Option<Watched>,
 }
@@ -84,12 +78,6 @@ fn jobs(cx: &Context) -> Rc<Jobs> {
     cx.downcast_job_executor().expect("the engine is built with these jobs")
 }
 
-/// Notes that the iterator behind an async `yield*` has just been asked to return.
-pub fn note_delegate_return(is_async: bool, cx: &Context) {
-    // The engine's adapter for a plain iterator attaches a handler of its own first.
-    jobs(cx).handlers_before_return.set(Some(u8::from(!is_async)));
-}
-
 /// Loads what the entry module imports. Built-in modules never have to wait.
 pub fn finish_imports(cx: &mut Context) -> JsResult<()> {
     let imports = jobs(cx).imports.take();
@@ -117,13 +105,8 @@ pub fn watch_module(evaluation: JsPromise, cx: &mut Context) {
 
 impl Jobs {
     fn queue(self: Rc<Self>, job: PromiseJob, cx: &Context) {
-        let mut delegation = self.delegation.borrow_mut();
-        if matches!(*delegation, Delegation::ExpectingExtraJob) {
-            *delegation = Delegation::Extra(job);
-            return;
-        }
-        drop(delegation);
         let Ok(state) = touch(cx) else { return };
+        let Some(job) = state.delegation.admit(job) else { return };
         let offset = state.offset.get();
         embed::queue_promise_job(move || {
             callback::run(&state, Limit::Jobs, offset, |cx| {
@@ -131,10 +114,11 @@ impl Jobs {
                 if state.is_watched && self.running.take().is_none() {
                     embed::describe("promise", "pass the result on", state.script.position(offset));
                 }
-                match self.delegation.take() {
-                    Delegation::Extra(job) => job.call(cx).map(|_| drop(self.running.take())),
-                    _ => Ok(()),
+                while let Some(extra) = state.delegation.end_job() {
+                    extra.call(cx)?;
+                    self.running.take();
                 }
+                Ok(())
             })
         });
     }
@@ -187,13 +171,15 @@ impl HostHooks for Jobs {
         let offset = call.unwrap_or(state.offset.get());
         let name =
             own_value(&handler, "name").and_then(|name| name.as_string()).unwrap_or_default();
-        let mut ends_delegation = false;
+        let mut awaited = None;
         // An await's handlers have no name, unlike the `then` of a thenable that comes before them.
         if name.is_empty() {
             state.awaiting.update(|handlers| handlers.saturating_sub(1));
-            let before = self.handlers_before_return.take();
-            ends_delegation = before == Some(0);
-            self.handlers_before_return.set(before.and_then(|before| before.checked_sub(1)));
+            awaited = state.delegation.take_request();
+        }
+        let adopts = self.is_adopting.get();
+        if adopts {
+            state.meter.begin_adoption();
         }
         let watched = (state.is_watched && state.stopped().is_none()).then(|| {
             state.arrive(offset, false, cx);
@@ -202,7 +188,7 @@ impl HostHooks for Jobs {
             let number = embed::handler_attached(reaction.kind, &reaction.label, position);
             Watched { reaction, handler: Some(number).into() }
         });
-        JobCallback::new(handler, Tag { offset, ends_delegation, watched })
+        JobCallback::new(handler, Tag { offset, adopts, awaited, watched })
     }
 
     fn call_job_callback(
@@ -212,16 +198,16 @@ impl HostHooks for Jobs {
         args: &[JsValue],
         cx: &mut Context,
     ) -> JsResult<JsValue> {
+        let mut replaced = None;
         if let Some(tag) = job.host_defined().downcast_ref::<Tag>() {
+            if tag.adopts {
+                state(cx).meter.end_adoption();
+            }
             state(cx).offset.set(tag.offset);
             // A reaction is given one value; a thenable's `then` is given two functions.
             if let [outcome] = args {
                 reword(outcome, cx);
-                let is_done =
-                    || own_value(&outcome.as_object()?, "done").filter(JsValue::to_boolean);
-                if tag.ends_delegation && is_done().is_some() {
-                    self.delegation.replace(Delegation::ExpectingExtraJob);
-                }
+                replaced = state(cx).delegation.resume(job.callback(), tag.awaited, outcome, cx);
             }
             if let Some(Watched { reaction, handler }) = &tag.watched {
                 let mut reaction = reaction.clone();
@@ -237,7 +223,11 @@ impl HostHooks for Jobs {
                 self.running.replace(Some(reaction));
             }
         }
-        job.callback().call(this, args, cx)
+        self.is_adopting.set(args.len() == 2 && this.is_promise());
+        let args = replaced.as_ref().map_or(args, std::slice::from_ref);
+        let result = job.callback().call(this, args, cx);
+        self.is_adopting.set(false);
+        result
     }
 
     fn promise_rejection_tracker(

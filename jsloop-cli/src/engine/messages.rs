@@ -56,19 +56,11 @@ const PLAIN: &[(&str, &str)] = &[
         "right-hand side of 'instanceof' should be an object, got `*`",
         "Right-hand side of 'instanceof' is not an object",
     ),
-    (
-        "right-hand side of 'in' should be an object, got `*`",
-        "Cannot use 'in' operator to search for a key in *",
-    ),
     ("cannot redefine property: *", "Cannot redefine property: *"),
     ("cannot assign to uninitialized global property `*`", "* is not defined"),
     (
         "cannot get key and value from primitive item of `iterable`",
         "Iterator value is not an entry object",
-    ),
-    (
-        "superclass must be a constructor",
-        "Class extends value undefined is not a constructor or null",
     ),
     ("cannot reinitialize `this` binding", "Super constructor may only be called once"),
     ("Generator should not be executing", "Generator is already running"),
@@ -91,6 +83,33 @@ const PLAIN: &[(&str, &str)] = &[
     (
         "WeakSet.add: expected target argument of type `object`, got *",
         "Invalid value used in weak set",
+    ),
+    ("iterator does not have a throw method", "The iterator does not provide a 'throw' method."),
+    ("invalid escape character found", "URI malformed"),
+    ("cannot delete non-configurable property: *", "Cannot delete property '*' of [object Array]"),
+    (
+        "Object.create: expected 'proto' to be an Object or null, got `*`",
+        "Object prototype may only be an Object or null: *",
+    ),
+    (
+        "Object.setPrototypeOf: expected 'proto' to be an Object or null, got `*`",
+        "Object prototype may only be an Object or null: *",
+    ),
+    ("Invalid property descriptor.Cannot *", "Invalid property descriptor. Cannot *, #<Object>"),
+    ("'this' is not a Date", "this is not a Date object."),
+    ("WeakRef: expected target argument *", "WeakRef: invalid target"),
+    (
+        "Proxy constructor called with non-object *",
+        "Cannot create proxy with a non-object as target or handler",
+    ),
+    ("cannot create list from a primitive", "CreateListFromArrayLike called on non-object"),
+    ("cannot bind `this` without *", "Bind must be called on a function"),
+    ("codepoint `*` outside of Unicode range", "Invalid code point *"),
+    ("invalid regular expression flag *", "Invalid flags supplied to RegExp constructor '*'"),
+    ("failed to create matcher: *", "Invalid regular expression: *"),
+    (
+        "function has non-object prototype in instanceof check",
+        "Function has non-object prototype 'undefined' in instanceof check",
     ),
     ("Object.define*: expected 'this' to be an Object", "Object.define* called on non-object"),
 ];

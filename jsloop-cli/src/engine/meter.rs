@@ -26,6 +26,10 @@ const WAITING_READING: Duration = Duration::from_micros(50);
 /// The limit on steps is there to bound real time, of which these take very little.
 const ARITHMETIC_TURNS_PER_STEP: u64 = 32;
 
+/// The limit on jobs is also there to bound memory. While a promise waits to follow another, each of
+/// its two handlers counts as this many jobs, since a chain of such promises can never be freed.
+const JOBS_PER_WAITING_HANDLER: u64 = 3;
+
 pub struct Meter {
     is_virtual: bool,
     epoch_ms: i64,
@@ -63,6 +67,19 @@ impl Meter {
         }
         self.charge(CALLBACK);
         self.spend(limit, 1)
+    }
+
+    /// Counts one of the two handlers by which a promise follows another.
+    pub fn begin_adoption(&self) {
+        let left = self.left.get();
+        self.left.set(Limits { jobs: left.jobs.saturating_sub(JOBS_PER_WAITING_HANDLER), ..left });
+    }
+
+    /// Gives back what both were counted as, now that one is called.
+    pub fn end_adoption(&self) {
+        let left = self.left.get();
+        let jobs = left.jobs.saturating_add(2 * JOBS_PER_WAITING_HANDLER);
+        self.left.set(Limits { jobs, ..left });
     }
 
     pub fn call(&self) -> Result<(), Limit> {

@@ -3,11 +3,15 @@
 //! The engine, Boa, has no queue here. It hands each promise job to `jobs`, which passes it to the
 //! loop, and the loop comes back in through [`callback`]. `probes` has the functions that the
 //! rewritten program calls as it goes; they feed `meter` (time and limits) and `frames` (the call
-//! stack). `wording`, `json` and `stack` make the engine's errors read as V8's do.
+//! stack). `wording`, `json` and `stack` make the engine's errors read as V8's do, and `builtins`,
+//! `delegation`, `eval` and `sort` make it behave as V8 does.
 
 mod builtins;
 pub mod callback;
+pub mod delegation;
+pub mod eval;
 mod frames;
+mod guards;
 mod jobs;
 mod json;
 mod json_syntax;
@@ -15,6 +19,7 @@ mod messages;
 mod meter;
 mod probes;
 pub mod script;
+mod sort;
 pub mod stack;
 mod state;
 mod wording;
@@ -27,7 +32,7 @@ use boa_engine::{Context, JsResult};
 
 use crate::options::Options;
 use crate::program::Program;
-pub use jobs::{finish_imports, note_delegate_return, watch_module};
+pub use jobs::{finish_imports, watch_module};
 pub use probes::caught;
 use script::Script;
 pub use state::{State, Stop, Thrown, state, touch};
@@ -59,12 +64,12 @@ impl Engine {
         // The probes stop a recursion first. The engine's own error cannot be caught.
         cx.runtime_limits_mut().set_recursion_limit(3 * probes::MAX_DEPTH);
         cx.runtime_limits_mut().set_stack_size_limit(usize::MAX);
-        // Code from `eval` has no probes, so only this can end its loops.
-        cx.runtime_limits_mut().set_loop_iteration_limit(options.limits.steps.saturating_mul(2));
         crate::inspect::install(&mut cx)?;
         stack::install(&mut cx);
         json::install(&mut cx)?;
         builtins::install(&mut cx)?;
+        eval::install(&mut cx)?;
+        sort::install(&mut cx)?;
         probes::install(&mut cx)?;
         let context = Rc::new(RefCell::new(cx));
         let state = Rc::new(State::new(program, script, options, meter, Rc::downgrade(&context)));

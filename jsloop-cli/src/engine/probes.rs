@@ -1,19 +1,15 @@
-//! The functions that the rewritten program calls. `rewrite::probes` shows where.
+//! The functions that the rewritten program calls as it goes. `rewrite::probes` shows where, and
+//! `guards` has those that stand around values.
 
-use boa_engine::builtins::proxy::Proxy;
-use boa_engine::object::builtins::JsProxy;
-use boa_engine::{
-    Context, JsArgs, JsError, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue,
-    Source,
-};
+use boa_engine::{Context, JsArgs, JsNativeError, JsResult, JsValue, Source};
 use jsloop::embed;
 
 use super::frames::depth;
+use super::guards;
 use super::state::{State, state};
 use super::wording::reword;
-use crate::inspect::primitive;
 use crate::rewrite::PREFIX;
-use crate::value::{self, Native, hide_functions, text};
+use crate::value::{self, Native, hide_functions};
 
 /// The deepest that calls may nest, a little past what Node's stack holds.
 pub const MAX_DEPTH: usize = 11_000;
@@ -22,7 +18,7 @@ pub const MAX_DEPTH: usize = 11_000;
 const FUEL: u32 = 500;
 
 pub fn install(cx: &mut Context) -> JsResult<()> {
-    let probes: [(&str, Native); 13] = [
+    let probes: [(&str, Native); 10] = [
         ("enter", enter),
         ("deeper", |_, args, cx| deeper(&state(cx), args, cx).map(|()| JsValue::undefined())),
         ("at", at),
@@ -33,16 +29,13 @@ pub fn install(cx: &mut Context) -> JsResult<()> {
         ("resume", resume),
         ("throw", throw),
         ("caught", caught),
-        ("nil", nil),
-        ("destructure", destructure),
-        ("iterable", iterable),
     ];
-    for (name, probe) in probes {
+    for (name, probe) in probes.into_iter().chain(guards::PROBES) {
         hide_functions(&cx.global_object(), &[(&format!("{PREFIX}{name}"), probe)], cx);
     }
     // Throwing again from the outermost frame makes the engine tidy its stack.
     let written_in_javascript = format!(
-        "let @held, @target, @fuel = {FUEL};
+        "let @held, @target, @operand, @key, @fuel = {FUEL};
         const @contain = (f) => typeof f !== 'function' ? f : (...args) => {{
             try {{ return f(...args); }} catch (error) {{ throw error; }}
         }};"
@@ -52,10 +45,6 @@ pub fn install(cx: &mut Context) -> JsResult<()> {
 
 fn offset(args: &[JsValue]) -> u32 {
     args.get_or_undefined(0).as_number().unwrap_or_default() as u32
-}
-
-fn type_error(message: String) -> JsError {
-    JsNativeError::typ().with_message(message).into()
 }
 
 /// Counts a call, and refuses one too many.
@@ -152,69 +141,4 @@ pub fn caught(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsVal
     state(cx).check()?;
     reword(args.get_or_undefined(0), cx);
     Ok(args.get_or_undefined(0).clone())
-}
-
-/// Stands in for null or undefined until the key is known, and then throws V8's error.
-fn nil(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
-    fn failure(verb: &str, doing: &str, trap: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
-        let nothing = value::get(&trap[0].to_object(cx)?, "value", cx)?;
-        let key = if trap[1].is_symbol() { primitive(&trap[1]) } else { text(&trap[1], cx)? };
-        Err(type_error(format!(
-            "Cannot {verb} properties of {} ({doing} '{key}')",
-            primitive(&nothing)
-        )))
-    }
-    let target = JsObject::with_null_proto();
-    value::define(&target, "value", args.get_or_undefined(0).clone());
-    let proxy = JsProxy::builder(target)
-        .get(|_, trap, cx| failure("read", "reading", trap, cx))
-        .set(|_, trap, cx| failure("set", "setting", trap, cx))
-        .delete_property(|_, _, _| {
-            Err(type_error("Cannot convert undefined or null to object".to_owned()))
-        });
-    Ok(proxy.build(cx)?.into())
-}
-
-fn destructure(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
-    let (key, source) = (text(args.get_or_undefined(1), cx)?, text(args.get_or_undefined(2), cx)?);
-    let nothing = primitive(args.get_or_undefined(0));
-    Err(type_error(format!(
-        "Cannot destructure property '{key}' of '{source}' as it is {nothing}."
-    )))
-}
-
-/// Passes a value on if it can be iterated, looking in a way that the program cannot notice.
-fn iterable(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
-    let subject = args.get_or_undefined(0);
-    let has = |key: JsSymbol| {
-        let mut chain = subject.as_object().into_iter().flat_map(|it| value::chain(&it));
-        chain.any(|link| link.is::<Proxy>() || value::own(&link, key.clone()).is_some())
-    };
-    let usage = args.get_or_undefined(1).as_string().unwrap_or_else(|| JsString::from(""));
-    let is_async = usage == "for await";
-    if subject.is_string()
-        || has(JsSymbol::iterator())
-        || is_async && has(JsSymbol::async_iterator())
-    {
-        return Ok(subject.clone());
-    }
-    let source = text(args.get_or_undefined(2), cx)?;
-    let iterable = if is_async { "async iterable" } else { "iterable" };
-    Err(type_error(match (subject.is_null_or_undefined(), source.strip_suffix("(...)")) {
-        (true, _) if is_async => format!(
-            "Cannot read properties of {} (reading 'Symbol(Symbol.asyncIterator)')",
-            primitive(subject)
-        ),
-        (true, _) if usage == "call" => {
-            format!("{source} is not iterable (cannot read property {})", primitive(subject))
-        }
-        _ if usage == "call" => {
-            "Spread syntax requires ...iterable[Symbol.iterator] to be a function".to_owned()
-        }
-        (_, Some(callee)) => {
-            let callee = if is_async { &source } else { callee };
-            format!("{callee} is not a function or its return value is not {iterable}")
-        }
-        (_, None) => format!("{source} is not {iterable}"),
-    }))
 }

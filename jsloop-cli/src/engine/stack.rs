@@ -10,7 +10,7 @@ use boa_engine::{
 
 use super::script::{ENGINE_PATH, is_top_level};
 use super::state::state;
-use crate::inspect::primitive;
+use crate::inspect::{class_name, primitive};
 use crate::value::{self, call, chain, define, get, hide, own, own_value};
 
 struct Stacks {
@@ -30,6 +30,8 @@ pub struct Entry {
 pub enum Origin {
     /// The user's code, at this byte if the engine knows it.
     User(Option<u32>),
+    /// Text from `eval`, at this line and column of its rewritten form if the engine knows them.
+    Evaluated(Option<(u32, u32)>),
     /// A built-in or a part of the host.
     Other,
 }
@@ -61,15 +63,14 @@ pub fn entries(error: &JsObject, cx: &mut Context) -> Vec<Entry> {
         let (function, place) =
             line.strip_prefix("    at ")?.strip_suffix(')')?.rsplit_once(" (")?;
         let mut parts = place.split(':');
-        let origin = match parts.next()? {
+        let path = parts.next()?;
+        let mut number = || parts.next()?.parse().ok();
+        let place = number().zip(number());
+        let origin = match path {
             ENGINE_PATH => {
-                let mut number = || parts.next()?.parse().ok();
-                Origin::User(
-                    number()
-                        .zip(number())
-                        .and_then(|(line, column)| script.map.offset(line, column)),
-                )
+                Origin::User(place.and_then(|(line, column)| script.map.offset(line, column)))
             }
+            "eval at " => Origin::Evaluated(place),
             _ => Origin::Other,
         };
         Some(Entry { function: function.to_owned(), origin })
@@ -112,6 +113,17 @@ pub fn summary(value: &JsValue) -> String {
     match (inherited("name"), inherited("message")) {
         (Some(name), Some(message)) => format!("{name}: {message}"),
         (name, message) => name.or(message).unwrap_or_else(|| "an object".to_owned()),
+    }
+}
+
+/// A value as V8 quotes it: `5`, `text` or `#<Object>`.
+pub fn quoted(value: &JsValue, cx: &mut Context) -> String {
+    match value.as_object() {
+        Some(object) if object.is_array() => "[object Array]".to_owned(),
+        Some(object) => {
+            format!("#<{}>", class_name(&object, cx).ok().flatten().as_deref().unwrap_or("Object"))
+        }
+        None => summary(value),
     }
 }
 

@@ -9,6 +9,7 @@ use boa_engine::object::builtins::JsPromise;
 use boa_engine::{Context, JsError, JsObject, JsResult, JsValue};
 use jsloop::embed;
 
+use super::delegation::Delegation;
 use super::frames::Frames;
 use super::meter::Meter;
 use super::script::Script;
@@ -51,6 +52,9 @@ pub struct State {
     pub offset: Cell<u32>,
     /// The promise of an ES module's top level.
     pub evaluation: RefCell<Option<JsPromise>>,
+    pub delegation: Delegation,
+    /// The texts that `eval` and `Function` were given, oldest first.
+    pub(super) evaluated: RefCell<Vec<Rc<Script>>>,
     pub(super) context: Weak<RefCell<Context>>,
     pub(super) frames: RefCell<Frames>,
     pub(super) is_watched: bool,
@@ -101,6 +105,8 @@ impl State {
             random: RefCell::new(fastrand::Rng::with_seed(options.seed)),
             offset: Cell::new(0),
             evaluation: RefCell::default(),
+            delegation: Delegation::default(),
+            evaluated: RefCell::default(),
             context,
             frames: RefCell::default(),
             is_watched: embed::is_watched(),

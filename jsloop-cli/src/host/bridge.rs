@@ -2,36 +2,41 @@
 
 use std::time::Duration;
 
-use boa_engine::{Context, JsArgs, JsObject, JsResult, JsValue, NativeFunction};
+use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue};
 use jsloop::Stream;
 use jsloop::embed::{self, Latency};
 
 use super::errors::{self, unsupported_function};
 use super::{console, fetch, fs, modules, process, text, timers};
+use crate::engine::delegation::Request;
 use crate::engine::{self, Stop, callback, stack, state, touch};
 use crate::inspect::{self, class_name};
 use crate::value::{self, Native, define, define_functions, get, hide, items};
 
-const FUNCTIONS: [(&str, Native); 23] = [
+const FUNCTIONS: &[(&str, Native)] = &[
     ("nextTick", timers::next_tick),
     ("signalTimeout", timers::signal_timeout),
     ("request", request),
     ("postMessage", post_message),
+    ("refPort", ref_port),
     ("holdOpen", hold_open),
     ("now", |_, _, cx| Ok((state(cx).meter.read().as_nanos() as f64 / 1e6).into())),
     ("block", block),
     ("fs", fs::call),
     ("require", modules::get_builtin),
     ("namespace", modules::namespace),
-    ("delegateReturns", delegate_returns),
+    ("delegated", delegated),
+    ("hasFailedReturn", |_, _, cx| Ok(state(cx).delegation.has_failed_return(cx).into())),
     ("caught", engine::caught),
     ("origin", origin),
     ("write", write),
+    ("logThrough", console::log_through),
     ("printUncaught", print_uncaught),
     ("inspect", inspect::native),
     ("format", |_, args, cx| Ok(value::string(&inspect::format(args, cx)?))),
     ("shownAs", shown_as),
     ("hide", hide_property),
+    ("tag", tag),
     ("lacking", lacking),
     ("unsupported", |_, args, cx| Ok(errors::unsupported(&word(args, 0, cx)?, cx).into())),
     ("expectFunction", |_, args, cx| {
@@ -44,7 +49,7 @@ const FUNCTIONS: [(&str, Native); 23] = [
 pub fn new(timers: JsObject, cx: &mut Context) -> JsObject {
     let state = state(cx);
     let host = JsObject::with_null_proto();
-    for functions in [&FUNCTIONS[..], &process::FUNCTIONS, &text::FUNCTIONS, &fetch::FUNCTIONS] {
+    for functions in [FUNCTIONS, &process::FUNCTIONS, &text::FUNCTIONS, &fetch::FUNCTIONS] {
         define_functions(&host, functions, cx);
     }
     let cwd = std::env::current_dir().ok().filter(|_| !state.options.sandbox);
@@ -83,6 +88,14 @@ fn post_message(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsV
     Ok(JsValue::undefined())
 }
 
+/// `host.refPort(port, keepsAlive)`.
+fn ref_port(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    touch(cx)?;
+    let port = args.get_or_undefined(0).to_u32(cx)?;
+    embed::ref_port(port.into(), args.get_or_undefined(1).to_boolean());
+    Ok(JsValue::undefined())
+}
+
 /// Keeps the loop alive until the function that this returns is called. Node would wait for ever,
 /// so if nothing else happens for as long as a timer can last, the program is stopped and told why.
 fn hold_open(_: &JsValue, _: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
@@ -102,8 +115,10 @@ fn block(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
     Ok(JsValue::undefined())
 }
 
-fn delegate_returns(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
-    engine::note_delegate_return(args.get_or_undefined(0).to_boolean(), cx);
+/// `host.delegated(isReturn)`.
+fn delegated(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    let is_return = args.get_or_undefined(0).to_boolean();
+    state(cx).delegation.note(if is_return { Request::Return } else { Request::Step });
     Ok(JsValue::undefined())
 }
 
@@ -141,16 +156,7 @@ fn print_uncaught(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<J
 fn shown_as(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
     let object = args.get_or_undefined(0).to_object(cx)?;
     let class = class_name(&object, cx)?.unwrap_or_default();
-    let class = value::function(
-        &class,
-        NativeFunction::from_fn_ptr(|_, _, _| Ok(JsValue::undefined())),
-        cx,
-    );
-    let prototype = JsObject::with_object_proto(cx.intrinsics());
-    define(&class, "prototype", prototype.clone());
-    define(&prototype, "constructor", class);
-    let copy = JsObject::with_null_proto();
-    copy.set_prototype(Some(prototype));
+    let copy = value::instance_of(&class, cx);
     for name in items(&args.get_or_undefined(1).to_object(cx)?, cx)? {
         let name = value::text(&name, cx)?;
         define(&copy, &name, get(&object, &name, cx)?);
@@ -162,6 +168,16 @@ fn shown_as(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue
 fn hide_property(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
     let key = args.get_or_undefined(1).to_property_key(cx)?;
     hide(&args.get_or_undefined(0).to_object(cx)?, key, args.get_or_undefined(2).clone());
+    Ok(JsValue::undefined())
+}
+
+/// `host.tag(...classes)`: makes their instances turn into strings such as `[object Response]`.
+fn tag(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    for class in args {
+        let class = class.to_object(cx)?;
+        let prototype = get(&class, "prototype", cx)?.to_object(cx)?;
+        hide(&prototype, JsSymbol::to_string_tag(), get(&class, "name", cx)?);
+    }
     Ok(JsValue::undefined())
 }
 

@@ -15,6 +15,8 @@ use crate::value::{self, Native, define, define_functions, get, hide, text};
 
 struct Console {
     object: JsObject,
+    /// `process.stdout` and `stderr` once they exist, each with the `write` that it came with.
+    streams: RefCell<[Option<(JsObject, JsValue)>; 2]>,
     groups: Cell<usize>,
     counts: RefCell<HashMap<String, u64>>,
     starts: RefCell<HashMap<String, Duration>>,
@@ -25,13 +27,14 @@ fn console(cx: &Context) -> Rc<Console> {
 }
 
 pub fn new(cx: &mut Context) -> JsObject {
-    let methods: [(&str, Native); 18] = [
+    let methods: [(&str, Native); 19] = [
         ("log", log),
         ("info", log),
         ("debug", log),
         ("warn", error),
         ("error", error),
         ("dir", dir),
+        ("dirxml", log),
         ("time", time),
         ("timeEnd", |_, args, cx| report_time(args, true, cx)),
         ("timeLog", |_, args, cx| report_time(args, false, cx)),
@@ -50,8 +53,8 @@ pub fn new(cx: &mut Context) -> JsObject {
     define_functions(&object, &methods, cx);
     define(&object, "Console", unsupported_function("Console", "console.Console", cx));
     hide(&object, JsSymbol::to_string_tag(), value::string("console"));
-    let (groups, counts, starts) = Default::default();
-    cx.insert_data(Rc::new(Console { object: object.clone(), groups, counts, starts }));
+    let (streams, groups, counts, starts) = Default::default();
+    cx.insert_data(Rc::new(Console { object: object.clone(), streams, groups, counts, starts }));
     object
 }
 
@@ -63,13 +66,31 @@ pub fn write(stream: Stream, text: &str, cx: &Context) -> JsResult<JsValue> {
 }
 
 /// Prints `text` as lines, indented by the open groups.
-pub fn line(stream: Stream, mut text: String, cx: &Context) -> JsResult<JsValue> {
+pub fn line(stream: Stream, mut text: String, cx: &mut Context) -> JsResult<JsValue> {
     if let groups @ 1.. = console(cx).groups.get() {
         let indent = "  ".repeat(groups);
         text = indent.clone() + &text.replace('\n', &format!("\n{indent}"));
     }
     text.push('\n');
+    // A program can capture its own output by replacing `process.stdout.write`.
+    let known = console(cx).streams.borrow()[usize::from(stream == Stream::Stderr)].clone();
+    if let Some((object, original)) = known
+        && get(&object, "write", cx)? != original
+    {
+        value::call_method(&object, "write", &[value::string(&text)], cx)?;
+        return Ok(JsValue::undefined());
+    }
     write(stream, &text, cx)
+}
+
+/// `host.logThrough(stdout, stderr)`.
+pub fn log_through(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
+    for index in 0..2 {
+        let object = args.get_or_undefined(index).to_object(cx)?;
+        let original = get(&object, "write", cx)?;
+        console(cx).streams.borrow_mut()[index] = Some((object, original));
+    }
+    Ok(JsValue::undefined())
 }
 
 fn log(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
@@ -86,7 +107,7 @@ fn error(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
     line(Stream::Stderr, format(args, cx)?, cx)
 }
 
-fn warn(message: String, cx: &Context) -> JsResult<JsValue> {
+fn warn(message: String, cx: &mut Context) -> JsResult<JsValue> {
     line(Stream::Stderr, format!("(jsloop) Warning: {message}"), cx)
 }
 

@@ -1,17 +1,15 @@
 //! The engine reads only the standard date formats. V8 also reads `1/15/2024` and the like, so text
 //! that the engine cannot read gets a second try in `js/dates.js`.
 
-use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::{Context, JsResult, JsString, JsValue, NativeFunction, js_string};
 
 use super::library::invoke;
-use crate::value::{call, call_method, get, hide, wrap_method};
+use crate::value::{call, call_method, constructor, get, hide, wrap_method};
 
 pub fn install(cx: &mut Context) -> JsResult<()> {
     let builtin = cx.intrinsics().constructors().date().clone();
     wrap_method(&builtin.constructor(), "parse", parse, cx)?;
-    let date = FunctionObjectBuilder::new(cx.realm(), NativeFunction::from_fn_ptr(construct));
-    let date = date.name(js_string!("Date")).length(7).constructor(true).build();
+    let date = constructor("Date", 7, NativeFunction::from_fn_ptr(construct), cx);
     for name in ["prototype", "now", "parse", "UTC"] {
         hide(&date, JsString::from(name), get(&builtin.constructor(), name, cx)?);
     }

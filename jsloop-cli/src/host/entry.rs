@@ -6,6 +6,7 @@ use boa_engine::builtins::promise::PromiseState;
 use boa_engine::{Context, JsError, JsObject, JsResult, JsValue, Module};
 use jsloop::{Error, Host, embed};
 
+use super::errors::unsupported_function;
 use super::{globals, modules, window};
 use crate::engine::{State, callback, finish_imports, state, watch_module};
 use crate::value::{self, call, define};
@@ -34,6 +35,9 @@ fn common_js(cx: &mut Context) -> JsResult<()> {
     define(&module, "id", value::string("."));
     define(&module, "exports", exports.clone());
     define(&module, "filename", file.clone());
+    define(&module, "loaded", false);
+    define(&module, "children", value::array([], cx));
+    define(&require, "resolve", unsupported_function("resolve", "require.resolve", cx));
     define(&require, "main", module.clone());
     let exports = JsValue::from(exports);
     call(&wrapper, &exports, &[exports.clone(), require.into(), module.into(), file, folder], cx)

@@ -38,13 +38,15 @@ pub fn unsupported_function(name: &str, what: &str, cx: &Context) -> JsValue {
         |_, _, what: &JsString, cx| Err(throw(unsupported(&what.to_std_string_lossy(), cx))),
         JsString::from(what),
     );
-    let builder = boa_engine::object::FunctionObjectBuilder::new(cx.realm(), body);
-    builder.name(JsString::from(name)).constructor(true).build().into()
+    value::constructor(name, 0, body, cx).into()
 }
 
 /// `wanted` completes "must be", as in "of type number".
 pub fn wrong_type(name: &str, wanted: &str, got: &JsValue, cx: &mut Context) -> JsResult<JsObject> {
     let received = match got.as_object() {
+        Some(function) if function.is_callable() => {
+            format!("function {}", value::text(&value::get(&function, "name", cx)?, cx)?)
+        }
         Some(object) => {
             format!("an instance of {}", class_name(&object, cx)?.as_deref().unwrap_or("Object"))
         }

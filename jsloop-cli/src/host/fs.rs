@@ -16,6 +16,10 @@ const FILE: u32 = 0o100_644;
 const DIRECTORY: u32 = 0o040_755;
 const LINK: u32 = 0o120_777;
 
+/// The whole numbers of a `Stats`, in Node's order. One that is not known is 0.
+const COUNTS: [&str; 10] =
+    ["dev", "mode", "nlink", "uid", "gid", "rdev", "blksize", "ino", "size", "blocks"];
+
 /// Node refuses to read a longer file in one piece.
 const MAX_FILE_BYTES: u64 = i32::MAX as u64;
 
@@ -80,6 +84,7 @@ fn on_disk(operation: &str, path: &Path, cx: &mut Context) -> io::Result<JsResul
 
 fn stats(mode: u32, size: u64, found: Option<&Metadata>, cx: &Context) -> JsValue {
     let stats = JsObject::with_object_proto(cx.intrinsics());
+    COUNTS.into_iter().for_each(|name| define(&stats, name, 0));
     define(&stats, "mode", mode);
     define(&stats, "size", size as f64);
     type Time = fn(&Metadata) -> io::Result<SystemTime>;
@@ -92,6 +97,25 @@ fn stats(mode: u32, size: u64, found: Option<&Metadata>, cx: &Context) -> JsValu
     for (name, time) in times {
         let time = found.and_then(|found| time(found).ok()?.duration_since(UNIX_EPOCH).ok());
         define(&stats, name, time.unwrap_or_default().as_secs_f64() * 1000.0);
+    }
+    #[cfg(unix)]
+    if let Some(found) = found {
+        use std::os::unix::fs::MetadataExt;
+        let changed = found.ctime() as f64 * 1e3 + found.ctime_nsec() as f64 / 1e6;
+        define(&stats, "ctimeMs", changed);
+        let known = [
+            found.dev(),
+            found.mode().into(),
+            found.nlink(),
+            found.uid().into(),
+            found.gid().into(),
+            found.rdev(),
+            found.blksize(),
+            found.ino(),
+            size,
+            found.blocks(),
+        ];
+        COUNTS.into_iter().zip(known).for_each(|(name, count)| define(&stats, name, count as f64));
     }
     stats.into()
 }

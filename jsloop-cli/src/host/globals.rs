@@ -62,6 +62,10 @@ pub fn install(cx: &mut Context) -> JsResult<()> {
     library::install(bridge::new(timer_functions, cx), cx);
     add_shared(EVERYWHERE, MISSING_EVERYWHERE, UNREADABLE_EVERYWHERE, cx);
     complete_language(cx);
+    // It slows every match, so only a program that asks pays.
+    if state(cx).program.source.contains("RegExp.$") {
+        library::invoke("language.rememberMatches", &[], cx)?;
+    }
 
     if is_browser {
         add_shared(IN_BROWSER, MISSING_IN_BROWSER, UNREADABLE_IN_BROWSER, cx);
@@ -106,10 +110,11 @@ fn complete_language(cx: &Context) {
     let builtins = cx.intrinsics().constructors();
     let (delegate, import) = (format!("{PREFIX}delegate"), format!("{PREFIX}import"));
     for (holder, name, path) in [
-        (cx.global_object(), delegate.as_str(), "language.delegate"),
+        (cx.global_object(), delegate.as_str(), "delegate.delegate"),
         (cx.global_object(), &import, "language.importModule"),
         (cx.intrinsics().objects().atomics(), "wait", "language.wait"),
         (builtins.array().constructor(), "fromAsync", "language.fromAsync"),
+        (builtins.array().prototype(), "toLocaleString", "locale.list"),
         (builtins.number().prototype(), "toLocaleString", "locale.number"),
         (builtins.bigint().prototype(), "toLocaleString", "locale.number"),
         (builtins.string().prototype(), "localeCompare", "locale.localeCompare"),

@@ -12,7 +12,7 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = files!(
-    "abort" "assert" "buffer" "clone" "dates" "equality" "errors" "event_target" "events" "fetch" "fs"
+    "abort" "assert" "buffer" "clone" "dates" "delegate" "equality" "errors" "event_target" "events" "fetch" "fs"
     "language" "locale" "messages" "path" "performance" "platform" "process" "timers" "timers_promises" "url"
     "util" "window"
 );

@@ -10,8 +10,7 @@ use jsloop::process::{self, Hook};
 
 use super::errors::coded;
 use super::library::load;
-use crate::engine::{State, Stop, Thrown, callback, state, touch};
-use crate::inspect::{class_name, primitive};
+use crate::engine::{State, Stop, Thrown, callback, stack, state, touch};
 use crate::options::Limit;
 use crate::value::{self, Native, call_method, define, text};
 
@@ -100,14 +99,7 @@ pub fn as_exception(thrown: &Thrown, cx: &mut Context) -> JsResult<JsValue> {
     if thrown.promise.is_none() || is_error.transpose()? == Some(true) {
         return Ok(thrown.value.clone());
     }
-    let reason = match (object, thrown.value.as_string()) {
-        (Some(object), _) if object.is_array() => "[object Array]".to_owned(),
-        (Some(object), _) => {
-            format!("#<{}>", class_name(&object, cx)?.as_deref().unwrap_or("Object"))
-        }
-        (_, Some(text)) => text.to_std_string_lossy(),
-        _ => primitive(&thrown.value),
-    };
+    let reason = stack::quoted(&thrown.value, cx);
     let message = format!(
         "This error originated either by throwing inside of an async function without a catch block, \
          or by rejecting a promise which was not handled with .catch(). \

@@ -2,7 +2,6 @@
 //! Set iterator has left.
 
 use boa_engine::builtins::proxy::Proxy;
-use boa_engine::object::FunctionObjectBuilder;
 use boa_engine::object::builtins::JsWeakMap;
 use boa_engine::{
     Context, JsArgs, JsNativeError, JsObject, JsResult, JsString, JsSymbol, JsValue,
@@ -41,8 +40,7 @@ pub fn install(cx: &mut Context) -> JsResult<()> {
     }
     hide(&map, JsSymbol::iterator(), get(&map, "entries", cx)?);
 
-    let recording = FunctionObjectBuilder::new(cx.realm(), NativeFunction::from_fn_ptr(new_proxy));
-    let recording = recording.name(js_string!("Proxy")).length(2).constructor(true).build();
+    let recording = value::constructor("Proxy", 2, NativeFunction::from_fn_ptr(new_proxy), cx);
     hide(&recording, js_string!("revocable"), get(&proxy, "revocable", cx)?);
     hide(&cx.global_object(), js_string!("Proxy"), recording);
     Ok(())

@@ -8,15 +8,34 @@ use oxc_semantic::Scoping;
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 
+/// Built-ins whose first argument V8 quotes when it is no function, or cannot be iterated.
+const QUOTING: &str = "Map Promise Set all allSettled any every filter find findIndex findLast \
+    findLastIndex flatMap forEach map race reduce reduceRight some sort toSorted";
+
 /// A call or a `new`.
 pub struct Call {
     /// The callee as V8 spells it, such as `load(...).then`.
     pub callee: String,
     /// Where V8 points: at the method's name, or else at the start.
     pub offset: u32,
-    /// The first argument, spelled the same way.
-    pub argument: Option<String>,
-    span: Span,
+    pub has_arguments: bool,
+    /// Whether a probe keeps the first argument, for an error to quote.
+    pub keeps_operand: bool,
+    pub span: Span,
+}
+
+impl Call {
+    fn new(callee: &Expression, arguments: &[Argument], offset: u32, span: Span) -> Self {
+        let first = arguments.first().and_then(Argument::as_expression);
+        let keeps_operand = first.is_some_and(|first| is_quoted(callee, first));
+        Self {
+            callee: spell(callee),
+            offset,
+            has_arguments: !arguments.is_empty(),
+            keeps_operand,
+            span,
+        }
+    }
 }
 
 /// One use of a variable.
@@ -59,10 +78,14 @@ impl Facts {
         self.calls.get(&offset)
     }
 
+    /// Whether the program uses a variable `name` of its own.
+    pub(super) fn declares(&self, name: &str) -> bool {
+        self.references.get(name).is_some_and(|uses| uses.iter().any(|used| used.declared))
+    }
+
     /// Whether `Math` is the built-in one, as it came.
     pub(super) fn has_plain_math(&self) -> bool {
-        let uses = self.references.get("Math").map_or(&[][..], Vec::as_slice);
-        uses.len() == self.math_reads && uses.iter().all(|used| !used.declared)
+        self.references.get("Math").map_or(0, Vec::len) == self.math_reads && !self.declares("Math")
     }
 
     /// The use of `name` that failed. The engine knows only the call, the assignment or the function
@@ -123,6 +146,16 @@ fn spell_within(expression: &Expression, links: u32) -> String {
     }
 }
 
+/// Whether an error from calling `callee` may quote its `first` argument.
+pub(super) fn is_quoted(callee: &Expression, first: &Expression) -> bool {
+    let name = match callee {
+        Expression::Identifier(it) => it.name.as_str(),
+        Expression::StaticMemberExpression(it) => it.property.name.as_str(),
+        _ => return false,
+    };
+    !first.is_function() && QUOTING.split(' ').any(|it| it == name)
+}
+
 pub(super) fn first_key(pattern: &ObjectPattern) -> Option<String> {
     Some(pattern.properties.first()?.key.static_name()?.into_owned())
 }
@@ -162,16 +195,14 @@ impl<'a> Visit<'a> for Gatherer<'_> {
             Expression::Identifier(_) => it.span.start,
             _ => bracket,
         };
-        let argument = it.arguments.first().and_then(|first| first.as_expression()).map(spell);
-        let call = Call { callee: spell(&it.callee), offset, argument, span: it.span };
+        let call = Call::new(&it.callee, &it.arguments, offset, it.span);
         self.facts.calls.insert(bracket, call);
         walk::walk_call_expression(self, it);
     }
 
     fn visit_new_expression(&mut self, it: &NewExpression<'a>) {
         let offset = it.span.start;
-        let argument = it.arguments.first().and_then(|first| first.as_expression()).map(spell);
-        let call = Call { callee: spell(&it.callee), offset, argument, span: it.span };
+        let call = Call::new(&it.callee, &it.arguments, offset, it.span);
         self.facts.calls.insert(offset, call);
         walk::walk_new_expression(self, it);
     }

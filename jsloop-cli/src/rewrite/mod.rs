@@ -11,6 +11,8 @@ mod facts;
 mod map;
 mod nesting;
 mod probes;
+mod refusal;
+mod syntax;
 
 use jsloop::Host;
 use oxc_allocator::Allocator;
@@ -21,9 +23,9 @@ use oxc_span::SourceType;
 pub use arithmetic::Arithmetic;
 pub use facts::{Call, Facts};
 pub use map::{Lines, SourceMap};
-
-/// Every name that the rewriter adds starts with this.
-pub const PREFIX: &str = "__jsloop_";
+pub use probes::PREFIX;
+use probes::Setting;
+pub use refusal::Refusal;
 
 /// A program with its probes in place.
 pub struct Rewritten {
@@ -32,38 +34,49 @@ pub struct Rewritten {
     pub loops: Vec<Arithmetic>,
 }
 
-/// Why a program cannot run, and the byte of its source to point at.
-#[derive(Debug)]
-pub struct Refusal {
-    pub message: String,
-    pub offset: u32,
-}
-
 /// Checks `source` and inserts the probes. Those that only report, and can change nothing, are left
 /// out unless the run is `watched`.
 pub fn rewrite(source: &str, host: Host, watched: bool) -> Result<Rewritten, Refusal> {
+    rewrite_in(source, Setting { host, watched, caller: None })
+}
+
+/// As [`rewrite`], for text given to `eval` by the call at the byte `caller` of the program.
+pub fn rewrite_evaluated(source: &str, caller: u32) -> Result<Rewritten, Refusal> {
+    rewrite_in(source, Setting { host: Host::Browser, watched: false, caller: Some(caller) })
+}
+
+fn rewrite_in(source: &str, setting: Setting) -> Result<Rewritten, Refusal> {
     nesting::check_text(source)?;
     let allocator = Allocator::default();
-    let parsed = parser(&allocator, source, host).parse();
+    let parsed = parser(&allocator, source, setting.host).parse();
     nesting::check_tree(&parsed.program)?;
     let analysed = SemanticBuilder::new().with_check_syntax_error(true).build(&parsed.program);
-    if let Some(error) = parsed.diagnostics.iter().chain(analysed.diagnostics.iter()).next() {
+    // Only the engine knows which of these the code around an `eval` allows.
+    let is_up_to_caller = |message: &str| {
+        setting.caller.is_some()
+            && ["super", "new.target", "rivate"].iter().any(|word| message.contains(word))
+    };
+    let mut errors = parsed.diagnostics.iter().chain(analysed.diagnostics.iter());
+    if let Some(error) = errors.find(|error| !is_up_to_caller(&error.message)) {
         // Of a redeclaration's two labels, the later one is the mistake.
         let label = error.labels.iter().find(|label| label.primary());
         let label = label.or_else(|| error.labels.iter().max_by_key(|label| label.offset()));
-        return Err(Refusal {
-            message: format!("SyntaxError: {}", syntax_wording(&error.message)),
-            offset: label.map_or(0, |label| label.offset()),
-        });
+        return Err(syntax::error(&error.message, source, label.map_or(0, |label| label.offset())));
     }
-    if host != Host::NodeEsm
+    if setting.host != Host::NodeEsm
         && let Some(statement) = parsed.program.body.iter().find(|s| s.is_module_declaration())
     {
-        let message = "SyntaxError: Cannot use import or export outside a module".to_owned();
-        return Err(Refusal { message, offset: oxc_span::GetSpan::span(statement).start });
+        let offset = oxc_span::GetSpan::span(statement).start;
+        let is_import = source[offset as usize..].starts_with("import");
+        let message = if is_import {
+            "Cannot use import statement outside a module"
+        } else {
+            "Unexpected token"
+        };
+        return Err(syntax::error(message, source, offset));
     }
     let facts = Facts::gather(&parsed.program, analysed.semantic.scoping());
-    let (insertions, loops) = probes::insertions(&parsed.program, &facts, host, watched)?;
+    let (insertions, loops) = probes::insertions(&parsed.program, &facts, setting)?;
     Ok(Rewritten { map: SourceMap::new(source, insertions), facts, loops })
 }
 
@@ -92,13 +105,4 @@ fn parser<'a>(allocator: &'a Allocator, source: &'a str, host: Host) -> Parser<'
     let options =
         ParseOptions { allow_return_outside_function: host == Host::Node, ..Default::default() };
     Parser::new(allocator, source, kind).with_options(options)
-}
-
-/// V8's words for the mistakes that people search for, and the parser's own for the rest.
-fn syntax_wording(message: &str) -> String {
-    if message.contains("await") && message.contains("only allowed") {
-        "await is only valid in async functions and the top level bodies of modules".to_owned()
-    } else {
-        message.replace('`', "'")
-    }
 }

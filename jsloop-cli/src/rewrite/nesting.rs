@@ -4,7 +4,7 @@ use oxc_ast::ast::{Argument, AssignmentTarget, BindingPattern, Expression, Progr
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 
-use super::Refusal;
+use super::refusal::Refusal;
 
 /// The most statements and expressions that may stand one inside another.
 const MAX_LEVELS: u32 = 1000;

@@ -24,12 +24,21 @@ fn an_endless_chain_stops_however_it_is_written() {
 }
 
 #[test]
+fn promises_that_wait_to_follow_others_count_against_the_limit_until_they_settle() {
+    let nested = "let n = 0; (function f() { return n++ < 100 && Promise.resolve().then(f); })()";
+    run(&["--max-jobs=500"], nested).exits(124).says("raise --max-jobs");
+    let in_turn = "(async () => { for (let n = 0; n < 100; n++) await (async () => Promise.resolve())(); })()";
+    run(&["--max-jobs=500"], in_turn).exits(0);
+}
+
+#[test]
 fn an_endless_loop_stops_whatever_it_catches() {
     for endless in [
         "let done = false; setTimeout(() => { done = true; }); while (!done);",
         "for (;;) try { for (;;) Math.abs(1); } catch { console.log('caught'); } finally { continue; }",
         "const fib = (n) => n < 2 ? n : fib(n - 1) + fib(n - 2); fib(60);",
         "let n = 0; while (true) n++;",
+        "try { eval('for (;;) Math.abs(1);'); } catch { console.log('caught'); }",
         "Promise.resolve().then(() => { do 1; while (1); }).catch(() => console.log('caught'));",
     ] {
         run(&["--max-steps=5000"], endless).prints("").exits(124).says("raise --max-steps");

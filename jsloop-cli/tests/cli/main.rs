@@ -9,3 +9,4 @@ mod page;
 mod program;
 mod quiz;
 mod sandbox;
+mod unrecorded;

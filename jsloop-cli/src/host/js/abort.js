@@ -84,4 +84,5 @@ class AbortController {
   }
 }
 
+host.tag(AbortController, AbortSignal);
 return { AbortController, AbortSignal };

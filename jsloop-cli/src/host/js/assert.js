@@ -2,9 +2,20 @@
 
 const { equal } = load('equality');
 
+const HEADINGS = {
+  strictEqual: 'Expected values to be strictly equal:',
+  deepStrictEqual: 'Expected values to be strictly deep-equal:',
+};
+
+function describe(actual, operator, expected) {
+  const [left, right] = [host.inspect(actual), host.inspect(expected)];
+  const heading = HEADINGS[operator];
+  return heading ? `${heading}\n\n${left} !== ${right}\n` : `${left} ${operator} ${right}`;
+}
+
 class AssertionError extends Error {
   constructor({ message, actual, expected, operator }) {
-    super(message ?? `${host.inspect(actual)} ${operator} ${host.inspect(expected)}`);
+    super(message ?? describe(actual, operator, expected));
     host.hide(this, 'name', 'AssertionError');
     Object.assign(this, {
       generatedMessage: message === undefined,

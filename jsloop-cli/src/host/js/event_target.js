@@ -68,7 +68,7 @@ class Event {
 
 // A subclass of Event whose extra fields come from its options.
 function eventClass(name, defaults) {
-  return {
+  const made = {
     [name]: class extends Event {
       constructor(type, init = {}) {
         super(type, init);
@@ -78,6 +78,8 @@ function eventClass(name, defaults) {
       }
     },
   }[name];
+  host.tag(made);
+  return made;
 }
 
 // For each target: its listeners by event type, its `onX` handlers, and the target above it.
@@ -212,6 +214,7 @@ function setParent(target, parent) {
 
 const CustomEvent = eventClass('CustomEvent', { detail: null });
 
+host.tag(Event);
 return {
   Event,
   CustomEvent,

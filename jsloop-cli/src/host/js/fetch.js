@@ -216,4 +216,5 @@ function fetch(input, init) {
   return host.isBrowser ? promise : promise.then();
 }
 
+host.tag(Headers, Request, Response);
 return { fetch, Headers, Request, Response };

@@ -4,8 +4,8 @@
 const { Buffer } = load('buffer');
 
 class Stats {
-  constructor({ atimeMs, mtimeMs, ctimeMs, birthtimeMs, ...rest }) {
-    Object.assign(this, rest, { atimeMs, mtimeMs, ctimeMs, birthtimeMs });
+  constructor(fields) {
+    Object.assign(this, fields);
   }
   get atime() {
     return new Date(this.atimeMs);
@@ -19,15 +19,21 @@ class Stats {
   get birthtime() {
     return new Date(this.birthtimeMs);
   }
-  isFile() {
-    return (this.mode & 0o170000) === 0o100000;
-  }
-  isDirectory() {
-    return (this.mode & 0o170000) === 0o040000;
-  }
-  isSymbolicLink() {
-    return (this.mode & 0o170000) === 0o120000;
-  }
+}
+
+const KINDS = {
+  isFile: 0o100000,
+  isDirectory: 0o040000,
+  isSymbolicLink: 0o120000,
+  isFIFO: 0o010000,
+  isSocket: 0o140000,
+  isBlockDevice: 0o060000,
+  isCharacterDevice: 0o020000,
+};
+for (const [name, kind] of Object.entries(KINDS)) {
+  host.hide(Stats.prototype, name, function () {
+    return (this.mode & 0o170000) === kind;
+  });
 }
 
 function pathOf(path) {

@@ -30,40 +30,17 @@ async function fromAsync(items, map, receiver) {
   return result;
 }
 
-// Stands in for the operand of an async `yield*`, to tell the host when it is asked to return.
-function delegate(operand) {
-  const isAsync = operand?.[Symbol.asyncIterator] != null;
-  const key = isAsync ? Symbol.asyncIterator : Symbol.iterator;
-  if (operand?.[key] == null) return operand;
-  const inner = operand[key]();
-  const { next } = inner;
-  const iterator = {
-    next: (value) => next.call(inner, value),
-    get throw() {
-      return inner.throw?.bind(inner);
-    },
-    get return() {
-      if (inner.return == null) {
-        // The engine's adapter for a plain iterator answers in its place.
-        if (!isAsync) host.delegateReturns(true);
-        return undefined;
-      }
-      return (value) => {
-        const result = inner.return(value);
-        host.delegateReturns(isAsync);
-        return result;
-      };
-    },
-  };
-  return { [key]: () => iterator };
-}
-
 // `import()`. Node's loader takes these many steps for a built-in module: more the first time.
 const imported = new Map();
 async function importModule(specifier) {
   const name = String(specifier).replace(/^node:/, '');
   for (let step = imported.has(name) ? 3 : 0; step < 10; step++) await null;
-  if (!imported.has(name)) imported.set(name, host.namespace(String(specifier)));
+  try {
+    if (!imported.has(name)) imported.set(name, host.namespace(String(specifier)));
+  } catch (error) {
+    if (error.code === 'MODULE_NOT_FOUND') error.code = 'ERR_MODULE_NOT_FOUND';
+    throw error;
+  }
   return imported.get(name);
 }
 
@@ -76,4 +53,18 @@ function wait(cells, index, expected, timeout = Infinity) {
   return 'timed-out';
 }
 
-return { fromAsync, wait, delegate, importModule };
+// `RegExp.$1` and its kin. Every method that matches goes through `exec`.
+function rememberMatches() {
+  const original = RegExp.prototype.exec;
+  let last = [];
+  RegExp.prototype.exec = function exec(text) {
+    const match = original.call(this, text);
+    if (match) last = [...match];
+    return match;
+  };
+  for (const [group, name] of '$& $1 $2 $3 $4 $5 $6 $7 $8 $9'.split(' ').entries()) {
+    Object.defineProperty(RegExp, name, { get: () => last[group] ?? '', configurable: true });
+  }
+}
+
+return { fromAsync, wait, importModule, rememberMatches };

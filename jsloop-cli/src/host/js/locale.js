@@ -58,8 +58,13 @@ function localeCompare(other, locale, options = {}) {
   return 0;
 }
 
+function list(...options) {
+  return Array.from(this, (item) => item?.toLocaleString(...options)).join();
+}
+
 return {
   number,
+  list,
   localeCompare,
   date: dated('toLocaleDateString', day),
   time: dated('toLocaleTimeString', clock),

@@ -67,8 +67,11 @@ class MessagePort extends EventTarget {
   }
   // In Node an open port with a listener keeps the process alive.
   #updateHold(listening = listenersOf(this, 'message').length > 0) {
-    const holds =
-      !host.isBrowser && listening && this.#referenced && !this.#closed && !this.#other.#closed;
+    if (host.isBrowser) return;
+    const isOpen = !this.#closed && !this.#other.#closed;
+    const holds = listening && this.#referenced && isOpen;
+    // Closing takes a turn of the loop, in which even an unref'd port is read.
+    host.refPort(this.#number, holds || !isOpen);
     if (holds) {
       this.#release ??= host.holdOpen();
     } else {
@@ -81,6 +84,8 @@ class MessagePort extends EventTarget {
     super.addEventListener(type, listener, options);
     if (type !== 'message' || host.isBrowser) return;
     this.start();
+    // The first listener undoes an earlier `unref()`.
+    this.#referenced ||= listenersOf(this, type).length === 1;
     this.#updateHold();
   }
   removeEventListener(type, listener, options) {
@@ -90,6 +95,7 @@ class MessagePort extends EventTarget {
   [handlerSet](type, handler) {
     if (type !== 'message') return;
     this.start();
+    this.#referenced ||= listenersOf(this, type).length === 1;
     this.#updateHold(listenersOf(this, type).length > (handler ? 0 : 1));
   }
   on(type, listener) {

@@ -105,6 +105,8 @@ Object.defineProperty(process, 'stdin', {
     throw host.unsupported('process.stdin');
   },
 });
+host.logThrough(process.stdout, process.stderr);
+
 return host.lacking(
   process,
   'process',

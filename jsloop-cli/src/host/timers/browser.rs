@@ -4,13 +4,13 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use boa_engine::{Context, JsArgs, JsResult, JsValue, Source};
+use boa_engine::{Context, JsArgs, JsResult, JsValue};
 use jsloop::{AnimationFrame, Timer};
 
 use super::function_argument;
-use crate::engine::{callback, touch};
+use crate::engine::{callback, eval, touch};
 use crate::options::Limit;
-use crate::value::{Native, text};
+use crate::value::{Native, string, text};
 
 pub const FUNCTIONS: [(&str, Native); 6] = [
     ("setTimeout", |_, args, cx| set_timer(args, false, cx)),
@@ -64,7 +64,7 @@ fn set_timer(args: &[JsValue], repeats: bool, cx: &mut Context) -> JsResult<JsVa
             }
             match &function {
                 Some(function) => function.call(&cx.global_object().into(), &extra, cx),
-                None => cx.eval(Source::from_bytes(&source)),
+                None => eval::indirect(&[string(&source)], cx),
             }
         });
         if repeats { jsloop::set_interval(run, delay) } else { jsloop::set_timeout(run, delay) }

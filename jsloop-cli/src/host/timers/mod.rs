@@ -1,6 +1,7 @@
 //! The functions that schedule a callback. Each checks its arguments and calls the loop's own.
 
 pub mod browser;
+mod handle;
 pub mod node;
 
 use boa_engine::{Context, JsArgs, JsNativeError, JsResult, JsValue};

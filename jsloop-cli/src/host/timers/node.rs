@@ -1,22 +1,21 @@
 //! Node's timers, and the `Timeout` and `Immediate` objects that stand for them.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use boa_engine::object::ConstructorBuilder;
 use boa_engine::{
-    Context, JsArgs, JsData, JsNativeError, JsObject, JsResult, JsSymbol, JsValue, NativeFunction,
+    Context, JsArgs, JsNativeError, JsObject, JsResult, JsSymbol, JsValue, NativeFunction,
 };
-use boa_gc::{Finalize, Trace};
-use jsloop::{Immediate, Timer};
 
+use super::handle::{Handle, Status, effective, fields, handle, show};
 use crate::engine::{callback, state, touch};
 use crate::host::errors::expect_function;
 use crate::host::library::invoke;
-use crate::inspect::{self, Options, primitive};
+use crate::inspect::{self, primitive};
 use crate::options::Limit;
-use crate::value::{self, Native, define, hide, hide_functions};
+use crate::value::{self, Native, hide, hide_functions};
 
 pub const FUNCTIONS: [(&str, Native); 6] = [
     ("setTimeout", |_, args, cx| set_timer(args, false, cx)),
@@ -27,33 +26,13 @@ pub const FUNCTIONS: [(&str, Native); 6] = [
     ("clearImmediate", clear_immediate),
 ];
 
-#[derive(Trace, Finalize, JsData)]
-struct Handle {
-    function: JsObject,
-    arguments: Vec<JsValue>,
-    /// `None` for an immediate.
-    delay: Option<f64>,
-    repeats: bool,
-    referenced: bool,
-    /// Given out by `+timeout`.
-    number: Option<u32>,
-    #[unsafe_ignore_trace]
-    status: Status,
-}
-
-#[derive(Clone, Copy)]
-enum Status {
-    Timer(Timer),
-    Immediate(Immediate),
-    Running,
-    /// It has run, or is about to be set. `refresh()` sets it again.
-    Idle,
-    Cleared,
-}
-
 struct Classes {
     timeout: JsObject,
     immediate: JsObject,
+    /// The number of the latest handle. In Node the script itself is 1.
+    last_number: Cell<u32>,
+    /// The warnings that are given only once, and have been.
+    warned: RefCell<Vec<&'static str>>,
     /// The timeouts that have been turned into numbers.
     numbered: RefCell<HashMap<u32, JsObject>>,
 }
@@ -75,7 +54,15 @@ pub fn install(cx: &mut Context) {
         class.name(name);
         let prototype = class.build().prototype();
         hide_functions(&prototype, &shared, cx);
-        for field in ["_idleTimeout", "_onTimeout", "_onImmediate", "_repeat", "_destroyed"] {
+        for field in [
+            "_idleTimeout",
+            "_idleStart",
+            "_timerArgs",
+            "_onTimeout",
+            "_onImmediate",
+            "_repeat",
+            "_destroyed",
+        ] {
             let getter = NativeFunction::from_copy_closure(move |this, _, cx| {
                 value::get(&fields(this, cx)?, field, cx)
             });
@@ -99,29 +86,43 @@ pub fn install(cx: &mut Context) {
     let to_number =
         value::function("[Symbol.toPrimitive]", NativeFunction::from_fn_ptr(to_number), cx);
     hide(&timeout, JsSymbol::to_primitive(), to_number);
-    cx.insert_data(Rc::new(Classes { timeout, immediate, numbered: RefCell::default() }));
-}
-
-fn handle(value: &JsValue) -> JsResult<JsObject<Handle>> {
-    let handle = value.as_object().and_then(|object| object.downcast().ok());
-    handle.ok_or_else(|| JsNativeError::typ().with_message("Illegal invocation").into())
+    cx.insert_data(Rc::new(Classes {
+        timeout,
+        immediate,
+        last_number: Cell::new(1),
+        warned: RefCell::default(),
+        numbered: RefCell::default(),
+    }));
 }
 
 fn set_timer(args: &[JsValue], repeats: bool, cx: &mut Context) -> JsResult<JsValue> {
     let function = expect_function("callback", args.get_or_undefined(0), cx)?;
     let delay = args.get_or_undefined(1).to_number(cx)?;
-    if delay > f64::from(i32::MAX) {
-        let warning = format!(
-            "{} does not fit into a 32-bit signed integer.\nTimeout duration was set to 1.",
-            primitive(&delay.into())
-        );
-        let arguments = [value::string(&warning), value::string("TimeoutOverflowWarning")];
-        invoke("process.emitWarning", &arguments, cx)?;
+    if !args.get_or_undefined(1).is_undefined() {
+        warn_of(delay, cx)?;
     }
     if effective(delay) < 2.0 {
         state(cx).meter.short_timer();
     }
     create(classes(cx).timeout.clone(), function, args.get(2..), Some(delay), repeats, cx)
+}
+
+fn warn_of(delay: f64, cx: &mut Context) -> JsResult<()> {
+    let (name, fault, is_once) = match delay {
+        _ if delay > f64::from(i32::MAX) => {
+            ("TimeoutOverflowWarning", "does not fit into a 32-bit signed integer", false)
+        }
+        _ if delay < 0.0 => ("TimeoutNegativeWarning", "is a negative number", true),
+        _ if delay.is_nan() => ("TimeoutNaNWarning", "is not a number", true),
+        _ => return Ok(()),
+    };
+    let classes = classes(cx);
+    if classes.warned.borrow().contains(&name) {
+        return Ok(());
+    }
+    classes.warned.borrow_mut().extend(is_once.then_some(name));
+    let warning = format!("{} {fault}.\nTimeout duration was set to 1.", primitive(&delay.into()));
+    invoke("process.emitWarning", &[value::string(&warning), value::string(name)], cx).map(drop)
 }
 
 fn set_immediate(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
@@ -138,13 +139,17 @@ fn create(
     cx: &mut Context,
 ) -> JsResult<JsValue> {
     let arguments = arguments.unwrap_or_default().to_vec();
+    let classes = classes(cx);
+    classes.last_number.update(|number| number.wrapping_add(1));
     let handle = Handle {
         function,
         arguments,
         delay,
         repeats,
         referenced: true,
-        number: None,
+        number: classes.last_number.get(),
+        is_numbered: false,
+        start: 0.0,
         status: Status::Idle,
     };
     let handle = JsObject::new(cx.root_shape(), prototype, handle);
@@ -159,6 +164,7 @@ fn schedule(handle: &JsObject<Handle>, cx: &Context) -> JsResult<()> {
     let mut handle = handle.borrow_mut();
     let handle = handle.data_mut();
     callback::name_after(&state, &handle.function.clone().into());
+    handle.start = jsloop::now().as_millis() as f64;
     handle.status = match handle.delay {
         Some(delay) if handle.repeats => Status::Timer(jsloop::set_interval(run, delay)),
         Some(delay) => Status::Timer(jsloop::set_timeout(run, delay)),
@@ -214,10 +220,9 @@ fn set_referenced(this: &JsValue, referenced: bool, cx: &mut Context) -> JsResul
 
 fn to_number(this: &JsValue, _: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
     let (handle, classes) = (handle(this)?, classes(cx));
-    let mut numbered = classes.numbered.borrow_mut();
-    let fresh = numbered.len() as u32 + 2;
-    let number = *handle.borrow_mut().data_mut().number.get_or_insert(fresh);
-    numbered.insert(number, handle.upcast());
+    handle.borrow_mut().data_mut().is_numbered = true;
+    let number = handle.borrow().data().number;
+    classes.numbered.borrow_mut().insert(number, handle.upcast());
     Ok(number.into())
 }
 
@@ -257,36 +262,4 @@ fn clear(given: &JsValue, is_timer: bool, cx: &Context) -> JsResult<JsValue> {
         }
     }
     Ok(JsValue::undefined())
-}
-
-/// The delay that the loop will use.
-fn effective(delay: f64) -> f64 {
-    if (1.0..=f64::from(i32::MAX)).contains(&delay) { delay } else { 1.0 }
-}
-
-/// Those of Node's fields that mean something here.
-fn fields(this: &JsValue, cx: &Context) -> JsResult<JsObject> {
-    let this = handle(this)?;
-    let fields = JsObject::with_object_proto(cx.intrinsics());
-    let held = this.borrow();
-    let handle = held.data();
-    if let Some(delay) = handle.delay.map(effective) {
-        define(
-            &fields,
-            "_idleTimeout",
-            if matches!(handle.status, Status::Cleared) { -1.0 } else { delay },
-        );
-        define(&fields, "_onTimeout", handle.function.clone());
-        define(&fields, "_repeat", if handle.repeats { delay.into() } else { JsValue::null() });
-    } else {
-        define(&fields, "_onImmediate", handle.function.clone());
-    }
-    define(&fields, "_destroyed", matches!(handle.status, Status::Idle | Status::Cleared));
-    Ok(fields)
-}
-
-fn show(this: &JsValue, _: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
-    let class = if handle(this)?.borrow().data().delay.is_some() { "Timeout" } else { "Immediate" };
-    let fields = inspect::inspect(&fields(this, cx)?.into(), Options::default(), cx)?;
-    Ok(value::string(&format!("{class} {fields}")))
 }

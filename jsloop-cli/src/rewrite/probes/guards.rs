@@ -1,11 +1,11 @@
 //! The probes around values: they raise V8's errors, and steer clear of the engine's faults.
 
-use oxc_ast::ast::{Argument, Expression, StaticMemberExpression};
+use oxc_ast::ast::{Argument, CallExpression, Expression, StaticMemberExpression};
 use oxc_ast_visit::Visit;
 use oxc_span::GetSpan;
 
 use super::Probes;
-use crate::rewrite::facts::spell;
+use crate::rewrite::facts::{is_quoted, spell};
 
 /// Globals that are never null, so that their members need no guard.
 const ALWAYS_PRESENT: [&str; 8] =
@@ -51,7 +51,7 @@ impl<'a> Probes<'_> {
         }
     }
 
-    /// `usage` tells `engine::probes` which of V8's wordings applies.
+    /// `usage` tells `engine::guards` which of V8's wordings applies.
     pub(super) fn iterable(&mut self, it: &Expression<'a>, usage: &str) {
         if matches!(it, Expression::ArrayExpression(_)) {
             return self.visit_expression(it);
@@ -73,19 +73,55 @@ impl<'a> Probes<'_> {
     /// its stack, and a call that is still gathering arguments picks that up instead.
     pub(super) fn arguments(
         &mut self,
+        callee: &Expression<'a>,
         swallows: bool,
         arguments: &oxc_allocator::Vec<'a, Argument<'a>>,
     ) {
-        match arguments
-            .first()
-            .filter(|first| swallows && self.open_calls > 0 && !first.is_spread())
-        {
-            Some(first) => {
-                self.wrap(first.span(), "@contain(", ")", |this| this.visit_argument(first));
-                arguments.iter().skip(1).for_each(|other| self.visit_argument(other));
-            }
-            None => self.visit_arguments(arguments),
+        let Some(first) = arguments.first().and_then(Argument::as_expression) else {
+            return self.visit_arguments(arguments);
+        };
+        let is_quoted = is_quoted(callee, first);
+        let contain = if swallows && self.open_calls > 0 { "@contain" } else { "" };
+        if !is_quoted && contain.is_empty() {
+            return self.visit_arguments(arguments);
         }
+        self.open_calls += 1;
+        self.wrap(first.span(), &format!("{contain}("), ")", |this| match is_quoted {
+            true => this.keep("operand", first),
+            false => this.visit_expression(first),
+        });
+        arguments.iter().skip(1).for_each(|other| self.visit_argument(other));
+        self.open_calls -= 1;
+    }
+
+    /// Keeps a value for the wording of an error that may follow. The comma keeps a function that
+    /// has no name from taking the variable's.
+    pub(super) fn keep(&mut self, variable: &str, it: &Expression<'a>) {
+        self.wrap_expression(it, &format!("(@{variable}=(0,"), "))");
+    }
+
+    pub(super) fn right_operand(&mut self, operator: &str, it: &Expression<'a>) {
+        match operator {
+            // A literal has no sign.
+            "/" | "%" if !it.is_number_literal() => self.wrap_expression(it, "@divisor(", ")"),
+            "**" => self.wrap_expression(it, "@float(", ")"),
+            _ => self.visit_expression(it),
+        }
+    }
+
+    pub(super) fn direct_eval(&mut self, it: &CallExpression<'a>) {
+        let Some(first) = it.arguments.first() else { return };
+        if first.is_spread() {
+            return self.refuse("spreading the arguments of eval", it.span.start);
+        }
+        // The engine makes `arguments` only for a function that mentions it.
+        let mentions = !self.functions.is_empty()
+            && first.span().source_text(self.source).contains("arguments");
+        let open = if mentions { "(@direct(0&&arguments)," } else { "(@direct()," };
+        self.wrap(it.span, open, ")", |this| {
+            this.wrap(first.span(), "@source(", ")", |this| this.visit_argument(first));
+            it.arguments.iter().skip(1).for_each(|other| this.visit_argument(other));
+        });
     }
 
     /// Turns `.b` into `/*.b*/["b"]`.

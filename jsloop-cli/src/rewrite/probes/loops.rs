@@ -25,7 +25,7 @@ impl<'a> Probes<'_> {
         let text = |it: &Expression| it.span().source_text(self.source);
         if turn.update.is_none() && turn.test.is_none_or(|test| matches!(text(test), "true" | "1"))
         {
-            return Some(format!("@skip({},0,1/0);", head.start));
+            return Some(format!("@skip({},0,1/0);", self.place(head.start)));
         }
         let Expression::BinaryExpression(test) = turn.test? else { return None };
         let Expression::Identifier(counter) = &test.left else { return None };
@@ -34,7 +34,7 @@ impl<'a> Probes<'_> {
         (matches!(test.operator.as_str(), "<" | "<=")
             && counts_up.contains(&text(turn.update?).replace(' ', ""))
             && is_arithmetic(&test.right, name))
-        .then(|| format!("{name}=@skip({},{name},{});", head.start, text(&test.right)))
+        .then(|| format!("{name}=@skip({},{name},{});", self.place(head.start), text(&test.right)))
     }
 
     /// `shortcut` runs whenever the loop reports to the meter.
@@ -42,7 +42,7 @@ impl<'a> Probes<'_> {
         let cure = if self.functions.is_empty() { CURE } else { "" };
         self.braced(
             body,
-            &format!("{cure};if(--@fuel<0){{@fuel=@spin({});{shortcut}}}", head.start),
+            &format!("{cure};if(--@fuel<0){{@fuel=@spin({});{shortcut}}}", self.place(head.start)),
         );
     }
 

@@ -10,7 +10,11 @@
 //! | `catch (e) {` | `catch (e) { @caught(e);` | rewording the engine's errors |
 //! | `a.b = c` | `(@target = a).b = c` | "Cannot assign to read only property" |
 //! | `yield* x` | `yield* @delegate(x)` | a step that the engine adds |
+//! | `a / b`, `a ** b` | `a / @divisor(b)`, `a ** @float(b)` | `-0`, and the last digits |
+//! | `eval(x)` | `(@direct(), eval(@source(x)))` | all of these, in `x` |
+//! | `a.map(f)` | `a.map(@operand = f)` | "number 5 is not a function" |
 
+mod functions;
 mod guards;
 mod loops;
 
@@ -20,41 +24,59 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 
+use self::functions::Enclosing;
 use super::arithmetic::{Arithmetic, Turn};
 use super::facts::{Facts, first_key};
 use super::map::Insertion;
-use super::{PREFIX, Refusal};
+use super::refusal::Refusal;
+
+/// Every name that the rewriter adds starts with this.
+pub const PREFIX: &str = "__jsloop_";
 
 /// Never runs, but its presence makes the engine keep local variables out of registers, where it
-/// gets `a + a++`, `text++` and computed method names wrong.
-const CURE: &str = "0&&eval(\"\")";
+/// gets `a + a++`, `text++` and computed method names wrong. Its `void` keeps it out of `eval`'s result.
+const CURE: &str = "void(0&&eval(\"\"))";
 
 /// For `a.b` the engine remembers where it found `b`, and does not notice when a prototype or a
 /// getter has moved it since. A program with any of these words gets `a["b"]`, which is not cached.
 const RESHAPING: [&str; 6] =
     ["delete", "defineProp", "__define", "PrototypeOf", "__proto__", "freeze"];
 
+/// Where a text is to run.
+#[derive(Clone, Copy)]
+pub struct Setting {
+    pub host: Host,
+    pub watched: bool,
+    /// For `eval`'s text: the byte of the program that stands for every place in it.
+    pub caller: Option<u32>,
+}
+
 pub fn insertions(
     program: &Program,
     facts: &Facts,
-    host: Host,
-    watched: bool,
+    Setting { host, watched, caller }: Setting,
 ) -> Result<(Vec<Insertion>, Vec<Arithmetic>), Refusal> {
     let mut probes = Probes {
         source: program.source_text,
         watched,
+        caller,
+        has_own_eval: facts.declares("eval"),
         functions: Vec::new(),
         open_calls: 0,
-        reshapes: RESHAPING.iter().any(|word| program.source_text.contains(word)),
+        reshapes: caller.is_some()
+            || RESHAPING.iter().any(|word| program.source_text.contains(word)),
         insertions: Vec::new(),
         loops: Vec::new(),
-        has_plain_math: facts.has_plain_math(),
+        has_plain_math: facts.has_plain_math() && caller.is_none(),
         refusal: None,
     };
     if host == Host::Node {
         probes.insert(0, "(function @main(exports, require, module, __filename, __dirname) {");
     }
-    probes.insert(after_directives(&program.directives, 0), &format!(";{CURE};"));
+    // `eval("'text'")` is a lone directive, and must stay the last statement.
+    if !program.body.is_empty() {
+        probes.insert(after_directives(&program.directives, 0), &format!(";{CURE};"));
+    }
     probes.visit_statements(&program.body);
     if host == Host::Node {
         probes.insert(program.source_text.len() as u32, "\n})");
@@ -65,8 +87,10 @@ pub fn insertions(
 struct Probes<'s> {
     source: &'s str,
     watched: bool,
-    /// For each function around the node being visited, whether it is async.
-    functions: Vec<bool>,
+    caller: Option<u32>,
+    has_own_eval: bool,
+    /// The functions around the node being visited.
+    functions: Vec<Enclosing>,
     /// How many argument lists are around it, within the innermost function.
     open_calls: u32,
     /// Whether the program may move or remove properties.
@@ -81,6 +105,16 @@ impl<'a> Probes<'_> {
     /// The space keeps the text apart from a keyword before it.
     fn insert(&mut self, offset: u32, text: &str) {
         self.insertions.push((offset, format!(" {}", text.replace('@', PREFIX))));
+    }
+
+    /// The byte of the program that a probe at `offset` reports.
+    fn place(&self, offset: u32) -> u32 {
+        self.caller.unwrap_or(offset)
+    }
+
+    fn refuse(&mut self, what: &str, offset: u32) {
+        let message = format!("jsloop does not support {what}");
+        self.refusal.get_or_insert(Refusal { message, offset });
     }
 
     fn wrap(&mut self, span: Span, open: &str, close: &str, inside: impl FnOnce(&mut Self)) {
@@ -112,30 +146,6 @@ impl<'a> Probes<'_> {
     /// A statement that stands alone after `if` or a loop's head.
     fn braced(&mut self, it: &Statement<'a>, probe: &str) {
         self.wrap(it.span(), &format!("{{{probe}"), "}", |this| this.listed(it));
-    }
-
-    fn function_body(&mut self, start: u32, body: &FunctionBody<'a>) {
-        let offset = after_directives(&body.directives, body.span.start + 1);
-        self.insert(offset, &format!(";{CURE};@enter({start});"));
-        self.visit_statements(&body.statements);
-    }
-
-    /// A default or a field's value runs before any function's body, yet may recurse.
-    fn initializer(&mut self, it: Option<&Expression<'a>>) {
-        match it {
-            Some(it @ (Expression::CallExpression(_) | Expression::NewExpression(_))) => {
-                self.wrap_expression(it, &format!("(@deeper({}),", it.span().start), ")");
-            }
-            _ => it.into_iter().for_each(|it| self.visit_expression(it)),
-        }
-    }
-
-    fn inside_function(&mut self, is_async: bool, visit: impl FnOnce(&mut Self)) {
-        let open_calls = std::mem::take(&mut self.open_calls);
-        self.functions.push(is_async);
-        visit(self);
-        self.functions.pop();
-        self.open_calls = open_calls;
     }
 }
 
@@ -195,8 +205,7 @@ impl<'a> Visit<'a> for Probes<'_> {
     }
 
     fn visit_function(&mut self, it: &Function<'a>, _: ScopeFlags) {
-        self.inside_function(it.r#async, |this| {
-            this.visit_formal_parameters(&it.params);
+        self.inside_function(it.r#async, &it.params, |this| {
             if let Some(body) = &it.body {
                 this.function_body(it.span.start, body);
             }
@@ -204,9 +213,8 @@ impl<'a> Visit<'a> for Probes<'_> {
     }
 
     fn visit_arrow_function_expression(&mut self, it: &ArrowFunctionExpression<'a>) {
-        let start = it.span.start;
-        self.inside_function(it.r#async, |this| {
-            this.visit_formal_parameters(&it.params);
+        let start = self.place(it.span.start);
+        self.inside_function(it.r#async, &it.params, |this| {
             if let ArrowFunctionBody::FunctionBody(body) = &it.body {
                 this.function_body(start, body);
             } else if let Some(body) = it.body.as_expression() {
@@ -228,7 +236,7 @@ impl<'a> Visit<'a> for Probes<'_> {
     }
 
     fn visit_await_expression(&mut self, it: &AwaitExpression<'a>) {
-        let start = it.span.start;
+        let start = self.place(it.span.start);
         let inside = |this: &mut Self| {
             this.wrap_expression(&it.argument, &format!("@await({start},"), ")");
         };
@@ -241,7 +249,7 @@ impl<'a> Visit<'a> for Probes<'_> {
 
     fn visit_yield_expression(&mut self, it: &YieldExpression<'a>) {
         match &it.argument {
-            Some(inner) if it.delegate && self.functions.last() == Some(&true) => {
+            Some(inner) if it.delegate && self.functions.last().is_some_and(|it| it.is_async) => {
                 self.wrap_expression(inner, "@delegate(", ")");
             }
             _ => walk::walk_yield_expression(self, it),
@@ -249,15 +257,19 @@ impl<'a> Visit<'a> for Probes<'_> {
     }
 
     fn visit_throw_statement(&mut self, it: &ThrowStatement<'a>) {
-        self.wrap_expression(&it.argument, &format!("@throw({},(", it.span.start), "))");
+        self.wrap_expression(
+            &it.argument,
+            &format!("@throw({},(", self.place(it.span.start)),
+            "))",
+        );
     }
 
     fn visit_catch_clause(&mut self, it: &CatchClause<'a>) {
         let inside = it.body.span.start + 1;
         match it.param.as_ref().map(|param| &param.pattern) {
-            None => self.insert(inside, "@caught();"),
+            None => self.insert(inside, "void @caught();"),
             Some(BindingPattern::BindingIdentifier(error)) => {
-                self.insert(inside, &format!("@caught({});", error.name));
+                self.insert(inside, &format!("void @caught({});", error.name));
             }
             // The error must be reworded before it is taken apart. `if(1` uses up the `)`.
             Some(pattern) => {
@@ -327,12 +339,32 @@ impl<'a> Visit<'a> for Probes<'_> {
 
     fn visit_new_expression(&mut self, it: &NewExpression<'a>) {
         self.visit_expression(&it.callee);
-        self.arguments(it.callee.is_specific_id("Promise"), &it.arguments);
+        self.arguments(&it.callee, it.callee.is_specific_id("Promise"), &it.arguments);
     }
 
     fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
+        if it.callee.is_specific_id("eval") && !it.optional && !self.has_own_eval {
+            return self.direct_eval(it);
+        }
         self.visit_expression(&it.callee);
-        self.arguments(it.callee.is_specific_member_access("Promise", "try"), &it.arguments);
+        let swallows = it.callee.is_specific_member_access("Promise", "try");
+        self.arguments(&it.callee, swallows, &it.arguments);
+    }
+
+    fn visit_class(&mut self, it: &Class<'a>) {
+        if let Some(parent) = &it.heritage {
+            self.keep("operand", &parent.expression);
+        }
+        self.visit_class_body(&it.body);
+    }
+
+    fn visit_binary_expression(&mut self, it: &BinaryExpression<'a>) {
+        if it.operator.is_in() {
+            self.keep("key", &it.left);
+            return self.keep("operand", &it.right);
+        }
+        self.visit_expression(&it.left);
+        self.right_operand(it.operator.as_str(), &it.right);
     }
 
     fn visit_assignment_expression(&mut self, it: &AssignmentExpression<'a>) {
@@ -350,16 +382,16 @@ impl<'a> Visit<'a> for Probes<'_> {
                 self.destructured(&it.right, key);
             }
             AssignmentTarget::ArrayAssignmentTarget(_) => self.iterable(&it.right, "pattern"),
-            _ => self.visit_expression(&it.right),
+            _ => self.right_operand(it.operator.as_str().trim_end_matches('='), &it.right),
         }
     }
 
     fn visit_variable_declaration(&mut self, it: &VariableDeclaration<'a>) {
         if it.kind.is_using() {
             // The engine accepts these, and then does not dispose of anything.
-            let message = "jsloop does not support 'using' declarations".to_owned();
-            self.refusal.get_or_insert(Refusal { message, offset: it.span.start });
+            self.refuse("'using' declarations", it.span.start);
         }
+        self.reuse_parameters(it);
         for declarator in &it.declarations {
             self.visit_binding_pattern(&declarator.id);
             let Some(value) = &declarator.init else { continue };
