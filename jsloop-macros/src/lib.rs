@@ -33,7 +33,7 @@ pub fn main(options: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// The test fails on a panic in any callback, an uncaught error or a returned `Err`. It also fails
 /// where it would have hung: on a drain that lasts 20 s, on an async test that nothing can resume,
-/// and after 10 s of waiting for nothing but a waker.
+/// after 10 s of waiting for nothing but a waker, and after 60 s of simulated timers that never end.
 #[proc_macro_attribute]
 pub fn test(options: TokenStream, item: TokenStream) -> TokenStream {
     expand(item, |function| entry::expand(Entry::Test, options.into(), function))

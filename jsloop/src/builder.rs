@@ -21,6 +21,7 @@ pub struct Builder {
     jitter: Option<Jitter>,
     starvation_limit: Option<Duration>,
     fails_on_idle_wakers: bool,
+    simulation_limit: Option<Duration>,
 }
 
 impl EventLoop {
@@ -59,6 +60,12 @@ impl Builder {
         Builder { fails_on_idle_wakers: true, ..self }
     }
 
+    /// Ends the loop with an error if its virtual clock is still jumping from timer to timer `limit`
+    /// of real time after it was built, as it does for ever when an interval is never cleared.
+    pub fn simulation_limit(self, limit: Duration) -> Builder {
+        Builder { simulation_limit: Some(limit), ..self }
+    }
+
     /// Makes the virtual clock as unsteady as a real machine. `delay` is asked at each [`Moment`]
     /// where timing could change the order, and answers how late to be. The real clock ignores it.
     pub fn jitter(self, delay: impl FnMut(Moment) -> u32 + 'static) -> Builder {
@@ -70,6 +77,8 @@ impl Builder {
         let watchdog = Watchdog {
             starvation_limit: self.starvation_limit,
             fails_on_idle_wakers: self.fails_on_idle_wakers,
+            simulation_limit: self.simulation_limit,
+            last_timer: Cell::new(None),
             last_caller: Cell::new(None),
             left_in_batch: Cell::new(0),
             warned_of_starvation: Cell::new(false),

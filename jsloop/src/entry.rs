@@ -22,6 +22,8 @@ use crate::spawn::spawn_at;
 
 /// Long enough for any honest drain in a debug build on a busy machine.
 const TEST_STARVATION_LIMIT: Duration = Duration::from_secs(20);
+/// Tens of millions of timers fit in this, even in a debug build.
+const TEST_SIMULATION_LIMIT: Duration = Duration::from_secs(60);
 /// Node's status for a top-level `await` that never resumes.
 const UNFINISHED: u8 = 13;
 const BAD_SETTING: u8 = 2;
@@ -142,7 +144,10 @@ pub fn main(builder: Builder, script: Script) -> ExitCode {
 /// Runs a test, and panics where a program would fail or hang.
 #[track_caller]
 pub fn test(builder: Builder, script: Script) {
-    let builder = builder.starvation_limit(TEST_STARVATION_LIMIT).fail_on_idle_wakers();
+    let builder = builder
+        .starvation_limit(TEST_STARVATION_LIMIT)
+        .simulation_limit(TEST_SIMULATION_LIMIT)
+        .fail_on_idle_wakers();
     let report = run(builder, script, Location::caller());
     // A test that returns `Err` has failed, even where a hook or a browser would carry on.
     if let Err(error) = report.result.and(report.returned.unwrap_or(Ok(()))) {

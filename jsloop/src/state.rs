@@ -76,6 +76,8 @@ pub(crate) struct Core {
     pub mailbox: Mailbox<Message>,
     pub pool: RefCell<Option<Pool>>,
     pub poller: OnceCell<Rc<dyn Poller>>,
+    /// The last sleep ended in a roll call of the sockets' waiters.
+    pub has_called_the_roll: Cell<bool>,
     /// The real time at which the virtual clock last kept pace with it.
     pub paced_at: Cell<Option<Nanos>>,
 
@@ -113,6 +115,8 @@ pub(crate) trait Poller: Any {
     fn has_sockets(&self) -> bool;
     /// Is some future waiting for a socket?
     fn is_awaited(&self) -> bool;
+    /// Wakes every future that waits. Those that still exist will ask again.
+    fn call_the_roll(&self);
     /// Waits for a socket to be ready, or for the timeout, or to be interrupted.
     fn wait(&self, timeout: Option<Duration>);
     fn has_ready(&self) -> bool;
@@ -124,6 +128,9 @@ pub(crate) trait Poller: Any {
 pub(crate) struct Watchdog {
     pub starvation_limit: Option<Duration>,
     pub fails_on_idle_wakers: bool,
+    pub simulation_limit: Option<Duration>,
+    /// The last line that set a timer, or whose interval was re-armed.
+    pub last_timer: Cell<Option<Caller>>,
     /// The last line that queued a tick or a microtask.
     pub last_caller: Cell<Option<Caller>>,
     pub left_in_batch: Cell<u32>,
@@ -170,6 +177,7 @@ impl Core {
             mailbox: Mailbox::new(),
             pool: RefCell::default(),
             poller: OnceCell::new(),
+            has_called_the_roll: Cell::new(false),
             paced_at: Cell::new(None),
             hooks: RefCell::new(Hooks::new(id)),
             exit_code: Cell::new(0),

@@ -1,7 +1,9 @@
-//! Three ways to hang in silence, and what jsloop says about each.
+//! Four ways to hang in silence, and what jsloop says about each.
 //!
-//! An endless drain, an async function that nothing will resume, and a waker that nobody uses. The
-//! checks change no order and need no subscriber. They go by real time on either clock.
+//! An endless drain, an async function that nothing will resume, a waker that nobody uses, and an
+//! interval that runs for ever on the virtual clock.
+//!
+//! The checks change no order and need no subscriber. They go by real time on either clock.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -129,6 +131,19 @@ impl Core {
              wait for a task now and then (yield_to_loop, setImmediate or a timer)."
         );
         (at, report)
+    }
+
+    /// Called before each jump of the virtual clock.
+    #[inline]
+    pub(crate) fn watch_simulation(&self) -> Flow {
+        let is_over = |&limit: &Duration| self.time.real_now() >= nanos(limit);
+        let Some(limit) = self.watchdog.simulation_limit.filter(is_over) else { return Ok(()) };
+        let at = self.spans.position(self.watchdog.last_timer.get().unwrap_or(Location::caller()));
+        let report = format!(
+            "after {limit:?} of real time, timers are still keeping the loop alive. The last was \
+             set at {at}. If it is an interval, clear it or unref it."
+        );
+        Err(self.halt(Error::at(at, report)))
     }
 
     /// Called before each sleep. Gives the longest that the loop may sleep before it asks again.

@@ -44,7 +44,7 @@ impl Core {
         }
         if let Some(poller) = self.poller.get() {
             poller.collect(&mut |at, waker| {
-                self.spans.name_next(|| "a socket is ready".into());
+                self.spans.name_next(|| "a socket may be ready".into());
                 self.queue_task(
                     Kind::Io,
                     at,

@@ -5,6 +5,9 @@ use std::time::Duration;
 use crate::clock::{Clock, MILLISECOND, Nanos};
 use crate::state::{Break, Core, Flow, Poller};
 
+/// How long the virtual clock keeps to real speed for quiet sockets before it doubts them.
+const QUIET_SOCKETS: Nanos = 50 * MILLISECOND;
+
 impl Core {
     /// Returns when something is ready or due, or at `horizon`. Whoever sets a horizon keeps the
     /// loop alive until then.
@@ -54,6 +57,8 @@ impl Core {
     /// Says whether it slept.
     fn sleep_until_work(&self, horizon: Option<Nanos>) -> Result<bool, Break> {
         let mut slept = false;
+        let may_doubt_sockets =
+            self.time.clock == Clock::Virtual && !self.has_called_the_roll.take();
         // A sleep can end early. That must not start a turn, which would run unref'd immediates.
         while !self.has_news() {
             let now = self.time.now();
@@ -68,7 +73,11 @@ impl Core {
             let patience = if horizon.is_none() { self.watch_idle_wakers()? } else { None };
             match left {
                 Some(left) if self.time.clock == Clock::Virtual && !self.awaits_real_io() => {
+                    self.watch_simulation()?;
                     self.time.skip(left);
+                }
+                Some(QUIET_SOCKETS..) if may_doubt_sockets && self.awaits_a_socket() => {
+                    self.doubt_sockets(horizon)
                 }
                 _ => {
                     self.sleep(sooner(left, patience).map(Duration::from_nanos));
@@ -77,6 +86,17 @@ impl Core {
             }
         }
         Ok(slept)
+    }
+
+    /// A future that is dropped, as the loser of a `select` is, leaves its waker with its socket. That
+    /// alone must not hold the clock to real speed for the hour until the next timer.
+    fn doubt_sockets(&self, horizon: Option<Nanos>) {
+        self.sleep(Some(Duration::from_nanos(QUIET_SOCKETS)));
+        self.keep_pace(horizon);
+        if !self.has_news() {
+            self.sockets().inspect(|poller| poller.call_the_roll());
+            self.has_called_the_roll.set(true);
+        }
     }
 
     /// Parking keeps time to microseconds, where waiting on sockets rounds up to a millisecond.

@@ -132,6 +132,15 @@ impl Poller for Reactor {
         self.waiters.get() > 0
     }
 
+    fn call_the_roll(&self) {
+        let mut woken = self.woken.borrow_mut();
+        for (_, Watched { sides, opened_at, .. }) in self.sockets.borrow_mut().iter_mut() {
+            let waiters = sides.iter_mut().flat_map(|side| side.waiters.drain(..));
+            woken.extend(waiters.map(|waker| (*opened_at, waker)));
+        }
+        self.waiters.set(0);
+    }
+
     fn wait(&self, timeout: Option<Duration>) {
         let (poll, events) = &mut *self.poll.borrow_mut();
         match poll.poll(events, timeout) {

@@ -131,7 +131,10 @@ impl<T> Awaited for PromiseCell<T> {
                 core.push_microtask(kind, at, reaction);
                 return ticket.wrapping_sub(first);
             }
-            State::Abandoned => return 0,
+            State::Abandoned => {
+                core.never_attach(kind, at, reaction);
+                return 0;
+            }
             State::Pending(list) if list.len == 0 || list.owner == core.id => (list.len, list.last),
             State::Pending(list) => take_over(list.owner, at),
             State::AwaitedBy { slot, serial } => list_of_one(core, Key { slot, serial }, at),

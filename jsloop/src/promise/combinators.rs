@@ -10,7 +10,8 @@ use super::outcome::Resolution;
 use super::{Promise, Resolver};
 use crate::error::Error;
 use crate::raw::Shared;
-use crate::spans::Kind;
+use crate::spans::{Kind, is_watched};
+use crate::state::try_current;
 
 impl<T: Clone + 'static> Promise<T> {
     /// `Promise.all`: every value, in input order, or the first rejection.
@@ -25,7 +26,7 @@ impl<T: Clone + 'static> Promise<T> {
     /// ```
     #[track_caller]
     pub fn all(promises: impl IntoIterator<Item = Promise<T>>) -> Promise<Vec<T>> {
-        gather(promises, |result| result.map_err(Err), Ok)
+        gather("Promise::all", promises, |result| result.map_err(Err), Ok)
     }
 
     /// `Promise.allSettled`: every result, in input order. It never rejects.
@@ -33,7 +34,7 @@ impl<T: Clone + 'static> Promise<T> {
     pub fn all_settled(
         promises: impl IntoIterator<Item = Promise<T>>,
     ) -> Promise<Vec<Result<T, Error>>> {
-        gather(promises, Ok, Ok)
+        gather("Promise::all_settled", promises, Ok, Ok)
     }
 
     /// `Promise.any`: the first value. If all reject, so does this, with their errors as its
@@ -45,7 +46,7 @@ impl<T: Clone + 'static> Promise<T> {
             Ok(value) => Err(Ok(value)),
             Err(error) => Ok(error),
         };
-        gather(promises, sort, move |errors| {
+        gather("Promise::any", promises, sort, move |errors| {
             let error = Error::at(at.into(), "All promises were rejected");
             Err(error.named("AggregateError").caused_by(errors))
         })
@@ -58,6 +59,7 @@ impl<T: Clone + 'static> Promise<T> {
         for promise in promises {
             let resolver = resolver.clone();
             let finish = move |result| resolver.follow(Resolution::from(result));
+            label("Promise::race");
             promise.react(Kind::Combinator, Location::caller(), finish);
         }
         winner
@@ -76,6 +78,7 @@ struct Gathered<Item, U, Finish> {
 /// them all, `finish` makes the answer from the items.
 #[track_caller]
 fn gather<T: Clone + 'static, Item: 'static, U: Clone + 'static, Finish>(
+    name: &'static str,
     promises: impl IntoIterator<Item = Promise<T>>,
     sort: impl Fn(Result<T, Error>) -> Result<Item, Result<U, Error>> + Copy + 'static,
     finish: Finish,
@@ -94,6 +97,7 @@ where
         gathered.missing += 1;
         drop(gathered);
         let shared = shared.clone();
+        label(name);
         promise.react(Kind::Combinator, Location::caller(), move |result| match sort(result) {
             Ok(item) => {
                 shared.borrow_mut().items[index] = Some(item);
@@ -123,5 +127,13 @@ fn count_one<Item, U: Clone + 'static>(
         let items = std::mem::take(&mut gathered.items).into_iter();
         drop(gathered);
         resolver.follow(finish(items.map(|item| item.expect("none is missing")).collect()).into());
+    }
+}
+
+/// Names the next reaction in the trace.
+#[inline]
+fn label(name: &str) {
+    if is_watched() {
+        try_current().inspect(|core| core.spans.name_next(|| name.into()));
     }
 }

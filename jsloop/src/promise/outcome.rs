@@ -64,6 +64,10 @@ pub enum Resolution<T> {
 ///
 /// One `Outcome` for all of these, and not one each, is what lets the compiler see that `|| 1` gives
 /// a number before it has decided which sort.
+#[diagnostic::on_unimplemented(
+    message = "a promise cannot tell whether `{Self}` is a value, a throw or another promise",
+    note = "wrap a value of your own type in `Ok(..)`, as a `Result<{Self}, jsloop::Error>`"
+)]
 pub trait Plain {}
 
 macro_rules! values {

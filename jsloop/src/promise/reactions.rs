@@ -26,6 +26,13 @@ impl Core {
         self.reactions.borrow_mut().push(tail, UNWATCHED, || Job::new(reaction))
     }
 
+    /// A trace shows the reaction waiting before it shows it dropped.
+    #[cold]
+    pub(super) fn never_attach(&self, kind: Kind, at: Caller, reaction: impl Callback) {
+        let (_job, work) = self.spans.track(kind, at, Job::new(reaction));
+        self.spans.wait(work);
+    }
+
     #[cold]
     fn attach_watched(&self, tail: Tail, kind: Kind, at: Caller, job: Job) -> u32 {
         let (job, work) = self.spans.track(kind, at, job);

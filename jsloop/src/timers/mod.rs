@@ -194,6 +194,7 @@ impl Core {
     /// Gives a timer the job that it will run next.
     #[inline]
     fn load_timer(&self, key: Key, kind: Kind, at: Caller, job: Job) {
+        self.watchdog.last_timer.set(Some(at));
         let (job, work) = self.spans.track(kind, at, job);
         let timer = &mut self.timers.borrow_mut().timers[key.slot];
         fill(&mut timer.job, job);

@@ -220,3 +220,16 @@ fn timers_still_work_after_an_endless_advance() {
     event_loop.run(|| (block_for(Duration::MAX), set_timeout(|| log!("timer"), 5)).1).unwrap();
     assert_eq!(printed.take(), "timer");
 }
+
+#[test]
+#[cfg(feature = "net")]
+fn the_virtual_clock_jumps_again_once_a_socket_is_given_up() {
+    let (event_loop, _) = node();
+    let wait = async {
+        let listener = jsloop::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        futures::future::select(Box::pin(listener.accept()), sleep(10)).await;
+        sleep(3_600_000).await
+    };
+    event_loop.block_on(wait).unwrap().unwrap();
+    assert_eq!(event_loop.now().as_secs(), 3600);
+}

@@ -90,3 +90,11 @@ fn a_long_queue_is_not_blamed_for_growing() {
     let error = event_loop.run(|| (0..1000).for_each(|_| queue_microtask(slow))).unwrap_err();
     assert!(error.message().contains("queued the last of those still waiting"), "{error}");
 }
+
+#[test]
+fn a_forgotten_interval_is_named() {
+    let (event_loop, _) = capture(simulated().simulation_limit(Duration::from_millis(20)));
+    let (result, line) = (event_loop.run(|| set_interval(|| (), 1000)), line!());
+    let error = result.unwrap_err();
+    assert!(error.message().contains(&format!("set at {HERE}{line}.")), "{error}");
+}
