@@ -5,7 +5,7 @@ use std::rc::Rc;
 use boa_engine::{Context, JsError, JsObject, JsResult, JsValue};
 use jsloop::{Error, embed};
 
-use super::state::{State, Stop, Thrown};
+use super::state::{State, Stop, Thrown, touch};
 use super::{stack, wording};
 use crate::options::Limit;
 use crate::value::{call, call_method, get};
@@ -79,6 +79,15 @@ pub fn fire(
         embed::between_listeners()?;
     }
     Ok(())
+}
+
+/// A callback for the loop that calls `function` as a task, and runs the listeners that it returns.
+pub fn task(
+    function: &JsValue,
+    cx: &mut Context,
+) -> JsResult<impl FnOnce() -> Result<(), Error> + use<>> {
+    let (function, state) = (function.to_object(cx)?, touch(cx)?);
+    Ok(move || fire(&state, |cx| function.call(&JsValue::undefined(), &[], cx)))
 }
 
 fn next_listener(steps: &JsObject, cx: &mut Context) -> JsResult<bool> {

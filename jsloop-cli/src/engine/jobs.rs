@@ -40,8 +40,8 @@ pub struct Jobs {
 #[derive(Trace, Finalize, JsData)]
 struct Tag {
     offset: u32,
-    /// Whether it makes another promise follow this one.
-    adopts: bool,
+    /// Whether the meter counts it until it is called.
+    is_counted: bool,
     /// If it awaits the answer of the iterator behind a `yield*`, what that was asked.
     #[unsafe_ignore_trace]
     awaited: Option<Request>,
@@ -171,15 +171,15 @@ impl HostHooks for Jobs {
         let offset = call.unwrap_or(state.offset.get());
         let name =
             own_value(&handler, "name").and_then(|name| name.as_string()).unwrap_or_default();
+        let is_counted = self.is_adopting.get() || name.is_empty() && state.awaiting.get() > 0;
         let mut awaited = None;
         // An await's handlers have no name, unlike the `then` of a thenable that comes before them.
         if name.is_empty() {
             state.awaiting.update(|handlers| handlers.saturating_sub(1));
             awaited = state.delegation.take_request();
         }
-        let adopts = self.is_adopting.get();
-        if adopts {
-            state.meter.begin_adoption();
+        if is_counted {
+            state.meter.begin_waiting();
         }
         let watched = (state.is_watched && state.stopped().is_none()).then(|| {
             state.arrive(offset, false, cx);
@@ -188,7 +188,7 @@ impl HostHooks for Jobs {
             let number = embed::handler_attached(reaction.kind, &reaction.label, position);
             Watched { reaction, handler: Some(number).into() }
         });
-        JobCallback::new(handler, Tag { offset, adopts, awaited, watched })
+        JobCallback::new(handler, Tag { offset, is_counted, awaited, watched })
     }
 
     fn call_job_callback(
@@ -200,8 +200,8 @@ impl HostHooks for Jobs {
     ) -> JsResult<JsValue> {
         let mut replaced = None;
         if let Some(tag) = job.host_defined().downcast_ref::<Tag>() {
-            if tag.adopts {
-                state(cx).meter.end_adoption();
+            if tag.is_counted && args.len() == 1 {
+                state(cx).meter.end_waiting();
             }
             state(cx).offset.set(tag.offset);
             // A reaction is given one value; a thenable's `then` is given two functions.

@@ -26,14 +26,16 @@ const WAITING_READING: Duration = Duration::from_micros(50);
 /// The limit on steps is there to bound real time, of which these take very little.
 const ARITHMETIC_TURNS_PER_STEP: u64 = 32;
 
-/// The limit on jobs is also there to bound memory. While a promise waits to follow another, each of
-/// its two handlers counts as this many jobs, since a chain of such promises can never be freed.
-const JOBS_PER_WAITING_HANDLER: u64 = 3;
+/// The limit on jobs is also there to bound memory, which an endless recursion of promises never
+/// frees. So an `await`, or a promise that follows another, counts as jobs for as long as it waits:
+/// this many for each of its two handlers.
+const JOBS_PER_WAITING_HANDLER: u64 = 2;
 
 pub struct Meter {
     is_virtual: bool,
     epoch_ms: i64,
     left: Cell<Limits>,
+    waiting_handlers: Cell<u64>,
     debt: Cell<Duration>,
     /// The loop's time after the last payment.
     paid_until: Cell<Duration>,
@@ -49,6 +51,7 @@ impl Meter {
             is_virtual: options.clock == Clock::Virtual,
             epoch_ms: options.epoch_ms,
             left: Cell::new(options.limits),
+            waiting_handlers: Cell::default(),
             debt: Cell::default(),
             paid_until: Cell::default(),
             readings: Cell::default(),
@@ -66,20 +69,20 @@ impl Meter {
             self.has_short_timer.take();
         }
         self.charge(CALLBACK);
+        if self.waiting_handlers.get() * JOBS_PER_WAITING_HANDLER > self.left.get().jobs {
+            return Err(Limit::Jobs);
+        }
         self.spend(limit, 1)
     }
 
-    /// Counts one of the two handlers by which a promise follows another.
-    pub fn begin_adoption(&self) {
-        let left = self.left.get();
-        self.left.set(Limits { jobs: left.jobs.saturating_sub(JOBS_PER_WAITING_HANDLER), ..left });
+    /// Counts one of the two handlers of an `await`, or of a promise that follows another.
+    pub fn begin_waiting(&self) {
+        self.waiting_handlers.update(|handlers| handlers + 1);
     }
 
-    /// Gives back what both were counted as, now that one is called.
-    pub fn end_adoption(&self) {
-        let left = self.left.get();
-        let jobs = left.jobs.saturating_add(2 * JOBS_PER_WAITING_HANDLER);
-        self.left.set(Limits { jobs, ..left });
+    /// Stops counting both, now that one is called.
+    pub fn end_waiting(&self) {
+        self.waiting_handlers.update(|handlers| handlers.saturating_sub(2));
     }
 
     pub fn call(&self) -> Result<(), Limit> {

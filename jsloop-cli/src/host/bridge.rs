@@ -1,15 +1,13 @@
 //! The `host` object: all that the files in `js/` can ask of Rust.
 
-use std::time::Duration;
-
 use boa_engine::{Context, JsArgs, JsObject, JsResult, JsSymbol, JsValue};
 use jsloop::Stream;
 use jsloop::embed::{self, Latency};
 
 use super::errors::{self, unsupported_function};
-use super::{console, fetch, fs, modules, process, text, timers};
+use super::{console, fetch, fs, modules, ports, process, text, timers};
 use crate::engine::delegation::Request;
-use crate::engine::{self, Stop, callback, stack, state, touch};
+use crate::engine::{self, callback, stack, state, touch};
 use crate::inspect::{self, class_name};
 use crate::value::{self, Native, define, define_functions, get, hide, items};
 
@@ -17,9 +15,6 @@ const FUNCTIONS: &[(&str, Native)] = &[
     ("nextTick", timers::next_tick),
     ("signalTimeout", timers::signal_timeout),
     ("request", request),
-    ("postMessage", post_message),
-    ("refPort", ref_port),
-    ("holdOpen", hold_open),
     ("now", |_, _, cx| Ok((state(cx).meter.read().as_nanos() as f64 / 1e6).into())),
     ("block", block),
     ("fs", fs::call),
@@ -49,7 +44,9 @@ const FUNCTIONS: &[(&str, Native)] = &[
 pub fn new(timers: JsObject, cx: &mut Context) -> JsObject {
     let state = state(cx);
     let host = JsObject::with_null_proto();
-    for functions in [FUNCTIONS, &process::FUNCTIONS, &text::FUNCTIONS, &fetch::FUNCTIONS] {
+    for functions in
+        [FUNCTIONS, &ports::FUNCTIONS, &process::FUNCTIONS, &text::FUNCTIONS, &fetch::FUNCTIONS]
+    {
         define_functions(&host, functions, cx);
     }
     let cwd = std::env::current_dir().ok().filter(|_| !state.options.sandbox);
@@ -65,47 +62,11 @@ fn word(args: &[JsValue], index: usize, cx: &mut Context) -> JsResult<String> {
     value::text(args.get_or_undefined(index), cx)
 }
 
-/// A callback for the loop that calls `function` as a task, and runs the listeners that it returns.
-fn task(
-    function: &JsValue,
-    cx: &mut Context,
-) -> JsResult<impl FnOnce() -> Result<(), jsloop::Error> + use<>> {
-    let (function, state) = (function.to_object(cx)?, touch(cx)?);
-    Ok(move || callback::fire(&state, |cx| function.call(&JsValue::undefined(), &[], cx)))
-}
-
 /// `host.request(label, turns, done)`.
 fn request(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
     let (label, turns) = (word(args, 0, cx)?, args.get_or_undefined(1).to_u32(cx)?);
-    embed::request(&label, Latency::Turns(turns), task(args.get_or_undefined(2), cx)?);
+    embed::request(&label, Latency::Turns(turns), callback::task(args.get_or_undefined(2), cx)?);
     Ok(JsValue::undefined())
-}
-
-/// `host.postMessage(port, deliver)`.
-fn post_message(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
-    let port = args.get_or_undefined(0).to_u32(cx)?;
-    embed::post_message(port.into(), "message", task(args.get_or_undefined(1), cx)?);
-    Ok(JsValue::undefined())
-}
-
-/// `host.refPort(port, keepsAlive)`.
-fn ref_port(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
-    touch(cx)?;
-    let port = args.get_or_undefined(0).to_u32(cx)?;
-    embed::ref_port(port.into(), args.get_or_undefined(1).to_boolean());
-    Ok(JsValue::undefined())
-}
-
-/// Keeps the loop alive until the function that this returns is called. Node would wait for ever,
-/// so if nothing else happens for as long as a timer can last, the program is stopped and told why.
-fn hold_open(_: &JsValue, _: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {
-    let state = touch(cx)?;
-    let give_up = callback::new(&state, crate::options::Limit::Tasks, |cx| {
-        JsResult::<()>::Err(engine::state(cx).stop(Stop::OpenPort))
-    });
-    let for_ever = Latency::Time(Duration::from_millis(i32::MAX as u64));
-    let request = embed::request("an open MessagePort", for_ever, give_up);
-    Ok(fetch::canceller(move || request.cancel(), cx))
 }
 
 fn block(_: &JsValue, args: &[JsValue], cx: &mut Context) -> JsResult<JsValue> {

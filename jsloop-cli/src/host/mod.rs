@@ -14,6 +14,7 @@ mod fs;
 mod globals;
 mod library;
 mod modules;
+mod ports;
 mod process;
 mod text;
 mod timers;

@@ -44,7 +44,7 @@ pub(super) fn limit_message(limit: Limit, limits: &Limits) -> String {
         Limit::Jobs => (
             limits.jobs,
             "microtasks and ticks",
-            "A chain that always queues one more never lets the loop go on to its timers",
+            "A chain that always queues one more never lets the loop go on to its timers. Promises that are still waiting count too",
             "--max-jobs",
         ),
         Limit::Steps => (

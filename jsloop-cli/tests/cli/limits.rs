@@ -24,9 +24,11 @@ fn an_endless_chain_stops_however_it_is_written() {
 }
 
 #[test]
-fn promises_that_wait_to_follow_others_count_against_the_limit_until_they_settle() {
+fn promises_and_calls_count_against_the_limit_for_as_long_as_they_wait() {
     let nested = "let n = 0; (function f() { return n++ < 100 && Promise.resolve().then(f); })()";
     run(&["--max-jobs=500"], nested).exits(124).says("raise --max-jobs");
+    let awaiting = "let n = 0; (async function f() { await null; n++ < 150 && await f(); })()";
+    run(&["--max-jobs=500"], awaiting).exits(124).says("raise --max-jobs");
     let in_turn = "(async () => { for (let n = 0; n < 100; n++) await (async () => Promise.resolve())(); })()";
     run(&["--max-jobs=500"], in_turn).exits(0);
 }
