@@ -72,15 +72,6 @@ async fn small_races(n: u64) -> u64 {
     sum
 }
 
-async fn self_wake(n: u64) -> u64 {
-    let mut count = 0;
-    for _ in 0..n {
-        yield_once().await;
-        count = black_box(count + 1);
-    }
-    count
-}
-
 async fn oneshots(n: u64) -> u64 {
     let mut sum = 0;
     for i in 0..n {

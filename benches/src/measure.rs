@@ -42,6 +42,16 @@ pub async fn yield_once() {
     .await
 }
 
+/// A future that wakes itself `n` times, which any executor can run.
+pub async fn self_wake(n: u64) -> u64 {
+    let mut count = 0;
+    for _ in 0..n {
+        yield_once().await;
+        count = black_box(count + 1);
+    }
+    count
+}
+
 /// Counts callbacks, sums what they report, and wakes one waiter after the last.
 pub struct Tally {
     left: Cell<u64>,
