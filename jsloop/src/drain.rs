@@ -97,10 +97,7 @@ impl Core {
     /// The drain that ends a task.
     #[inline(always)]
     pub(crate) fn drain(&self) -> Flow {
-        if self.ticks.is_empty()
-            && self.microtasks.is_empty()
-            && self.rejections.borrow().is_empty()
-        {
+        if self.has_nothing_to_drain() {
             self.spans.empty_drain();
         } else {
             let flow = self.drain_queues();
@@ -108,6 +105,11 @@ impl Core {
             flow?;
         }
         if self.should_stop.get() { Err(Break::Stop) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_nothing_to_drain(&self) -> bool {
+        self.ticks.is_empty() && self.microtasks.is_empty() && self.rejections.borrow().is_empty()
     }
 
     /// Microtasks alone, leaving ticks where they are.

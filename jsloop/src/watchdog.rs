@@ -68,10 +68,7 @@ impl DrainWatch {
 
         let lasted = Duration::from_nanos(now - start);
         let watchdog = &core.watchdog;
-        if core.ticks.is_empty()
-            && core.microtasks.is_empty()
-            && core.rejections.borrow().is_empty()
-        {
+        if core.has_nothing_to_drain() {
             // It is over, however long it took.
         } else if watchdog.starvation_limit.is_some_and(|limit| lasted >= limit) {
             let (at, report) = core.starvation_report(lasted, self.jobs, is_growing);

@@ -73,9 +73,4 @@ impl Tasks {
     pub fn is_held(&self, key: Key) -> bool {
         self.waking.borrow().get(key.slot as usize).is_some_and(|waking| waking.held.is_some())
     }
-
-    #[inline]
-    pub fn started_at(&self, key: Key) -> Option<Caller> {
-        self.table.borrow_mut().get_mut(key)?.started_at
-    }
 }

@@ -143,7 +143,8 @@ impl Core {
     }
 
     pub(crate) fn started_at(&self, key: Key) -> Caller {
-        self.tasks.started_at(key).unwrap_or(Location::caller())
+        let mut table = self.tasks.table.borrow_mut();
+        table.get_mut(key).and_then(|function| function.started_at).unwrap_or(Location::caller())
     }
 }
 
