@@ -17,7 +17,7 @@
 //! assert_eq!(error.position().to_string(), "quiz.js:3");
 //! ```
 //!
-//! Every function here panics if no loop is running, except [`is_watched`] and [`key_of`].
+//! A function here that needs the running loop panics if there is none.
 
 use std::cell::Cell;
 use std::fmt::Display;

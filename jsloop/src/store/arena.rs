@@ -1,7 +1,7 @@
 //! Numbered slots that are reused: linked lists without pointers.
 //!
 //! The `slab` crate does this too, but it moves whole values in and out. Here a slot is claimed and
-//! then filled in where it lies, which halves the cost of calling an async function.
+//! then filled in where it lies, so nothing is copied through the stack.
 
 use std::ops::{Index, IndexMut};
 
