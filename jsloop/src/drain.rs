@@ -15,7 +15,7 @@ use crate::completion::Completion;
 use crate::error::Error;
 use crate::position::{Caller, Position};
 use crate::raw::{Callback, Job};
-use crate::spans::{Kind, is_watched};
+use crate::spans::{Kind, may_be_watched};
 use crate::state::{Break, Core, Flow, require_node, with_current};
 use crate::store::queue::Queue;
 use crate::watchdog::DrainWatch;
@@ -157,16 +157,16 @@ impl Core {
     #[inline(always)]
     fn push_job(&self, queue: &Queue, kind: Kind, at: Caller, callback: impl Callback) {
         self.watchdog.last_caller.set(Some(at));
-        if is_watched() {
-            self.push_watched(queue, kind, at, Job::new(callback));
+        if may_be_watched() {
+            self.push_watched(queue, kind, at, callback);
         } else {
-            queue.push(|| Job::new(callback));
+            queue.push(Job::new(callback));
         }
     }
 
     #[cold]
-    fn push_watched(&self, queue: &Queue, kind: Kind, at: Caller, job: Job) {
-        let job = self.spans.queued(kind, at, job);
-        queue.push(|| job);
+    #[inline(never)]
+    fn push_watched(&self, queue: &Queue, kind: Kind, at: Caller, callback: impl Callback) {
+        queue.push(self.spans.queued(kind, at, Job::new(callback)));
     }
 }

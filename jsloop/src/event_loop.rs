@@ -105,9 +105,10 @@ impl EventLoop {
             let mut key = None;
             let flow = BORROWED.set(&mut poll, || {
                 core.run_script(at.into(), || {
-                    let key = *key.insert(core.add_function(std::any::type_name::<F>(), at));
+                    let key = *key.insert(core.add_function(at));
+                    core.spans.spawn(key.serial as u32, std::any::type_name::<F>(), at);
                     core.suspend(key, Pinned::new(stand_in).erase());
-                    core.resume(key);
+                    core.resume(key, false);
                     Ok(())
                 })?;
                 core.run_while_alive()

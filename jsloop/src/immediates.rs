@@ -65,7 +65,6 @@ impl Immediate {
     /// Whether it is still queued and keeps the loop alive.
     pub fn has_ref(self) -> bool {
         with_owner(owner_of(self.0), |core| core.immediates.borrow_mut().keeps_alive(self.0))
-            == Some(true)
     }
 
     fn set_keeps_alive(self, keeps_alive: bool) -> Immediate {

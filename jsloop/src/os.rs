@@ -15,6 +15,7 @@ pub(crate) use model::*;
 pub(crate) use {
     crossbeam_channel::{Receiver, Sender, unbounded},
     std::sync::atomic::{AtomicBool, AtomicU8},
+    std::sync::{Mutex, MutexGuard},
     std::thread::{self, LocalKey, park, park_timeout},
     std::thread_local as per_thread,
 };

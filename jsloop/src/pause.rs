@@ -16,6 +16,7 @@ use crate::raw::{Callback, Job};
 use crate::spans::Kind;
 use crate::state::{Core, current};
 use crate::store::queue::Ticket;
+use crate::task::loan::Loan;
 use crate::timers::set_timeout;
 
 /// `await null`: the rest of the async function goes to the back of the microtask queue.
@@ -62,8 +63,8 @@ impl Awaited for Nothing {
     }
 
     #[inline(always)]
-    fn subscribe_function(&self, core: &Core, at: Caller, key: Key) -> u64 {
-        core.queue_resumption(key, at)
+    fn subscribe_function(&self, loan: &Loan<'_>, key: Key, at: Caller) -> u64 {
+        loan.queue_resumption(key, at)
     }
 }
 

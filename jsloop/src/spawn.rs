@@ -6,7 +6,7 @@
 
 use std::panic::Location;
 use std::pin::Pin;
-use std::task::{Context, Poll, ready};
+use std::task::{Context, Poll, Waker, ready};
 
 use futures_task::{FutureObj, LocalFutureObj, LocalSpawn, Spawn, SpawnError};
 use pin_project_lite::pin_project;
@@ -16,6 +16,8 @@ use crate::promise::outcome::Outcome;
 use crate::promise::{Promise, Settler};
 use crate::raw::Pinned;
 use crate::state::{try_current, with_current};
+use crate::store::arena::fill;
+use crate::task::loan::Identity;
 
 /// Calls an async function: runs `future` up to its first suspension, and returns its promise.
 ///
@@ -57,17 +59,19 @@ where
     with_current(
         #[inline(always)]
         |core| {
-            let key = core.add_function(name, at);
             let mut body = Pinned::new(Body { future, settler: None });
-            match core.poll(key, |context| body.as_mut().project().future.poll(context)) {
-                Poll::Ready(outcome) => {
-                    core.remove_function(key);
+            match core.first_poll(name, at, |context| body.as_mut().project().future.poll(context))
+            {
+                (Poll::Ready(outcome), identity) => {
+                    if let Identity::Known(key) = identity {
+                        core.remove_function(key);
+                    }
                     Promise::from_resolution(outcome.into_resolution(), at)
                 }
-                Poll::Pending => {
+                (Poll::Pending, identity) => {
                     let (promise, settler) = Promise::pending();
-                    *body.as_mut().project().settler = Some(settler);
-                    core.suspend(key, body.erase());
+                    fill(body.as_mut().project().settler, settler);
+                    core.suspend(core.key_of(identity), body.erase());
                     promise
                 }
             }
@@ -91,16 +95,20 @@ impl<F: Future<Output: Outcome<Value = T>>, T: Clone + 'static> Future for Body<
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
         let body = self.project();
         let outcome = ready!(body.future.poll(context));
-        if let Some(settler) = body.settler.take() {
-            settler.follow(outcome.into_resolution(), || {
-                with_current(|core| {
-                    core.owner_of_waker(context.waker())
-                        .map_or(Location::caller(), |key| core.started_at(key))
-                })
-            });
-        }
+        finish(body.settler, outcome, context.waker());
         Poll::Ready(())
     }
+}
+
+/// Out of line, so that a poll which ends in `Pending` has few registers to save.
+#[inline(never)]
+fn finish<O: Outcome>(settler: &mut Option<Settler<O::Value>>, outcome: O, waker: &Waker) {
+    let Some(settler) = settler.take() else { return };
+    settler.follow(outcome.into_resolution(), || {
+        with_current(|core| {
+            core.owner_of_waker(waker).map_or(Location::caller(), |key| core.started_at(key))
+        })
+    });
 }
 
 /// [`spawn`] for code that is written against the `futures` crate's `LocalSpawn` or `Spawn`.

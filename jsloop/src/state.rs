@@ -263,22 +263,24 @@ pub(crate) fn require_node(what: &'static str, instead: &'static str) {
     }
 }
 
-/// Acts on the loop that a handle came from, and on no other. `None` if that loop has gone.
+/// Acts on the loop that a handle came from, and on no other. If that loop has gone, the answer is
+/// the default.
 #[inline(always)]
-pub(crate) fn with_owner<R>(owner: LoopId, action: impl FnOnce(&Core) -> R) -> Option<R> {
+pub(crate) fn with_owner<R: Default>(owner: LoopId, action: impl FnOnce(&Core) -> R) -> R {
     try_with_current(
         #[inline(always)]
         |core| match core {
-            Some(core) if core.id == owner => Some(action(core)),
+            Some(core) if core.id == owner => action(core),
             _ => with_idle_owner(owner, action),
         },
     )
 }
 
 #[cold]
-fn with_idle_owner<R>(owner: LoopId, action: impl FnOnce(&Core) -> R) -> Option<R> {
-    let core = registry(|loops| loops.get(&owner)?.upgrade())?;
+#[inline(never)]
+fn with_idle_owner<R: Default>(owner: LoopId, action: impl FnOnce(&Core) -> R) -> R {
+    let Some(core) = registry(|loops| loops.get(&owner)?.upgrade()) else { return R::default() };
     let result = core.as_current(|| action(&core));
     core.owes_drain.set(!core.microtasks.is_empty() || !core.ticks.is_empty());
-    Some(result)
+    result
 }

@@ -51,7 +51,8 @@ impl DrainWatch {
 
     #[inline]
     pub fn count_job(&mut self, core: &Core) -> Flow {
-        if core.watchdog.count_job() { Ok(()) } else { self.end_batch(core) }
+        core.watchdog.left_in_batch.update(|left| left - 1);
+        if core.watchdog.left_in_batch.get() > 0 { Ok(()) } else { self.end_batch(core) }
     }
 
     #[cold]
@@ -84,12 +85,14 @@ impl DrainWatch {
 }
 
 impl Watchdog {
-    /// Counts a job, unless it is the last of its batch: then the clock must be read first.
+    /// Counts a job that the drain will not see, unless it would end a batch: the clock must be
+    /// read then.
     #[inline(always)]
-    pub fn count_job(&self) -> bool {
+    pub fn count_job_early(&self, at: Caller) -> bool {
         let left = self.left_in_batch.get();
         if left > 1 {
             self.left_in_batch.set(left - 1);
+            self.last_caller.set(Some(at));
         }
         left > 1
     }

@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crossbeam_channel::{RecvError, SendError, TryRecvError};
+use loom::sync::Condvar;
 pub(crate) use loom::sync::atomic::{AtomicBool, AtomicU8};
-use loom::sync::{Condvar, Mutex};
+pub(crate) use loom::sync::{Mutex, MutexGuard};
 pub(crate) use loom::thread::{self, LocalKey, park};
 
 macro_rules! per_thread {

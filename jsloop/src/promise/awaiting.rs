@@ -15,10 +15,12 @@ use super::cell::PromiseCell;
 use crate::error::Error;
 use crate::key::Key;
 use crate::position::Caller;
-use crate::raw::Callback;
+use crate::raw::{Callback, loan_of};
 use crate::spans::Kind;
 use crate::state::{Core, with_current};
 use crate::store::queue::Ticket;
+use crate::task::loan::Loan;
+use crate::task::polling::resumption;
 use crate::task::waking::resumption_through;
 
 /// What can be awaited: a promise, or `null`.
@@ -29,8 +31,8 @@ pub(crate) trait Awaited {
     /// Has `resume` queued once it has settled, and gives its ticket, counted from the first.
     fn subscribe(&self, core: &Core, kind: Kind, at: Caller, resume: impl Callback) -> u64;
 
-    /// The same, to resume one of the loop's own async functions.
-    fn subscribe_function(&self, core: &Core, at: Caller, key: Key) -> u64;
+    /// The same, to resume the async function that is being polled.
+    fn subscribe_function(&self, loan: &Loan<'_>, key: Key, at: Caller) -> u64;
 }
 
 /// One `await` in progress.
@@ -72,23 +74,27 @@ impl Await {
             return Poll::Ready(());
         }
         core.tasks.awaits_at.set(Some(at));
-        // Polled early by the same waiter, it keeps its ticket. A new waiter needs its own.
-        match core.owner_of_waker(waker) {
-            Some(key) if key.serial == self.waiter => {}
-            Some(key) => {
-                self.place = awaited.subscribe_function(core, at, key);
-                self.waiter = key.serial;
+        match loan_of(waker, core) {
+            Some(loan) if self.waiter == NOBODY => {
+                let key = loan.key();
+                *self =
+                    Await { place: awaited.subscribe_function(loan, key, at), waiter: key.serial };
             }
-            None => self.wait_through(core, awaited, at, waker),
+            _ => self.wait(core, awaited, at, waker),
         }
         Poll::Pending
     }
 
+    /// Polled early by the same waiter, it keeps its ticket. A new waiter needs its own.
     #[inline(never)]
-    fn wait_through(&mut self, core: &Core, awaited: &impl Awaited, at: Caller, waker: &Waker) {
-        let waiter = waker.data().addr() as u64 | FOREIGN;
+    fn wait(&mut self, core: &Core, awaited: &impl Awaited, at: Caller, waker: &Waker) {
+        let function = core.owner_of_waker(waker);
+        let waiter = function.map_or(waker.data().addr() as u64 | FOREIGN, |key| key.serial);
         if waiter != self.waiter {
-            let place = awaited.subscribe(core, Kind::Await, at, resumption_through(waker.clone()));
+            let place = match function {
+                Some(key) => awaited.subscribe(core, Kind::Await, at, resumption(key)),
+                None => awaited.subscribe(core, Kind::Await, at, resumption_through(waker.clone())),
+            };
             *self = Await { waiter, place };
         }
     }

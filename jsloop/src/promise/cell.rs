@@ -7,28 +7,35 @@
 //! ```
 
 use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
 
 use super::awaiting::Awaited;
-use super::reactions::{drop_reactions, list_of_one, queue_lone_await, queue_reactions, take_over};
+use super::reactions::{
+    drop_reactions, list_of_one, queue_lone_await, queue_lone_reaction, queue_reactions, take_over,
+};
 use crate::error::Error;
 use crate::key::Key;
 use crate::position::Caller;
-use crate::raw::{Callback, Shared};
-use crate::spans::{Kind, is_watched};
+use crate::raw::Callback;
+use crate::spans::{Kind, may_be_watched};
 use crate::state::{Core, try_current};
 use crate::store::queue::Ticket;
-use crate::store::reactions::ReactionList;
+use crate::store::reactions::{EMPTY, ReactionList, Tail};
 use crate::store::rejections::{Rejection, Status};
+use crate::task::loan::Loan;
 use crate::task::polling::resumption;
 
 pub(super) struct PromiseCell<T> {
-    result: OnceCell<Result<T, Shared<Rejection>>>,
+    result: OnceCell<Result<T, Rc<Rejection>>>,
     state: Cell<State>,
 }
 
 #[derive(Clone, Copy)]
 enum State {
-    Pending(ReactionList),
+    /// Nobody waits for it yet.
+    Pending,
+    /// Pending, with at least one reaction.
+    Followed(ReactionList),
     /// Pending, with a list of just one `await`. That is so common that it is worth keeping no list.
     AwaitedBy {
         slot: u32,
@@ -44,10 +51,7 @@ enum State {
 impl<T> PromiseCell<T> {
     #[inline(always)]
     pub fn pending() -> Self {
-        PromiseCell {
-            result: OnceCell::new(),
-            state: Cell::new(State::Pending(ReactionList::default())),
-        }
+        PromiseCell { result: OnceCell::new(), state: Cell::new(State::Pending) }
     }
 
     #[inline(always)]
@@ -58,22 +62,45 @@ impl<T> PromiseCell<T> {
     /// `FulfillPromise` and `RejectPromise`: queues the reactions in the order they were attached.
     #[inline(always)]
     pub fn settle(&self, result: Result<T, Error>) {
-        let state = self.state.get();
-        let reactions = match state {
-            State::Pending(list) => list.len,
-            State::AwaitedBy { .. } => 1,
-            State::Settled { .. } | State::Abandoned => return,
-        };
-        announce_settling(result.is_ok(), reactions);
-        let _ = self.result.set(result.map_err(|error| rejection(error, reactions > 0)));
-        let first = match state {
-            State::Pending(list) if list.len > 0 => {
-                queue_reactions(list.owner, list.len, list.last)
-            }
+        let _ = self.result.set(result.map_err(|error| self.rejection(error)));
+        if may_be_watched() {
+            self.announce();
+        }
+        let first = match self.state.get() {
             State::AwaitedBy { slot, serial } => queue_lone_await(Key { slot, serial }),
+            State::Followed(list) if list.len == 1 => queue_lone_reaction(list.owner, list.last),
+            State::Followed(list) => queue_reactions(list.owner, list.len, list.last),
             _ => 0,
         };
         self.state.set(State::Settled { first });
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn rejection(&self, error: Error) -> Rc<Rejection> {
+        let has_handler = self.reactions() > 0;
+        let status = if has_handler { Status::Handled } else { Status::Unhandled };
+        let rejection = Rc::new(Rejection { error, status: Cell::new(status) });
+        if let Some(core) = try_current().filter(|_| !has_handler) {
+            core.rejections.borrow_mut().add(rejection.clone());
+        }
+        rejection
+    }
+
+    /// Tells the trace that it has just settled.
+    #[cold]
+    #[inline(never)]
+    pub fn announce(&self) {
+        let is_fulfilled = matches!(self.peek(), Some(Ok(_)));
+        try_current().inspect(|core| core.spans.settle(is_fulfilled, self.reactions()));
+    }
+
+    fn reactions(&self) -> u32 {
+        match self.state.get() {
+            State::Followed(list) => list.len,
+            State::AwaitedBy { .. } => 1,
+            _ => 0,
+        }
     }
 
     /// A reaction holds the promise that it waits for, so neither would be freed without this.
@@ -86,9 +113,8 @@ impl<T> PromiseCell<T> {
 
     #[inline(never)]
     fn abandon(&self) {
-        match self.state.replace(State::Abandoned) {
-            State::Pending(list) if list.len > 0 => drop_reactions(list),
-            _ => {}
+        if let State::Followed(list) = self.state.replace(State::Abandoned) {
+            drop_reactions(list);
         }
     }
 
@@ -131,29 +157,31 @@ impl<T> Awaited for PromiseCell<T> {
                 core.push_microtask(kind, at, reaction);
                 return ticket.wrapping_sub(first);
             }
-            State::Abandoned => {
-                core.never_attach(kind, at, reaction);
-                return 0;
-            }
-            State::Pending(list) if list.len == 0 || list.owner == core.id => (list.len, list.last),
-            State::Pending(list) => take_over(list.owner, at),
-            State::AwaitedBy { slot, serial } => list_of_one(core, Key { slot, serial }, at),
+            State::Pending => EMPTY,
+            _ => match self.tail(core, at) {
+                Some(tail) => tail,
+                None => {
+                    core.never_attach(kind, at, reaction);
+                    return 0;
+                }
+            },
         };
         let last = core.attach((len, last), kind, at, reaction);
-        self.state.set(State::Pending(ReactionList { owner: core.id, len: len + 1, last }));
+        self.state.set(State::Followed(ReactionList { owner: core.id, len: len + 1, last }));
         u64::from(len)
     }
 
     #[inline(always)]
-    fn subscribe_function(&self, core: &Core, at: Caller, key: Key) -> u64 {
+    fn subscribe_function(&self, loan: &Loan<'_>, key: Key, at: Caller) -> u64 {
+        let core = loan.core;
         match self.state.get() {
-            State::Pending(list) if list.len == 0 && !is_watched() => {
+            State::Pending if !may_be_watched() => {
                 core.watchdog.last_caller.set(Some(at));
                 self.state.set(State::AwaitedBy { slot: key.slot, serial: key.serial });
                 0
             }
             State::Settled { first } if matches!(self.result.get(), Some(Ok(_))) => {
-                core.queue_resumption(key, at).wrapping_sub(first)
+                loan.queue_resumption(key, at).wrapping_sub(first)
             }
             _ => self.subscribe_in_full(core, at, key),
         }
@@ -161,6 +189,17 @@ impl<T> Awaited for PromiseCell<T> {
 }
 
 impl<T> PromiseCell<T> {
+    /// Where a further reaction goes, unless the promise has been abandoned.
+    #[inline(never)]
+    fn tail(&self, core: &Core, at: Caller) -> Option<Tail> {
+        match self.state.get() {
+            State::Followed(list) if list.owner == core.id => Some((list.len, list.last)),
+            State::Followed(list) => Some(take_over(list.owner, at)),
+            State::AwaitedBy { slot, serial } => Some(list_of_one(core, Key { slot, serial }, at)),
+            _ => None,
+        }
+    }
+
     #[inline(never)]
     fn subscribe_in_full(&self, core: &Core, at: Caller, key: Key) -> u64 {
         self.subscribe(core, Kind::Await, at, resumption(key))
@@ -168,20 +207,3 @@ impl<T> PromiseCell<T> {
 }
 
 const SETTLED: &str = "a reaction runs only once its promise has settled";
-
-#[inline(always)]
-pub(super) fn announce_settling(is_fulfilled: bool, reactions: u32) {
-    if is_watched() {
-        try_current().inspect(|core| core.spans.settle(is_fulfilled, reactions));
-    }
-}
-
-#[cold]
-fn rejection(error: Error, has_handler: bool) -> Shared<Rejection> {
-    let status = if has_handler { Status::Handled } else { Status::Unhandled };
-    let rejection = Shared::new(Rejection { error, status: Cell::new(status) });
-    if let Some(core) = try_current().filter(|_| !has_handler) {
-        core.rejections.borrow_mut().add(rejection.clone());
-    }
-    rejection
-}

@@ -3,7 +3,7 @@
 //! Each attaches one reaction to every input, which also marks it as handled. So the result settles
 //! one microtask after the input that decides it, and the other inputs carry on regardless.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::panic::Location;
 
 use super::outcome::Resolution;
@@ -68,10 +68,17 @@ impl<T: Clone + 'static> Promise<T> {
 
 /// What the inputs have given so far.
 struct Gathered<Item, U, Finish> {
-    items: Vec<Option<Item>>,
+    items: RefCell<Items<Item>>,
     /// One extra while the inputs are still being listed, which also settles an empty list.
-    missing: usize,
-    end: Option<(Resolver<U>, Finish)>,
+    missing: Cell<usize>,
+    end: Cell<Option<(Resolver<U>, Finish)>>,
+}
+
+/// Inputs often settle in their own order, and then `in_order` is the answer as it stands.
+struct Items<Item> {
+    in_order: Vec<Item>,
+    /// By index, from the first that came out of turn.
+    others: Vec<Option<Item>>,
 }
 
 /// `sort` makes of each result an item to keep (`Ok`), or the whole answer (`Err`). If it keeps
@@ -88,50 +95,78 @@ where
 {
     let (answer, resolver) = Promise::with_resolvers();
     let promises = promises.into_iter();
-    let items = Vec::with_capacity(promises.size_hint().0);
-    let shared =
-        Shared::new(RefCell::new(Gathered { items, missing: 1, end: Some((resolver, finish)) }));
+    let in_order = Vec::with_capacity(promises.size_hint().0);
+    let gathered = Shared::new(Gathered {
+        items: RefCell::new(Items { in_order, others: Vec::new() }),
+        missing: Cell::new(1),
+        end: Cell::new(Some((resolver, finish))),
+    });
     for (index, promise) in promises.enumerate() {
-        let mut gathered = shared.borrow_mut();
-        gathered.items.push(None);
-        gathered.missing += 1;
-        drop(gathered);
-        let shared = shared.clone();
+        gathered.missing.update(|missing| missing + 1);
+        let gathered = gathered.clone();
         label(name);
         promise.react(Kind::Combinator, Location::caller(), move |result| match sort(result) {
             Ok(item) => {
-                shared.borrow_mut().items[index] = Some(item);
-                count_one(&shared);
+                gathered.items.borrow_mut().put(index, item);
+                gathered.count_one();
             }
-            Err(answer) => {
-                let end = shared.borrow_mut().end.take();
-                if let Some((resolver, _)) = end {
-                    resolver.follow(answer.into());
-                }
-            }
+            Err(answer) => gathered.end_with(|_| answer),
         });
     }
-    count_one(&shared);
+    gathered.count_one();
     answer
 }
 
-#[inline]
-fn count_one<Item, U: Clone + 'static>(
-    shared: &RefCell<Gathered<Item, U, impl FnOnce(Vec<Item>) -> Result<U, Error>>>,
-) {
-    let mut gathered = shared.borrow_mut();
-    gathered.missing -= 1;
-    if gathered.missing == 0
-        && let Some((resolver, finish)) = gathered.end.take()
-    {
-        let items = std::mem::take(&mut gathered.items).into_iter();
-        drop(gathered);
-        resolver.follow(finish(items.map(|item| item.expect("none is missing")).collect()).into());
+impl<Item, U: Clone + 'static, Finish: FnOnce(Vec<Item>) -> Result<U, Error>>
+    Gathered<Item, U, Finish>
+{
+    #[inline(always)]
+    fn count_one(&self) {
+        self.missing.update(|missing| missing - 1);
+        if self.missing.get() == 0 {
+            self.end_with(|finish| {
+                let items = self.items.borrow_mut().take();
+                finish(items)
+            });
+        }
+    }
+
+    /// Only the first call does anything.
+    #[inline(never)]
+    fn end_with(&self, answer: impl FnOnce(Finish) -> Result<U, Error>) {
+        if let Some((resolver, finish)) = self.end.take() {
+            resolver.follow(answer(finish).into());
+        }
+    }
+}
+
+impl<Item> Items<Item> {
+    #[inline(always)]
+    fn put(&mut self, index: usize, item: Item) {
+        if index == self.in_order.len() {
+            self.in_order.push(item);
+        } else {
+            self.put_out_of_turn(index, item);
+        }
+    }
+
+    #[inline(never)]
+    fn put_out_of_turn(&mut self, index: usize, item: Item) {
+        if index >= self.others.len() {
+            self.others.resize_with(index + 1, || None);
+        }
+        self.others[index] = Some(item);
+    }
+
+    fn take(&mut self) -> Vec<Item> {
+        let mut items = std::mem::take(&mut self.in_order);
+        items.extend(std::mem::take(&mut self.others).into_iter().flatten());
+        items
     }
 }
 
 /// Names the next reaction in the trace.
-#[inline]
+#[inline(always)]
 fn label(name: &str) {
     if is_watched() {
         try_current().inspect(|core| core.spans.name_next(|| name.into()));

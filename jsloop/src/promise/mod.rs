@@ -21,13 +21,13 @@ pub use settler::Resolver;
 pub(crate) use settler::Settler;
 
 use self::awaiting::{Await, Awaited};
-use self::cell::{PromiseCell, announce_settling};
+use self::cell::PromiseCell;
 use self::outcome::{Outcome, OutcomeOf, Resolution};
 use crate::completion::Completion;
 use crate::error::Error;
 use crate::position::Caller;
 use crate::raw::Shared;
-use crate::spans::Kind;
+use crate::spans::{Kind, may_be_watched};
 use crate::state::with_current;
 
 /// A value that comes later, or an [`Error`].
@@ -153,8 +153,11 @@ impl<T: Clone + 'static> Promise<T> {
     #[inline(always)]
     pub(crate) fn from_resolution(resolution: Resolution<T>, at: Caller) -> Promise<T> {
         if let Resolution::Value(value) = resolution {
-            announce_settling(true, 0);
-            return Promise::resolve(value);
+            let promise = Promise::resolve(value);
+            if may_be_watched() {
+                promise.cell.announce();
+            }
+            return promise;
         }
         let (promise, settler) = Promise::pending();
         settler.follow(resolution, || at);

@@ -3,7 +3,7 @@
 use crate::key::{Key, LoopId, owner_of};
 use crate::position::Caller;
 use crate::raw::{Callback, Job};
-use crate::spans::{Kind, UNWATCHED, is_watched};
+use crate::spans::{Kind, UNWATCHED, may_be_watched};
 use crate::state::{Core, with_owner};
 use crate::store::queue::Ticket;
 use crate::store::reactions::{EMPTY, ReactionList, Tail};
@@ -20,8 +20,8 @@ impl Core {
         reaction: impl Callback,
     ) -> u32 {
         self.watchdog.last_caller.set(Some(at));
-        if is_watched() {
-            return self.attach_watched(tail, kind, at, Job::new(reaction));
+        if may_be_watched() {
+            return self.attach_watched(tail, kind, at, reaction);
         }
         self.reactions.borrow_mut().push(tail, UNWATCHED, || Job::new(reaction))
     }
@@ -34,40 +34,53 @@ impl Core {
     }
 
     #[cold]
-    fn attach_watched(&self, tail: Tail, kind: Kind, at: Caller, job: Job) -> u32 {
-        let (job, work) = self.spans.track(kind, at, job);
+    #[inline(never)]
+    fn attach_watched(&self, tail: Tail, kind: Kind, at: Caller, reaction: impl Callback) -> u32 {
+        let (job, work) = self.spans.track(kind, at, Job::new(reaction));
         self.spans.wait(work);
         self.reactions.borrow_mut().push(tail, work, || job)
     }
 }
 
 /// Reactions run on the loop that attached them, whoever settles the promise.
-pub(super) fn queue_reactions(owner: LoopId, len: u32, last: u32) -> Ticket {
-    let first = with_owner(
-        owner,
+#[inline(always)]
+fn queue_list(mut list: ReactionList) -> Ticket {
+    with_owner(
+        list.owner,
         #[inline(always)]
         move |core| {
-            // It came in three registers, where the struct would have gone through memory.
-            let mut list = ReactionList { owner, len, last };
             let first = core.microtasks.next_ticket();
-            let mut reactions = core.reactions.borrow_mut();
-            while let Some((job, work)) = reactions.pop(&mut list) {
+            for _ in 0..list.len {
+                let (job, work) = core.reactions.borrow_mut().pop(&mut list);
+                if let Some(job) = job {
+                    core.microtasks.push(job);
+                }
                 core.spans.enqueue(work, None);
-                core.microtasks.push_from(job);
             }
             first
         },
-    );
-    first.unwrap_or(0)
+    )
 }
 
+/// The list comes in three registers, where the struct would go through memory.
+#[inline(never)]
+pub(super) fn queue_reactions(owner: LoopId, len: u32, last: u32) -> Ticket {
+    queue_list(ReactionList { owner, len, last })
+}
+
+/// Most promises have one reaction, and the compiler can then leave out the loop.
+#[inline(never)]
+pub(super) fn queue_lone_reaction(owner: LoopId, last: u32) -> Ticket {
+    queue_list(ReactionList { owner, len: 1, last })
+}
+
+#[inline]
 pub(super) fn queue_lone_await(key: Key) -> Ticket {
-    let first = with_owner(owner_of(key.serial), move |core| {
+    with_owner(owner_of(key.serial), move |core| {
         let first = core.microtasks.next_ticket();
-        core.microtasks.push(|| Job::new(resumption(key)));
+        core.microtasks.push(Job::new(resumption(key)));
         first
-    });
-    first.unwrap_or(0)
+    })
 }
 
 /// Dropping a reaction abandons the next promise of its chain, which comes back here. That inner
@@ -94,7 +107,7 @@ pub(super) fn list_of_one(core: &Core, key: Key, at: Caller) -> Tail {
 #[cold]
 pub(super) fn take_over(from: LoopId, at: Caller) -> Tail {
     assert!(
-        with_owner(from, |_| ()).is_none(),
+        !with_owner(from, |_| true),
         "another event loop is already waiting for the promise used at {at}: give each loop its \
          own, or drop the other loop first"
     );

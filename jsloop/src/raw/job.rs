@@ -48,6 +48,16 @@ impl Job {
         unsafe { (job.actions.run)(job.words.0, job.words.1, job.words.2) }
     }
 
+    /// `Option::take`, word by word. That would copy through the stack, in wider pieces than the
+    /// job was written in, and the processor stalls on such a read.
+    #[inline(always)]
+    pub fn take(place: &mut Option<Job>) -> Option<Job> {
+        let &mut Job { actions, words: (a, b, c), stays_on_its_thread } = place.as_mut()?;
+        // The closure now has a second copy, so the first must not be dropped.
+        std::mem::forget(place.take());
+        Some(Job { actions, words: (a, b, c), stays_on_its_thread })
+    }
+
     #[inline(always)]
     fn inline<F: Callback>(callback: F) -> Job {
         assert!(fits::<F>());

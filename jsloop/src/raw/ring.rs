@@ -12,7 +12,7 @@ pub(crate) struct Ring(UnsafeCell<Vec<Option<Job>>>);
 
 impl Ring {
     pub fn new() -> Ring {
-        Ring(UnsafeCell::new(Vec::from([None])))
+        Ring(UnsafeCell::new(Vec::from([None, None])))
     }
 
     #[inline(always)]
@@ -30,14 +30,8 @@ impl Ring {
 
     #[inline(always)]
     pub fn take(&self, index: u64) -> Option<Job> {
-        let place = self.place(index);
-        // SAFETY: the place is valid, and nobody else is using it. A job that is read out is
-        // overwritten at once, so it has one owner. `Option::take` would copy three words more.
-        unsafe {
-            let job = place.read()?;
-            place.write(None);
-            Some(job)
-        }
+        // SAFETY: the place is valid, and nobody else is using it.
+        Job::take(unsafe { &mut *self.place(index) })
     }
 
     #[inline(always)]

@@ -61,8 +61,11 @@ impl<T> Clone for Shared<T> {
     #[inline(always)]
     fn clone(&self) -> Self {
         let owners = &self.counted().owners;
+        owners.set(owners.get().wrapping_add(1));
         // Forgotten clones could otherwise wrap the count round to a use after free.
-        owners.set(owners.get().checked_add(1).unwrap_or_else(|| std::process::abort()));
+        if owners.get() == 0 {
+            std::process::abort();
+        }
         Shared(self.0, PhantomData)
     }
 }
@@ -80,10 +83,10 @@ impl<T> Drop for Shared<T> {
     #[inline(always)]
     fn drop(&mut self) {
         let owners = &self.counted().owners;
-        match owners.get() {
-            // SAFETY: this is the last owner, at the end of its life.
-            1 => drop(unsafe { self.take() }),
-            more => owners.set(more - 1),
+        owners.set(owners.get() - 1);
+        if owners.get() == 0 {
+            // SAFETY: this was the last owner, at the end of its life.
+            drop(unsafe { self.take() });
         }
     }
 }

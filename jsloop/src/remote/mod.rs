@@ -3,8 +3,10 @@
 //! A thread can do one thing to a loop: leave a message in its [mailbox](mailbox). Messages hold
 //! keys, never the user's closures or futures, so nothing that is `!Send` can cross.
 
+pub(crate) mod line;
 pub(crate) mod mailbox;
 pub(crate) mod pool;
+pub(crate) mod stray;
 pub(crate) mod waker;
 
 use std::sync::Arc;

@@ -1,12 +1,12 @@
 //! The `Waker` that a Rust future uses to say "poll me again".
 //!
 //! A waker may go to any thread, so it holds only its async function's key. Most async functions
-//! await promises and never clone theirs, so a poll gets a mere [`Loan`]. The first clone makes a
+//! await promises and never clone theirs, so a poll is merely lent one. The first clone makes a
 //! real one, a [`WakeHandle`], and the loop stays alive until its last clone is dropped.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::AcqRel;
-use std::sync::{Arc, OnceLock};
-use std::task::{Wake, Waker};
+use std::task::Wake;
 
 use super::Message;
 use super::mailbox::Address;
@@ -22,31 +22,6 @@ pub(crate) enum Signal {
 /// Acts on a signal at once if the key's loop is running on this thread, and says whether it was.
 pub(crate) type Shortcut = fn(Key, Signal) -> bool;
 
-/// What the waker of one poll points to.
-pub(crate) struct Loan<'a> {
-    pub key: Key,
-    pub address: &'a Arc<Address<Message>>,
-    pub shortcut: Shortcut,
-    pub kept: OnceLock<Arc<WakeHandle>>,
-}
-
-impl Loan<'_> {
-    /// A waker that can outlive the poll.
-    pub fn keep(&self) -> Waker {
-        let handle = self.kept.get_or_init(|| {
-            let (address, in_the_mail) = (Arc::clone(self.address), os::AtomicBool::new(false));
-            Arc::new(WakeHandle { key: self.key, in_the_mail, address, shortcut: self.shortcut })
-        });
-        Arc::clone(handle).into()
-    }
-
-    pub fn wake(&self) {
-        if !(self.shortcut)(self.key, Signal::Wake) {
-            self.keep().wake();
-        }
-    }
-}
-
 pub(crate) struct WakeHandle {
     pub key: Key,
     /// A wake is in the mailbox, so another would add nothing.
@@ -56,6 +31,17 @@ pub(crate) struct WakeHandle {
 }
 
 impl WakeHandle {
+    pub fn new(key: Key, address: Arc<Address<Message>>, shortcut: Shortcut) -> Self {
+        WakeHandle { key, in_the_mail: os::AtomicBool::new(false), address, shortcut }
+    }
+
+    /// Wakes the function by way of the mailbox.
+    pub fn post(self: &Arc<Self>) {
+        if !self.in_the_mail.swap(true, AcqRel) {
+            self.address.post(Message::Wake(Arc::clone(self)));
+        }
+    }
+
     /// Call this before polling: it sees all that the wakers did, and lets the next wake through.
     pub fn acknowledge(&self) {
         self.in_the_mail.swap(false, AcqRel);
@@ -68,8 +54,8 @@ impl Wake for WakeHandle {
     }
 
     fn wake_by_ref(self: &Arc<Self>) {
-        if !(self.shortcut)(self.key, Signal::Wake) && !self.in_the_mail.swap(true, AcqRel) {
-            self.address.post(Message::Wake(Arc::clone(self)));
+        if !(self.shortcut)(self.key, Signal::Wake) {
+            self.post();
         }
     }
 }

@@ -28,14 +28,21 @@ struct Work {
 }
 
 /// Is anybody listening to this thread's spans?
-#[inline]
+#[inline(always)]
 pub(crate) fn is_watched() -> bool {
     #[cold]
     #[inline(never)]
     fn by_this_thread() -> bool {
         tracing::enabled!(target: "jsloop", Level::TRACE) || listeners::on_the_side() > 0
     }
-    tracing::level_enabled!(Level::TRACE) && by_this_thread()
+    may_be_watched() && by_this_thread()
+}
+
+/// The cached half of [`is_watched`]. It calls nothing, so a busy path that leaves the other half
+/// to a function of its own has no registers to save.
+#[inline(always)]
+pub(crate) fn may_be_watched() -> bool {
+    tracing::level_enabled!(Level::TRACE)
 }
 
 /// Keeps the work of describing something off the path that nobody watches.

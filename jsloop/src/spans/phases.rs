@@ -1,7 +1,7 @@
 //! The loop itself: turns, phases, drains and sleep.
 
 use super::listeners::Entered;
-use super::{Spans, if_watched, ms};
+use super::{Spans, if_watched, ms, out_of_line};
 use crate::clock::Nanos;
 use crate::error::Error;
 use crate::host::Host;
@@ -51,10 +51,10 @@ impl Spans {
     }
 
     /// A task left nothing to drain, which is worth showing.
-    #[inline]
+    #[inline(always)]
     pub fn empty_drain(&self) {
-        if let Some(_task) = self.open_task.take() {
-            self.drain();
+        if let Some(task) = self.open_task.take() {
+            out_of_line(move || drop((self.drain(), task)));
         }
     }
 

@@ -48,6 +48,8 @@ struct OpenPoll<'a> {
 }
 
 impl Polling<'_> {
+    pub const UNWATCHED: Self = Polling(None);
+
     /// The future has answered.
     #[inline]
     pub fn end(self, ready: bool) {

@@ -10,10 +10,10 @@ use super::spare::Recycled;
 /// No slot: the end of a list.
 pub(crate) const NONE: u32 = u32::MAX;
 
-const SLOTS_AT_A_TIME: usize = 16;
-
 /// While a slot is vacant, one of its own fields leads to the next vacant slot.
-pub(crate) trait Vacancy: Default {
+pub(crate) trait Vacancy {
+    fn blank() -> Self;
+
     fn vacate(&mut self, next_vacant: u32);
     fn next_vacant(&self) -> u32;
 }
@@ -35,25 +35,14 @@ impl<T: Vacancy> Arena<T> {
     #[inline(always)]
     pub fn claim(&mut self) -> (u32, &mut T) {
         self.claimed += 1;
-        if self.first_vacant == NONE {
-            self.make_slots();
-        }
         let slot = self.first_vacant;
+        // `NONE` is past the end, so one comparison does for both questions.
+        if slot as usize >= self.slots.len() {
+            return (self.slots.len() as u32, self.slots.push(T::blank));
+        }
         let value = &mut self.slots[slot as usize];
         self.first_vacant = value.next_vacant();
         (slot, value)
-    }
-
-    #[inline(never)]
-    fn make_slots(&mut self) {
-        let (start, end) = (self.slots.len(), self.slots.len() + SLOTS_AT_A_TIME);
-        assert!(end < NONE as usize, "a loop cannot hold four billion of anything");
-        self.slots.grow_to(end);
-        for (next, slot) in (start as u32 + 1..).zip(&mut self.slots[start..]) {
-            slot.vacate(next);
-        }
-        self.slots[end - 1].vacate(NONE);
-        self.first_vacant = start as u32;
     }
 
     /// Gives the slot once more, for the caller to take out whatever needs dropping.

@@ -6,11 +6,11 @@
 use super::arena::{Arena, Vacancy, fill};
 use crate::key::LoopId;
 use crate::raw::Job;
-use crate::spans::WorkId;
+use crate::spans::{UNWATCHED, WorkId};
 
 /// One promise's reactions, in the order they were attached. They form a ring, so the last also
 /// leads to the first.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct ReactionList {
     pub owner: LoopId,
     pub len: u32,
@@ -21,7 +21,6 @@ pub(crate) struct ReactionList {
 pub(crate) type Tail = (u32, u32);
 pub(crate) const EMPTY: Tail = (0, 0);
 
-#[derive(Default)]
 struct Reaction {
     /// `None` in a vacant slot, and while the loop is being dropped.
     job: Option<Job>,
@@ -30,6 +29,11 @@ struct Reaction {
 }
 
 impl Vacancy for Reaction {
+    #[inline(always)]
+    fn blank() -> Self {
+        Reaction { job: None, work: UNWATCHED, next: 0 }
+    }
+
     #[inline(always)]
     fn vacate(&mut self, next_vacant: u32) {
         self.next = next_vacant;
@@ -61,17 +65,17 @@ impl Reactions {
         slot
     }
 
-    /// Unlinks the first reaction. The caller takes its job.
+    /// Takes the first reaction of a list that is not empty.
     #[inline(always)]
-    pub fn pop(&mut self, list: &mut ReactionList) -> Option<(&mut Option<Job>, WorkId)> {
-        list.len = list.len.checked_sub(1)?;
+    pub fn pop(&mut self, list: &mut ReactionList) -> (Option<Job>, WorkId) {
+        list.len -= 1;
         let mut first = list.last;
         if list.len > 0 {
             first = self.all[list.last].next;
             self.all[list.last].next = self.all[first].next;
         }
-        let Reaction { job, work, .. } = self.all.release(first);
-        Some((job, *work))
+        let reaction = self.all.release(first);
+        (Job::take(&mut reaction.job), reaction.work)
     }
 
     /// Notes a list to be dropped, and says whether it is the only one.
@@ -84,7 +88,8 @@ impl Reactions {
     pub fn pop_abandoned(&mut self) -> Option<Option<Job>> {
         loop {
             let mut list = self.abandoned.pop()?;
-            if let Some(job) = self.pop(&mut list).map(|(job, _)| job.take()) {
+            if list.len > 0 {
+                let (job, _) = self.pop(&mut list);
                 self.abandoned.push(list);
                 return Some(job);
             }

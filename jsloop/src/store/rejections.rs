@@ -2,12 +2,12 @@
 
 use std::cell::Cell;
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use crate::error::Error;
 use crate::key::LoopId;
-use crate::raw::Shared;
 
 /// ```text
 /// Unhandled ──the drain ends──▶ Batched ──its turn──▶ Reported
@@ -33,14 +33,14 @@ pub(crate) struct Rejection {
 #[derive(Default)]
 pub(crate) struct Rejections {
     /// In order of rejection. Those handled since are weeded out later.
-    fresh: Vec<Shared<Rejection>>,
+    fresh: Vec<Rc<Rejection>>,
     pub handled_late: VecDeque<Error>,
     /// An engine's promises, under its own keys.
-    pub of_engine: FxHashMap<u64, Shared<Rejection>>,
+    pub of_engine: FxHashMap<u64, Rc<Rejection>>,
 }
 
 impl Rejections {
-    pub fn add(&mut self, rejection: Shared<Rejection>) {
+    pub fn add(&mut self, rejection: Rc<Rejection>) {
         // Weeding before growing keeps a long drain that catches its errors in constant memory.
         if self.fresh.len() == self.fresh.capacity() {
             self.weed();
@@ -50,7 +50,7 @@ impl Rejections {
     }
 
     /// Fixes the batch to report.
-    pub fn take_batch(&mut self) -> Vec<Shared<Rejection>> {
+    pub fn take_batch(&mut self) -> Vec<Rc<Rejection>> {
         self.weed();
         self.fresh.iter().for_each(|rejection| rejection.status.set(Status::Batched));
         std::mem::take(&mut self.fresh)

@@ -1,25 +1,23 @@
 //! Requests in flight: work that somebody else does, and whose callback the poll phase delivers.
 
-use super::table::Table;
+use super::table::{Blank, Table};
 use super::wheel::{Wheel, WheelKey};
 use crate::clock::Nanos;
 use crate::key::{Key, LoopId};
 use crate::raw::Job;
-use crate::spans::WorkId;
+use crate::spans::{UNWATCHED, WorkId};
 
 /// What a request is waiting for.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Awaits {
     /// Another thread to say that it is done.
     Thread,
     /// A simulated delay.
     Time(WheelKey),
     /// Only its turn.
-    #[default]
     Turn,
 }
 
-#[derive(Default)]
 struct Request {
     job: Option<Job>,
     work: WorkId,
@@ -28,6 +26,16 @@ struct Request {
     not_before: u64,
     /// Jitter: this many more poll phases pass it over, but none from this time on.
     held_back: (u32, Nanos),
+}
+
+impl Blank for Request {
+    const BLANK: Self = Request {
+        job: None,
+        work: UNWATCHED,
+        awaits: Awaits::Turn,
+        not_before: 0,
+        held_back: (0, 0),
+    };
 }
 
 pub(crate) struct Requests {

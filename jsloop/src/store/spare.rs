@@ -9,6 +9,9 @@ use std::ops::{Deref, DerefMut};
 /// Smaller arrays are left to the allocator, which keeps those itself.
 const LARGE: usize = 1024;
 
+/// So that a `u32` can number the items, even after the array has doubled.
+const MOST: usize = i32::MAX as usize;
+
 thread_local! {
     /// At most one array of each type.
     static SPARES: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
@@ -30,9 +33,22 @@ impl<T> Recycled<T> {
         self.0.resize_with(len, T::default);
     }
 
+    #[inline(always)]
+    pub fn push(&mut self, value: impl FnOnce() -> T) -> &mut T {
+        let len = self.0.len();
+        if len == self.0.capacity() {
+            self.reserve(1);
+        }
+        // Unlike `Vec::push`, this makes the value only once its place is ready.
+        self.0.extend(std::iter::once_with(value));
+        &mut self.0[len]
+    }
+
     #[cold]
+    #[inline(never)]
     fn reserve(&mut self, more: usize) {
         let needed = self.0.len() + more;
+        assert!(needed <= MOST, "a loop cannot hold two billion of anything");
         if needed > self.0.capacity().max(LARGE)
             && let Some(mut spare) = take::<T>().filter(|spare| spare.capacity() >= needed)
         {

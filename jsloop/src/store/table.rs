@@ -5,8 +5,23 @@ use std::ops::{Index, IndexMut};
 use super::arena::{Arena, NONE, Vacancy};
 use crate::key::{Key, LoopId, first_serial};
 
+/// What a slot holds before its first use. `Default` would build it on the stack, and the processor
+/// stalls on the copy from there.
+pub(crate) trait Blank {
+    const BLANK: Self;
+}
+
+impl<T> Blank for Option<T> {
+    const BLANK: Self = None;
+}
+
 /// A vacant slot has a slot's number where its serial number was. That is too small to match a key.
-impl<T: Default> Vacancy for (u64, T) {
+impl<T: Blank> Vacancy for (u64, T) {
+    #[inline(always)]
+    fn blank() -> Self {
+        const { (0, T::BLANK) }
+    }
+
     #[inline(always)]
     fn vacate(&mut self, next_vacant: u32) {
         self.0 = next_vacant.into();
@@ -23,7 +38,7 @@ pub(crate) struct Table<T: 'static> {
     last_serial: u64,
 }
 
-impl<T: Default> Table<T> {
+impl<T: Blank> Table<T> {
     pub fn new(owner: LoopId) -> Self {
         Table { slots: Arena::default(), last_serial: first_serial(owner) }
     }
@@ -51,7 +66,7 @@ impl<T: Default> Table<T> {
 
     pub fn remove(&mut self, key: Key) -> Option<T> {
         self.get_mut(key)?;
-        Some(std::mem::take(self.release(key.slot)))
+        Some(std::mem::replace(self.release(key.slot), T::BLANK))
     }
 
     #[inline(always)]

@@ -4,22 +4,24 @@
 //! callback of a timer or of I/O, so this crate says *async function* wherever both could be meant.
 
 use std::cell::{Cell, RefCell};
-use std::sync::Weak;
+use std::sync::{Arc, Weak};
 
-use super::queue::Ticket;
-use super::table::Table;
+use super::table::{Blank, Table};
 use crate::key::{Key, LoopId};
 use crate::position::Caller;
 use crate::raw::BoxedFuture;
 use crate::remote::waker::WakeHandle;
 
-#[derive(Default)]
 pub(crate) struct AsyncFunction {
     /// `None` while it is being polled.
     pub future: Option<BoxedFuture>,
     pub started_at: Option<Caller>,
     /// The `.await` on a promise where it last stopped.
     pub awaits_at: Option<Caller>,
+}
+
+impl Blank for AsyncFunction {
+    const BLANK: Self = AsyncFunction { future: None, started_at: None, awaits_at: None };
 }
 
 /// What is known of a function whose waker has been used. Most only await promises.
@@ -39,8 +41,7 @@ pub(crate) struct Tasks {
     pub held: Cell<usize>,
     /// While a function is polled with the waker that it holds: that waker's address, and its key.
     pub polled: Cell<Option<(*const (), Key)>>,
-    /// The last `await` that went straight to the microtask queue: its ticket, and whose it is.
-    pub last_queued: Cell<(Ticket, u64)>,
+    /// Where the function that is being polled has stopped, until it is put away.
     pub awaits_at: Cell<Option<Caller>>,
     /// While set, a wake is noted here for the running microtask to act on, and queues nothing.
     pub woken_now: RefCell<Option<Vec<Key>>>,
@@ -53,7 +54,6 @@ impl Tasks {
             waking: RefCell::default(),
             held: Cell::new(0),
             polled: Cell::new(None),
-            last_queued: Cell::default(),
             awaits_at: Cell::new(None),
             woken_now: RefCell::new(None),
         }
@@ -68,6 +68,14 @@ impl Tasks {
             waking.resize_with(slot + 1, Waking::default);
         }
         Some(action(&mut waking[slot]))
+    }
+
+    #[inline(always)]
+    pub fn held_waker(&self, key: Key) -> Option<Arc<WakeHandle>> {
+        if self.held.get() == 0 {
+            return None;
+        }
+        self.waking.borrow().get(key.slot as usize)?.held.as_ref()?.upgrade()
     }
 
     pub fn is_held(&self, key: Key) -> bool {

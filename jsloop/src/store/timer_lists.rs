@@ -15,15 +15,14 @@ use std::collections::hash_map;
 
 use rustc_hash::FxHashMap;
 
-use super::arena::NONE;
-use super::table::Table;
+use super::arena::{NONE, fill};
+use super::table::{Blank, Table};
 use super::wheel::{Wheel, WheelKey};
 use crate::clock::{MILLISECOND, Nanos};
 use crate::key::{Key, LoopId};
 use crate::raw::Job;
-use crate::spans::WorkId;
+use crate::spans::{UNWATCHED, WorkId};
 
-#[derive(Default)]
 pub(crate) struct TimerEntry {
     /// `None` while the callback runs.
     pub job: Option<Job>,
@@ -38,6 +37,20 @@ pub(crate) struct TimerEntry {
     list: WheelKey,
     previous: u32,
     next: u32,
+}
+
+impl Blank for TimerEntry {
+    const BLANK: Self = TimerEntry {
+        job: None,
+        work: UNWATCHED,
+        due: 0,
+        duration: 0,
+        depth: 0,
+        keeps_alive: false,
+        list: NONE,
+        previous: NONE,
+        next: NONE,
+    };
 }
 
 #[derive(Clone, Copy, Default)]
@@ -80,13 +93,24 @@ impl TimerLists {
         key
     }
 
+    #[inline(always)]
+    pub fn load(&mut self, key: Key, work: WorkId, job: Job) {
+        let timer = &mut self.timers[key.slot];
+        fill(&mut timer.job, job);
+        timer.work = work;
+    }
+
+    /// Starts a timer again, unless it has ended.
+    pub fn rejoin_list(&mut self, key: Key, start: Nanos) {
+        let Some(&mut TimerEntry { duration, .. }) = self.timers.get_mut(key) else { return };
+        self.unlink(key.slot);
+        self.join_list(key.slot, duration, start);
+    }
+
     /// Starts a timer from `start`, at the back of its duration's list.
     #[inline(always)]
-    pub fn join_list(&mut self, key: Key, start: Nanos) {
-        let Some(timer) = self.timers.get_mut(key) else { return };
-        let duration = timer.duration;
+    pub fn join_list(&mut self, slot: u32, duration: u32, start: Nanos) {
         let due = start.saturating_add(Nanos::from(duration) * MILLISECOND);
-        self.unlink(key.slot);
         let list = match self.by_duration.entry(duration) {
             hash_map::Entry::Occupied(list) => *list.get(),
             hash_map::Entry::Vacant(room) => {
@@ -94,7 +118,7 @@ impl TimerLists {
                 *room.insert(self.wheel.insert(due, list))
             }
         };
-        self.link(key.slot, list, due);
+        self.link(slot, list, due);
     }
 
     /// Starts a timer in a list of its own.
@@ -159,7 +183,7 @@ impl TimerLists {
     /// Hands over a timer's callback, unless the timer was cleared.
     #[inline(always)]
     pub fn begin_callback(&mut self, key: Key) -> Option<Job> {
-        let job = self.timers.get_mut(key)?.job.take();
+        let job = Job::take(&mut self.timers.get_mut(key)?.job);
         self.unlink(key.slot);
         job
     }
@@ -208,7 +232,7 @@ impl TimerLists {
         self.unlink(key.slot);
         let timer = self.timers.release(key.slot);
         self.keeping_alive -= usize::from(timer.keeps_alive);
-        timer.job.take()
+        Job::take(&mut timer.job)
     }
 
     fn drop_list(&mut self, list: WheelKey) {

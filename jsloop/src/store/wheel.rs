@@ -54,6 +54,11 @@ struct Entry<T> {
 }
 
 impl<T: Default> Vacancy for Entry<T> {
+    #[inline]
+    fn blank() -> Self {
+        Entry::default()
+    }
+
     /// No live entry has sequence number 0, so `reached` will skip this one.
     #[inline]
     fn vacate(&mut self, next_vacant: u32) {

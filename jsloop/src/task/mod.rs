@@ -2,5 +2,6 @@
 //!
 //! It knows nothing of promises. `spawn.rs` and `promise/awaiting.rs` join the two.
 
+pub(crate) mod loan;
 pub(crate) mod polling;
 pub(crate) mod waking;

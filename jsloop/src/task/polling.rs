@@ -10,60 +10,59 @@
 //! This file has the first two, and `waking.rs` the others.
 
 use std::panic::Location;
-use std::task::{Context, Poll, Waker};
+use std::pin::Pin;
+use std::task::{Context, Poll};
 
+use super::loan::{Identity, Loan};
 use crate::error::Error;
 use crate::key::Key;
 use crate::position::Caller;
 use crate::raw::{BoxedFuture, lend};
-use crate::spans::{Kind, Polling, is_watched};
+use crate::spans::{Polling, is_watched, may_be_watched};
 use crate::state::{Core, with_current};
 use crate::store::arena::fill;
-use crate::store::queue::Ticket;
 
 impl Core {
-    /// Enters a function that is about to have its first poll.
+    /// Runs a function that has just been called, up to its first suspension.
     #[inline(always)]
-    pub(crate) fn add_function(&self, name: &'static str, at: Caller) -> Key {
-        let mut table = self.tasks.table.borrow_mut();
-        let (key, function) = table.claim();
-        function.started_at = Some(at);
-        drop(table);
-        self.spans.spawn(key.serial as u32, name, at);
-        key
-    }
-
-    /// Runs a function up to its next suspension, with a lent waker.
-    #[inline(always)]
-    pub(crate) fn poll<R>(
+    pub(crate) fn first_poll<R>(
         &self,
-        key: Key,
+        name: &'static str,
+        at: Caller,
         poll: impl FnOnce(&mut Context<'_>) -> Poll<R>,
-    ) -> Poll<R> {
-        let mut loan = self.loan(key);
+    ) -> (Poll<R>, Identity) {
+        let (identity, span) = if is_watched() {
+            let key = self.add_function(at);
+            self.spans.spawn(key.serial as u32, name, at);
+            (Identity::Known(key), self.poll_span(key))
+        } else {
+            (Identity::CalledAt(at), Polling::UNWATCHED)
+        };
+        let loan = Loan::new(self, identity, false);
         let answer = lend(
             &loan,
             #[inline(always)]
-            |waker| self.poll_with(key, waker, poll),
+            |waker| poll(&mut Context::from_waker(waker)),
         );
-        self.end_loan(&mut loan);
-        answer
+        span.end(answer.is_ready());
+        (answer, loan.end())
     }
 
+    /// Enters the function in the table, unless it is there already.
     #[inline(always)]
-    pub(super) fn poll_with<R>(
-        &self,
-        key: Key,
-        waker: &Waker,
-        poll: impl FnOnce(&mut Context<'_>) -> Poll<R>,
-    ) -> Poll<R> {
-        self.tasks.awaits_at.set(None);
-        let span = is_watched().then(|| self.poll_span(key));
-        let answer = poll(&mut Context::from_waker(waker));
-        if let Some(span) = span {
-            span.end(answer.is_ready());
+    pub(crate) fn key_of(&self, identity: Identity) -> Key {
+        match identity {
+            Identity::Known(key) => key,
+            Identity::CalledAt(at) => self.add_function(at),
         }
-        answer
+    }
+
+    #[inline(never)]
+    pub(crate) fn add_function(&self, at: Caller) -> Key {
+        let mut table = self.tasks.table.borrow_mut();
+        let (key, function) = table.claim();
+        function.started_at = Some(at);
+        key
     }
 
     #[cold]
@@ -78,58 +77,79 @@ impl Core {
         fill(&mut function.future, future);
     }
 
-    /// A function that has finished meanwhile is left in peace.
-    #[inline(never)]
-    pub(crate) fn resume(&self, key: Key) {
-        self.resume_while(key, || false);
+    /// Polls a function, unless it has finished meanwhile. If that is all that a microtask does, it
+    /// `may_go_on` into the next.
+    #[inline(always)]
+    pub(crate) fn resume(&self, key: Key, may_go_on: bool) {
+        if may_be_watched() || self.tasks.held.get() > 0 {
+            return self.resume_in_full(key, may_go_on);
+        }
+        self.with_future(
+            key,
+            #[inline(always)]
+            |future| self.poll_on_loan(key, may_go_on, future),
+        );
     }
 
+    #[inline(never)]
+    fn resume_in_full(&self, key: Key, may_go_on: bool) {
+        self.with_future(key, |future| {
+            let span = if is_watched() { self.poll_span(key) } else { Polling::UNWATCHED };
+            let answer = match self.tasks.held_waker(key) {
+                Some(own) => self.poll_with_own_waker(own, future),
+                None => self.poll_on_loan(key, may_go_on, future),
+            };
+            span.end(answer.is_ready());
+            answer
+        });
+    }
+
+    /// The future is out of the table while it is polled, since it may call other functions.
     #[inline(always)]
-    fn resume_while(&self, key: Key, again: impl Fn() -> bool) {
+    fn with_future(
+        &self,
+        key: Key,
+        poll: impl FnOnce(Pin<&mut dyn Future<Output = ()>>) -> Poll<()>,
+    ) {
         let future =
             self.tasks.table.borrow_mut().get_mut(key).and_then(|function| function.future.take());
         let Some(mut future) = future else { return };
-        let answer = loop {
-            let answer = match self.tasks.held.get() {
-                0 => self.poll(key, |context| future.as_mut().poll(context)),
-                _ => self.poll_with_own_waker(key, future.as_mut()),
-            };
-            if answer.is_ready() || !again() {
-                break answer;
-            }
-        };
-        match answer {
+        match poll(future.as_mut()) {
             Poll::Ready(()) => self.remove_function(key),
             Poll::Pending => self.suspend(key, future),
         }
     }
 
-    /// Queues the microtask of an `await` on something that has settled, and gives its ticket.
     #[inline(always)]
-    pub(crate) fn queue_resumption(&self, key: Key, at: Caller) -> Ticket {
-        let ticket = self.microtasks.next_ticket();
-        self.tasks.last_queued.set((ticket, key.serial));
-        self.push_microtask(Kind::Await, at, resumption(key));
-        ticket
-    }
-
-    /// Often a function's next `await` is also the next microtask. Taking that off the queue here
-    /// changes no order, and saves putting the future away only to fetch it again.
-    #[inline(always)]
-    fn take_own_resumption(&self, key: Key) -> bool {
-        let (ticket, serial) = self.tasks.last_queued.get();
-        let is_next = serial == key.serial && self.microtasks.is_next(ticket);
-        // A watched job has a span to open, so it must really run. Any other holds only the key.
-        is_next
-            && !is_watched()
-            && self.watchdog.count_job()
-            && self.microtasks.pop().map(std::mem::forget).is_some()
+    fn poll_on_loan(
+        &self,
+        key: Key,
+        may_go_on: bool,
+        mut future: Pin<&mut dyn Future<Output = ()>>,
+    ) -> Poll<()> {
+        let loan = Loan::new(self, Identity::Known(key), may_go_on);
+        let answer = lend(
+            &loan,
+            #[inline(always)]
+            |waker| {
+                let context = &mut Context::from_waker(waker);
+                loop {
+                    let answer = future.as_mut().poll(context);
+                    if !loan.go_on() || answer.is_ready() {
+                        break answer;
+                    }
+                }
+            },
+        );
+        loan.end();
+        answer
     }
 
     /// For a function whose future is not in the table.
     #[inline(always)]
     pub(crate) fn remove_function(&self, key: Key) {
         self.tasks.table.borrow_mut().release(key.slot);
+        self.tasks.awaits_at.set(None);
         self.forget_waking(key);
     }
 
@@ -153,7 +173,10 @@ impl Core {
 #[inline(always)]
 pub(crate) fn resumption(key: Key) -> impl FnOnce() -> Result<(), Error> {
     move || {
-        with_current(|core| core.resume_while(key, || core.take_own_resumption(key)));
+        with_current(
+            #[inline(always)]
+            |core| core.resume(key, true),
+        );
         Ok(())
     }
 }

@@ -1,13 +1,15 @@
 //! What a wake does, and how the loop knows whether one can still come.
 
 use std::pin::Pin;
-use std::sync::{Arc, OnceLock};
-use std::task::{Poll, Waker};
+use std::sync::Arc;
+use std::task::{Context, Poll, Waker};
 
+use super::loan::{Identity, Loan};
 use crate::error::Error;
 use crate::key::{Key, owner_of};
 use crate::raw::loan_of;
-use crate::remote::waker::{Loan, Signal, WakeHandle};
+use crate::remote::stray::Stray;
+use crate::remote::waker::{Signal, WakeHandle};
 use crate::spans::Kind;
 use crate::state::{Core, current, try_with_current, with_current};
 use crate::store::tasks::Waking;
@@ -27,65 +29,51 @@ impl Core {
         self.push_microtask(Kind::Wake, self.started_at(key), move || {
             with_current(|core| {
                 core.tasks.with_waking(key, |waking| waking.is_woken = false);
-                core.resume(key);
+                core.resume(key, true);
             });
             Ok(())
         });
     }
 
-    #[inline(always)]
-    pub(super) fn loan(&self, key: Key) -> Loan<'_> {
-        Loan { key, address: &self.mailbox.address, shortcut, kept: OnceLock::new() }
+    /// The function's real waker, which keeps the loop alive until its last clone is dropped.
+    fn hold_waker(&self, key: Key) -> Arc<WakeHandle> {
+        self.tasks.held_waker(key).unwrap_or_else(|| {
+            let handle =
+                Arc::new(WakeHandle::new(key, Arc::clone(&self.mailbox.address), shortcut));
+            let hold = |waking: &mut Waking| waking.held.replace(Arc::downgrade(&handle)).is_none();
+            if self.tasks.with_waking(key, hold) == Some(true) {
+                self.tasks.held.update(|held| held + 1);
+            }
+            handle
+        })
     }
 
-    #[inline(always)]
-    pub(super) fn end_loan(&self, loan: &mut Loan<'_>) {
-        if loan.kept.get().is_some() {
-            self.leave_waker(&mut loan.kept);
-        }
-    }
-
-    /// Leaves the waker to those who hold clones. Dropping the last one releases it.
-    #[inline(never)]
-    fn leave_waker(&self, kept: &mut OnceLock<Arc<WakeHandle>>) {
-        let Some(handle) = kept.take() else { return };
-        let hold = |waking: &mut Waking| waking.held.replace(Arc::downgrade(&handle)).is_none();
-        if self.tasks.with_waking(handle.key, hold) == Some(true) {
-            self.tasks.held.update(|held| held + 1);
-        }
+    #[cold]
+    pub(super) fn adopt_stray(&self, identity: Identity, stray: Arc<Stray>) -> Key {
+        let key = self.key_of(identity);
+        stray.connect(self.hold_waker(key));
+        key
     }
 
     /// A function whose waker somebody holds gets that one again, so that `will_wake` is true.
     #[inline(never)]
     pub(super) fn poll_with_own_waker(
         &self,
-        key: Key,
+        own: Arc<WakeHandle>,
         future: Pin<&mut dyn Future<Output = ()>>,
     ) -> Poll<()> {
-        let own = self
-            .tasks
-            .waking
-            .borrow()
-            .get(key.slot as usize)
-            .and_then(|waking| waking.held.as_ref()?.upgrade());
-        let Some(own) = own.map(Waker::from) else {
-            return self.poll(key, |context| future.poll(context));
-        };
+        let (key, own) = (own.key, Waker::from(own));
         let outer = self.tasks.polled.replace(Some((own.data(), key)));
-        let answer = self.poll_with(key, &own, |context| future.poll(context));
+        let answer = future.poll(&mut Context::from_waker(&own));
         self.tasks.polled.set(outer);
         answer
     }
 
     /// The function that is being polled, if this is the very waker that it was given.
-    #[inline(always)]
     pub(crate) fn owner_of_waker(&self, waker: &Waker) -> Option<Key> {
-        match loan_of(waker) {
-            Some(loan) => Some(loan.key),
-            None => {
-                self.tasks.polled.get().filter(|(own, _)| *own == waker.data()).map(|(_, key)| key)
-            }
-        }
+        loan_of(waker, self).map(Loan::key).or_else(|| {
+            self.tasks.polled.get().filter(|(own, _)| *own == waker.data()).map(|(_, key)| key)
+        })
     }
 
     /// The news may be stale: the function can have handed out a new waker since.
@@ -109,6 +97,18 @@ impl Core {
     }
 }
 
+impl Loan<'_> {
+    /// A waker that can outlive the poll.
+    pub fn keep(&self) -> Waker {
+        self.stop_going_on();
+        self.core.hold_waker(self.key()).into()
+    }
+
+    pub fn wake(&self) {
+        self.core.wake(self.key());
+    }
+}
+
 /// A combinator such as `FuturesUnordered` puts its own waker between a promise and the async
 /// function. Waking it would cost a second microtask, so whoever it wakes is polled in this one.
 pub(crate) fn resumption_through(waker: Waker) -> impl FnOnce() -> Result<(), Error> {
@@ -116,7 +116,7 @@ pub(crate) fn resumption_through(waker: Waker) -> impl FnOnce() -> Result<(), Er
         let core = current();
         core.tasks.woken_now.replace(Some(Vec::new()));
         waker.wake();
-        core.tasks.woken_now.take().into_iter().flatten().for_each(|key| core.resume(key));
+        core.tasks.woken_now.take().into_iter().flatten().for_each(|key| core.resume(key, false));
         Ok(())
     }
 }

@@ -17,10 +17,9 @@ use crate::host::Turn;
 use crate::key::{Key, owner_of};
 use crate::position::Caller;
 use crate::promise::outcome::values;
-use crate::raw::Job;
-use crate::spans::Kind;
+use crate::raw::{Callback, Job};
+use crate::spans::{Kind, UNWATCHED, may_be_watched};
 use crate::state::{Core, current, with_current, with_owner};
-use crate::store::arena::fill;
 
 /// `setTimeout`: runs `callback` once, no sooner than `ms` from now.
 ///
@@ -45,9 +44,12 @@ pub fn set_timeout<R: Completion>(
     callback: impl FnOnce() -> R + 'static,
     ms: impl Millis,
 ) -> Timer {
-    let job = Job::new(move || callback().into_result());
-    let at = Location::caller();
-    with_current(|core| core.set_timeout(at, ms.millis(), job))
+    let (at, ms) = (Location::caller(), ms.millis());
+    with_current(|core| {
+        let key = core.add_timer(at, ms);
+        core.load_timer(key, Kind::Timeout, at, move || callback().into_result());
+        Timer(key)
+    })
 }
 
 /// `setInterval`: runs `callback` every `ms` until it is cleared. Missed runs are not made up.
@@ -60,9 +62,8 @@ pub fn set_interval<R: Completion>(
     ms: impl Millis,
 ) -> Timer {
     let (core, at) = (current(), Location::caller());
-    let key = core.add_timer(ms.millis());
-    core.start_timer(key, at);
-    core.load_timer(key, Kind::Interval, at, repeat(key, at, move || callback().into_result()));
+    let key = core.add_timer(at, ms.millis());
+    core.load_interval(key, at, move || callback().into_result());
     Timer(key)
 }
 
@@ -70,8 +71,8 @@ pub fn set_interval<R: Completion>(
 #[inline]
 pub fn clear_timeout(timer: Timer) {
     timer.with_core(|core| {
-        let job = core.timers.borrow_mut().clear(timer.0);
         core.forget_queued_timer(timer.0);
+        let job = core.timers.borrow_mut().clear(timer.0);
         drop(job);
     });
 }
@@ -95,7 +96,8 @@ impl Timer {
     pub fn refresh(self) -> Timer {
         let at = Location::caller();
         self.on_node("refresh", |core| {
-            core.start_timer(self.0, at);
+            let now = core.timer_start(at);
+            core.timers.borrow_mut().rejoin_list(self.0, now);
             core.announce_timer(self.0);
         })
     }
@@ -120,17 +122,17 @@ impl Timer {
 
     /// Whether it is still set and keeps the loop alive.
     pub fn has_ref(self) -> bool {
-        self.with_core(|core| core.timers.borrow_mut().keeps_alive(self.0)) == Some(true)
+        self.with_core(|core| core.timers.borrow_mut().keeps_alive(self.0))
     }
 
     #[inline]
-    fn with_core<R>(self, action: impl FnOnce(&Core) -> R) -> Option<R> {
+    fn with_core<R: Default>(self, action: impl FnOnce(&Core) -> R) -> R {
         with_owner(owner_of(self.0.serial), action)
     }
 
     #[track_caller]
     fn on_node(self, method: &str, action: impl FnOnce(&Core)) -> Timer {
-        let is_in_a_browser = self.with_core(|core| !core.host.has_process()) == Some(true);
+        let is_in_a_browser = self.with_core(|core| !core.host.has_process());
         assert!(
             !is_in_a_browser,
             "a browser's timers have no `{method}`: clear or set the timer instead, or use the Node host"
@@ -140,69 +142,76 @@ impl Timer {
     }
 }
 
-/// One run of an interval, which leaves the next run in its place, even after a throw.
-fn repeat(key: Key, at: Caller, mut callback: impl FnMut() -> Result<(), Error> + 'static) -> Job {
-    Job::new(move || {
-        let core = current();
-        let start = core.time.timer_now();
-        if core.host.turn() == Turn::OneTask {
-            core.keep_the_beat(key, start);
-        }
-        let result = callback();
-        if core.host.turn() == Turn::Phases {
-            // It counts from before the callback, yet queues behind timers that the callback set.
-            core.timers.borrow_mut().join_list(key, start);
-        }
-        if core.timers.borrow_mut().timers.get_mut(key).is_some() {
-            core.load_timer(key, Kind::Interval, at, repeat(key, at, callback));
-        }
-        result
-    })
-}
-
 impl Core {
-    fn set_timeout(&self, at: Caller, ms: f64, job: Job) -> Timer {
-        let key = self.add_timer(ms);
-        self.start_timer(key, at);
-        self.load_timer(key, Kind::Timeout, at, job);
-        Timer(key)
-    }
-
-    #[inline]
-    fn add_timer(&self, ms: f64) -> Key {
-        let depth = self.timer_depth.get();
+    /// Starts a timer that has no callback yet.
+    fn add_timer(&self, at: Caller, ms: f64) -> Key {
         self.spans.asked(ms);
-        self.timers.borrow_mut().add(self.host.delay(ms, depth), depth.saturating_add(1))
-    }
-
-    #[inline]
-    fn start_timer(&self, key: Key, at: Caller) {
-        // The clock is read afresh: a delay counts from the call, not from the start of the turn.
-        let now = self.time.timer_now_at(|| Moment::SetTimer(self.spans.position(at)));
+        let now = self.timer_start(at);
+        let depth = self.timer_depth.get();
+        let duration = self.host.delay(ms, depth);
+        let mut lists = self.timers.borrow_mut();
+        let key = lists.add(duration, depth.saturating_add(1));
         match self.host.turn() {
-            Turn::Phases => self.timers.borrow_mut().join_list(key, now),
+            Turn::Phases => lists.join_list(key.slot, duration, now),
             Turn::OneTask => {
-                let duration = self.timers.borrow().timers[key.slot].duration;
-                self.start_browser_timer(
-                    key,
-                    now.saturating_add(Nanos::from(duration) * MILLISECOND),
-                );
+                drop(lists);
+                let due = now.saturating_add(Nanos::from(duration) * MILLISECOND);
+                self.start_browser_timer(key, due);
             }
         }
+        key
+    }
+
+    /// The clock is read afresh: a delay counts from the call, not from the start of the turn.
+    #[inline(always)]
+    fn timer_start(&self, at: Caller) -> Nanos {
+        self.time.timer_now_at(move || Moment::SetTimer(self.spans.position(at)))
     }
 
     /// Gives a timer the job that it will run next.
-    #[inline]
-    fn load_timer(&self, key: Key, kind: Kind, at: Caller, job: Job) {
+    #[inline(always)]
+    fn load_timer(&self, key: Key, kind: Kind, at: Caller, callback: impl Callback) {
         self.watchdog.last_timer.set(Some(at));
+        if may_be_watched() {
+            self.load_watched_timer(key, kind, at, Job::new(callback));
+        } else {
+            self.timers.borrow_mut().load(key, UNWATCHED, Job::new(callback));
+        }
+    }
+
+    #[cold]
+    fn load_watched_timer(&self, key: Key, kind: Kind, at: Caller, job: Job) {
         let (job, work) = self.spans.track(kind, at, job);
-        let timer = &mut self.timers.borrow_mut().timers[key.slot];
-        fill(&mut timer.job, job);
-        timer.work = work;
-        self.spans.enqueue(work, Some((timer.duration, timer.due)));
-        if timer.duration == 0 {
+        self.timers.borrow_mut().load(key, work, job);
+        self.announce_timer(key);
+        if self.timers.borrow().timers[key.slot].duration == 0 {
             self.spans.due(work);
         }
+    }
+
+    /// Loads one run of an interval, which leaves the next run in its place, even after a throw.
+    fn load_interval(
+        &self,
+        key: Key,
+        at: Caller,
+        mut callback: impl FnMut() -> Result<(), Error> + 'static,
+    ) {
+        self.load_timer(key, Kind::Interval, at, move || {
+            let core = current();
+            let start = core.time.timer_now();
+            if core.host.turn() == Turn::OneTask {
+                core.keep_the_beat(key, start);
+            }
+            let result = callback();
+            if core.host.turn() == Turn::Phases {
+                // It counts from before the callback, yet queues behind timers that the callback set.
+                core.timers.borrow_mut().rejoin_list(key, start);
+            }
+            if core.timers.borrow_mut().timers.get_mut(key).is_some() {
+                core.load_interval(key, at, callback);
+            }
+            result
+        });
     }
 
     fn announce_timer(&self, key: Key) {
@@ -220,7 +229,7 @@ impl Core {
     }
 
     /// Runs a timer's callback, unless it has been cleared since it was picked.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fire(&self, key: Key) -> Result<(), Error> {
         let Some(job) = self.timers.borrow_mut().begin_callback(key) else { return Ok(()) };
         let result = job.run();

@@ -1,0 +1,116 @@
+//! The values of one [channel](crate::channel), on their way to the loop.
+//!
+//! Senders add to a shared queue, and the loop takes all of it at once, by exchanging it for an
+//! empty one. So two threads contend once per batch, where a lock-free queue has them contend once
+//! per value. The mailbox hears only that there is something to take, and hears it once.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, PoisonError};
+
+use super::Message;
+use super::mailbox::Address;
+use crate::key::Key;
+use crate::os;
+use crate::store::ports::PortState;
+
+struct Line<T> {
+    values: VecDeque<T>,
+    /// The loop has been told to look, and has not yet taken everything.
+    has_rung: bool,
+    has_sender: bool,
+    has_receiver: bool,
+}
+
+/// No user's code runs under the lock, so it is never poisoned.
+fn lock<T>(line: &os::Mutex<Line<T>>) -> os::MutexGuard<'_, Line<T>> {
+    line.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(crate) struct SendingEnd<T> {
+    line: Arc<os::Mutex<Line<T>>>,
+    port: Key,
+    address: Arc<Address<Message>>,
+}
+
+pub(crate) struct ReceivingEnd<T> {
+    line: Arc<os::Mutex<Line<T>>>,
+    /// Taken, but beyond what one poll phase may deliver.
+    taken: VecDeque<T>,
+}
+
+/// `open_port` gives the loop its end, and says under which key.
+pub(crate) fn connect<T>(
+    address: Arc<Address<Message>>,
+    open_port: impl FnOnce(ReceivingEnd<T>) -> Key,
+) -> SendingEnd<T> {
+    let line =
+        Line { values: VecDeque::new(), has_rung: false, has_sender: true, has_receiver: true };
+    let line = Arc::new(os::Mutex::new(line));
+    let port = open_port(ReceivingEnd { line: Arc::clone(&line), taken: VecDeque::new() });
+    SendingEnd { line, port, address }
+}
+
+impl<T> SendingEnd<T> {
+    /// Gives the value back if the loop has gone.
+    #[inline]
+    pub fn send(&self, value: T) -> Result<(), T> {
+        let mut line = lock(&self.line);
+        if !line.has_receiver {
+            return Err(value);
+        }
+        line.values.push_back(value);
+        self.ring(line);
+        Ok(())
+    }
+
+    #[inline]
+    fn ring(&self, mut line: os::MutexGuard<'_, Line<T>>) {
+        if !std::mem::replace(&mut line.has_rung, true) {
+            drop(line);
+            self.address.post(Message::Ring(self.port));
+        }
+    }
+}
+
+impl<T> Drop for SendingEnd<T> {
+    fn drop(&mut self) {
+        let mut line = lock(&self.line);
+        line.has_sender = false;
+        self.ring(line);
+    }
+}
+
+impl<T> ReceivingEnd<T> {
+    /// Hands over the oldest values, at most `most` of them.
+    pub fn receive(&mut self, mut most: usize, mut deliver: impl FnMut(T)) -> PortState {
+        if self.taken.len() > most {
+            self.taken.drain(..most).for_each(deliver);
+            return PortState::MayHaveMore;
+        }
+        most -= self.taken.len();
+        self.taken.drain(..).for_each(&mut deliver);
+
+        let mut line = lock(&self.line);
+        std::mem::swap(&mut line.values, &mut self.taken);
+        line.has_rung = self.taken.len() > most;
+        let state = match (line.has_rung, line.has_sender) {
+            (true, _) => PortState::MayHaveMore,
+            (false, true) => PortState::Empty,
+            (false, false) => PortState::Closed,
+        };
+        drop(line);
+        self.taken.drain(..most.min(self.taken.len())).for_each(deliver);
+        state
+    }
+}
+
+impl<T> Drop for ReceivingEnd<T> {
+    fn drop(&mut self) {
+        let mut line = lock(&self.line);
+        line.has_receiver = false;
+        let unread = std::mem::take(&mut line.values);
+        // A value's destructor may send.
+        drop(line);
+        drop(unread);
+    }
+}

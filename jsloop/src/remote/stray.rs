@@ -1,0 +1,58 @@
+//! A lent waker that is used from another thread, in the middle of the poll. Safe to skip.
+//!
+//! Only a scoped thread can do that. It cannot ask the loop for the function's real waker, so it
+//! gets a stand-in, which the loop connects to the real one when the poll is over.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::{Wake, Waker};
+
+use super::waker::WakeHandle;
+
+/// Where one poll keeps its stand-in, if it needs one.
+#[derive(Default)]
+pub(crate) struct Strays(Mutex<Option<Arc<Stray>>>);
+
+#[derive(Default)]
+pub(crate) struct Stray(Mutex<Connection>);
+
+#[derive(Default)]
+struct Connection {
+    handle: Option<Arc<WakeHandle>>,
+    was_woken: bool,
+}
+
+impl Strays {
+    pub fn waker(&self) -> Waker {
+        Arc::clone(lock(&self.0).get_or_insert_default()).into()
+    }
+
+    #[inline(always)]
+    pub fn into_inner(self) -> Option<Arc<Stray>> {
+        self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Stray {
+    /// A wake that came too early is passed on now, as the wake from outside that it was.
+    pub fn connect(&self, handle: Arc<WakeHandle>) {
+        let mut connection = lock(&self.0);
+        if connection.was_woken {
+            handle.post();
+        }
+        connection.handle = Some(handle);
+    }
+}
+
+impl Wake for Stray {
+    fn wake(self: Arc<Self>) {
+        let mut connection = lock(&self.0);
+        connection.was_woken = true;
+        let handle = connection.handle.clone();
+        drop(connection);
+        handle.inspect(|handle| handle.wake_by_ref());
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
