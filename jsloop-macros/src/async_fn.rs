@@ -44,8 +44,11 @@ pub fn expand(options: TokenStream, function: ItemFn) -> TokenStream {
         }
     };
     let call = quote_spanned!(sig.ident.span()=> #spawn(#body));
+    // What is left of the function is one call, which a caller should not pay for twice.
+    let inline =
+        attrs.iter().all(|attr| !attr.path().is_ident("inline")).then(|| quote!(#[inline]));
     // Returning a promise from an async function is how it adopts one.
-    quote! { #(#attrs)* #[allow(clippy::async_yields_async)] #vis #sig { #call } }
+    quote! { #(#attrs)* #inline #[allow(clippy::async_yields_async)] #vis #sig { #call } }
 }
 
 /// A generic argument outlives its caller like any other. Saying so here spares the user the bound.

@@ -105,10 +105,9 @@ impl EventLoop {
             let mut key = None;
             let flow = BORROWED.set(&mut poll, || {
                 core.run_script(at.into(), || {
-                    let key = *key.insert(core.add_function(at));
-                    core.spans.spawn(key.serial as u32, std::any::type_name::<F>(), at);
-                    core.suspend(key, Pinned::new(stand_in).erase());
-                    core.resume(key, false);
+                    let future = Pinned::new(stand_in).erase();
+                    let entered = core.enter_function(std::any::type_name::<F>(), at, future);
+                    core.resume(*key.insert(entered), false);
                     Ok(())
                 })?;
                 core.run_while_alive()

@@ -8,7 +8,6 @@ use std::time::Duration;
 use futures_core::FusedFuture;
 
 use crate::clock::{Millis, nanos};
-use crate::key::Key;
 use crate::position::Caller;
 use crate::promise::Promise;
 use crate::promise::awaiting::{Await, Awaited};
@@ -63,8 +62,8 @@ impl Awaited for Nothing {
     }
 
     #[inline(always)]
-    fn subscribe_function(&self, loan: &Loan<'_>, key: Key, at: Caller) -> u64 {
-        loan.queue_resumption(key, at)
+    fn subscribe_function(&self, loan: &Loan<'_>, at: Caller) -> u64 {
+        loan.queue_resumption(at)
     }
 }
 

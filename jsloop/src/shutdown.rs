@@ -29,7 +29,7 @@ impl Core {
             + requests.iter().filter_map(|&key| self.requests.borrow_mut().remove(key)).count()
             + ports.iter().filter_map(|&key| self.ports.borrow_mut().open.remove(key)).count()
             + from_fn(|| self.ticks.pop()).count()
-            + from_fn(|| self.microtasks.pop_regardless()).count()
+            + from_fn(|| self.microtasks.pop()).count()
             + from_fn(|| self.ready.borrow_mut().pop_front()).count();
         for batches in [&self.immediates, &self.frames] {
             batches.borrow_mut().start_batch();

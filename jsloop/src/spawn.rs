@@ -14,10 +14,10 @@ use pin_project_lite::pin_project;
 use crate::position::Caller;
 use crate::promise::outcome::Outcome;
 use crate::promise::{Promise, Settler};
-use crate::raw::Pinned;
+use crate::raw::{Pinned, lend};
 use crate::state::{try_current, with_current};
 use crate::store::arena::fill;
-use crate::task::loan::Identity;
+use crate::task::loan::Loan;
 
 /// Calls an async function: runs `future` up to its first suspension, and returns its promise.
 ///
@@ -59,22 +59,28 @@ where
     with_current(
         #[inline(always)]
         |core| {
+            let serial = core.tasks.next_serial();
+            let span = core.spans.call(serial as u32, name, at);
             let mut body = Pinned::new(Body { future, settler: None });
-            match core.first_poll(name, at, |context| body.as_mut().project().future.poll(context))
-            {
-                (Poll::Ready(outcome), identity) => {
-                    if let Identity::Known(key) = identity {
-                        core.remove_function(key);
-                    }
-                    Promise::from_resolution(outcome.into_resolution(), at)
-                }
-                (Poll::Pending, identity) => {
+            let outcome = {
+                let mut loan = Loan::for_call(core, serial, at);
+                let answer = lend(
+                    &loan,
+                    #[inline(always)]
+                    |context| body.as_mut().project().future.poll(context),
+                );
+                let Poll::Ready(outcome) = answer else {
                     let (promise, settler) = Promise::pending();
                     fill(body.as_mut().project().settler, settler);
-                    core.suspend(core.key_of(identity), body.erase());
-                    promise
-                }
-            }
+                    loan.put_away(body.erase());
+                    span.end(false);
+                    return promise;
+                };
+                loan.finish();
+                outcome
+            };
+            span.end(true);
+            Promise::from_resolution(outcome.into_resolution(), at)
         },
     )
 }

@@ -88,11 +88,10 @@ impl Watchdog {
     /// Counts a job that the drain will not see, unless it would end a batch: the clock must be
     /// read then.
     #[inline(always)]
-    pub fn count_job_early(&self, at: Caller) -> bool {
+    pub fn count_job_early(&self) -> bool {
         let left = self.left_in_batch.get();
         if left > 1 {
             self.left_in_batch.set(left - 1);
-            self.last_caller.set(Some(at));
         }
         left > 1
     }

@@ -13,7 +13,6 @@ use futures_core::FusedFuture;
 use super::Promise;
 use super::cell::PromiseCell;
 use crate::error::Error;
-use crate::key::Key;
 use crate::position::Caller;
 use crate::raw::{Callback, loan_of};
 use crate::spans::Kind;
@@ -32,7 +31,7 @@ pub(crate) trait Awaited {
     fn subscribe(&self, core: &Core, kind: Kind, at: Caller, resume: impl Callback) -> u64;
 
     /// The same, to resume the async function that is being polled.
-    fn subscribe_function(&self, loan: &Loan<'_>, key: Key, at: Caller) -> u64;
+    fn subscribe_function(&self, loan: &Loan<'_>, at: Caller) -> u64;
 }
 
 /// One `await` in progress.
@@ -69,25 +68,23 @@ impl Await {
         waker: &Waker,
     ) -> Poll<()> {
         let is_called = |first: Ticket| core.microtasks.has_called(first.wrapping_add(self.place));
-        if self.waiter != NOBODY && awaited.first_ticket().is_some_and(is_called) {
+        if self.waiter == NOBODY {
+            if let Some(loan) = loan_of(waker, core) {
+                *self = Await { place: awaited.subscribe_function(loan, at), waiter: loan.serial };
+                return Poll::Pending;
+            }
+        } else if awaited.first_ticket().is_some_and(is_called) {
             *self = Await::OVER;
             return Poll::Ready(());
         }
-        core.tasks.awaits_at.set(Some(at));
-        match loan_of(waker, core) {
-            Some(loan) if self.waiter == NOBODY => {
-                let key = loan.key();
-                *self =
-                    Await { place: awaited.subscribe_function(loan, key, at), waiter: key.serial };
-            }
-            _ => self.wait(core, awaited, at, waker),
-        }
+        self.wait(core, awaited, at, waker);
         Poll::Pending
     }
 
     /// Polled early by the same waiter, it keeps its ticket. A new waiter needs its own.
     #[inline(never)]
     fn wait(&mut self, core: &Core, awaited: &impl Awaited, at: Caller, waker: &Waker) {
+        core.tasks.awaits_at.set(Some(at));
         let function = core.owner_of_waker(waker);
         let waiter = function.map_or(waker.data().addr() as u64 | FOREIGN, |key| key.serial);
         if waiter != self.waiter {

@@ -172,18 +172,20 @@ impl<T> Awaited for PromiseCell<T> {
     }
 
     #[inline(always)]
-    fn subscribe_function(&self, loan: &Loan<'_>, key: Key, at: Caller) -> u64 {
+    fn subscribe_function(&self, loan: &Loan<'_>, at: Caller) -> u64 {
         let core = loan.core;
         match self.state.get() {
             State::Pending if !may_be_watched() => {
+                let key = loan.key();
+                core.tasks.awaits_at.set(Some(at));
                 core.watchdog.last_caller.set(Some(at));
                 self.state.set(State::AwaitedBy { slot: key.slot, serial: key.serial });
                 0
             }
             State::Settled { first } if matches!(self.result.get(), Some(Ok(_))) => {
-                loan.queue_resumption(key, at).wrapping_sub(first)
+                loan.queue_resumption(at).wrapping_sub(first)
             }
-            _ => self.subscribe_in_full(core, at, key),
+            _ => self.subscribe_in_full(loan, at),
         }
     }
 }
@@ -201,8 +203,9 @@ impl<T> PromiseCell<T> {
     }
 
     #[inline(never)]
-    fn subscribe_in_full(&self, core: &Core, at: Caller, key: Key) -> u64 {
-        self.subscribe(core, Kind::Await, at, resumption(key))
+    fn subscribe_in_full(&self, loan: &Loan<'_>, at: Caller) -> u64 {
+        loan.core.tasks.awaits_at.set(Some(at));
+        self.subscribe(loan.core, Kind::Await, at, resumption(loan.key()))
     }
 }
 

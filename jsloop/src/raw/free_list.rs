@@ -6,6 +6,7 @@
 use std::alloc::{self, Layout};
 use std::cell::{Cell, RefCell};
 use std::iter::from_fn;
+use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
 /// Class `n` holds blocks of `n + 1` words. Anything larger or more aligned goes to the allocator.
@@ -27,7 +28,8 @@ thread_local! {
 /// Moves `value` into a block of its own.
 #[inline(always)]
 pub(super) fn place<T>(value: T) -> NonNull<T> {
-    let layout = Layout::new::<T>();
+    // Were it to be dropped on a panic below, the value would first have to be set down in memory.
+    let (value, layout) = (ManuallyDrop::new(value), Layout::new::<T>());
     let block = match class_of(layout) {
         Some(class) => pop(class).unwrap_or_else(|| refill(class)),
         None => allocate(layout),
@@ -60,10 +62,10 @@ fn class_of(layout: Layout) -> Option<usize> {
 
 #[inline(always)]
 fn pop(class: usize) -> Option<Block> {
-    FREE.with(|free| {
-        let block = free[class].get()?;
+    with_list(class, |first| {
+        let block = first.get()?;
         // SAFETY: `push` wrote the link, and nothing touches a block while it is free.
-        free[class].set(unsafe { block.cast::<Option<Block>>().read() });
+        first.set(unsafe { block.cast::<Option<Block>>().read() });
         Some(block)
     })
 }
@@ -73,7 +75,13 @@ fn pop(class: usize) -> Option<Block> {
 #[inline(always)]
 unsafe fn push(class: usize, block: Block) {
     // SAFETY: the block is ours, and every class has room for an aligned pointer.
-    FREE.with(|free| unsafe { block.cast().write(free[class].replace(Some(block))) });
+    with_list(class, |first| unsafe { block.cast().write(first.replace(Some(block))) });
+}
+
+/// Unlike `with`, `try_with` is inlined even without LTO.
+#[inline(always)]
+fn with_list<R>(class: usize, action: impl FnOnce(&Cell<Option<Block>>) -> R) -> R {
+    FREE.try_with(|free| action(&free[class])).expect("it has no destructor, so it is always there")
 }
 
 /// Cuts a new chunk into blocks, and gives the first.

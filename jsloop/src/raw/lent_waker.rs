@@ -10,7 +10,7 @@
 
 use std::mem::ManuallyDrop;
 use std::ptr;
-use std::task::{RawWaker, RawWakerVTable, Waker};
+use std::task::{Context, RawWaker, RawWakerVTable, Waker};
 
 use crate::remote::stray::Strays;
 use crate::state::{Core, try_with_current};
@@ -20,10 +20,10 @@ use crate::task::loan::Loan;
 static LENT: RawWakerVTable = RawWakerVTable::new(clone, owned, wake_by_ref, owned);
 
 #[inline(always)]
-pub(crate) fn lend<R>(loan: &Loan<'_>, during: impl FnOnce(&Waker) -> R) -> R {
+pub(crate) fn lend<R>(loan: &Loan<'_>, during: impl FnOnce(&mut Context<'_>) -> R) -> R {
     // SAFETY: the module's argument.
     let waker = ManuallyDrop::new(unsafe { Waker::new(ptr::from_ref(loan).cast(), &LENT) });
-    during(&waker)
+    during(&mut Context::from_waker(&waker))
 }
 
 /// The loan behind a waker, if `core` lent it.

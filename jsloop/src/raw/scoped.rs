@@ -27,7 +27,8 @@ impl<T> Scoped<T> {
 
     #[inline(always)]
     pub fn with<R>(key: &'static LocalKey<Self>, action: impl FnOnce(Option<&T>) -> R) -> R {
-        let pointer = key.with(|scoped| scoped.0.get());
+        // Unlike `with`, `try_with` is inlined even without LTO.
+        let pointer = key.try_with(|scoped| scoped.0.get()).unwrap_or(ptr::null());
         // SAFETY: by the invariant the value outlives this call, and `action` cannot keep it longer.
         action(unsafe { pointer.as_ref() })
     }

@@ -30,8 +30,14 @@ impl<T> Shared<T> {
         if self.counted().owners.get() > 1 {
             return Err(self);
         }
-        // SAFETY: this is the last owner, and its `Drop` is disarmed.
-        Ok(unsafe { ManuallyDrop::new(self).take() })
+        let block = ManuallyDrop::new(self).0;
+        // SAFETY: this is the last owner, and with `Drop` disarmed the value and its block are each
+        // taken once.
+        unsafe {
+            let value = (&raw const (*block.as_ptr()).value).read();
+            free_list::release(block.cast(), Layout::new::<Counted<T>>());
+            Ok(value)
+        }
     }
 
     pub fn is(&self, other: &Self) -> bool {
@@ -42,18 +48,6 @@ impl<T> Shared<T> {
     fn counted(&self) -> &Counted<T> {
         // SAFETY: this owner keeps the block alive, and nobody has a `&mut` to it.
         unsafe { self.0.as_ref() }
-    }
-
-    /// # Safety
-    /// This is the last owner, and it is not used again.
-    #[inline(always)]
-    unsafe fn take(&self) -> T {
-        // SAFETY: by the caller's promise, the value and the block are each taken once.
-        unsafe {
-            let counted = self.0.read();
-            free_list::release(self.0.cast(), Layout::new::<Counted<T>>());
-            counted.value
-        }
     }
 }
 
@@ -85,9 +79,22 @@ impl<T> Drop for Shared<T> {
         let owners = &self.counted().owners;
         owners.set(owners.get() - 1);
         if owners.get() == 0 {
-            // SAFETY: this was the last owner, at the end of its life.
-            drop(unsafe { self.take() });
+            // SAFETY: this was the last owner.
+            unsafe { free(self.0) }
         }
+    }
+}
+
+/// Out of line, so that dropping a handle is small enough to be inlined.
+///
+/// # Safety
+/// Nobody owns the block any more.
+#[inline(never)]
+unsafe fn free<T>(block: NonNull<Counted<T>>) {
+    // SAFETY: the caller's promise. If the value's destructor panics, the block leaks.
+    unsafe {
+        block.drop_in_place();
+        free_list::release(block.cast(), Layout::new::<Counted<T>>());
     }
 }
 

@@ -130,6 +130,31 @@ fn a_lent_waker_can_be_woken_and_cloned_from_anywhere() {
 }
 
 #[test]
+fn a_clone_made_on_another_thread_in_a_first_poll_works_afterwards() {
+    let clone_elsewhere =
+        |waker: &Waker| std::thread::scope(|threads| threads.spawn(|| waker.clone()).join());
+    let mut polls = 0;
+    let woken_later = std::future::poll_fn(move |context| {
+        polls += 1;
+        if polls > 1 {
+            return Poll::Ready(polls);
+        }
+        let clone = clone_elsewhere(context.waker()).unwrap();
+        crate::set_immediate(move || drop(std::thread::spawn(move || clone.wake())));
+        Poll::Pending
+    });
+    assert_eq!(crate::block_on(async { crate::spawn(woken_later).await }).unwrap().unwrap(), 2);
+
+    let (send, receive) = std::sync::mpsc::channel();
+    let returns = std::future::poll_fn(move |context| {
+        Poll::Ready(send.send(clone_elsewhere(context.waker()).unwrap()).unwrap())
+    });
+    // The clone outlives its function, and must not keep the loop alive.
+    crate::run(|| crate::spawn(returns)).unwrap();
+    receive.recv().unwrap().wake();
+}
+
+#[test]
 fn a_job_is_four_words_even_when_optional() {
     assert_eq!(size_of::<Option<Job>>(), 4 * size_of::<usize>());
 }

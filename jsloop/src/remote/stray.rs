@@ -27,8 +27,8 @@ impl Strays {
     }
 
     #[inline(always)]
-    pub fn into_inner(self) -> Option<Arc<Stray>> {
-        self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
+    pub fn take(&mut self) -> Option<Arc<Stray>> {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).take()
     }
 }
 

@@ -1,13 +1,29 @@
 //! Rust's own steps: an async function is called, polled or woken.
 
 use super::listeners::Entered;
-use super::{Spans, if_watched, out_of_line};
+use super::{Spans, if_watched, may_be_watched, out_of_line};
 use crate::position::Caller;
 
 impl Spans {
     /// A Rust future is polled. `task` tells the async functions apart.
-    #[inline]
+    #[inline(always)]
     pub fn poll(&self, task: u32, at: Caller) -> Polling<'_> {
+        if may_be_watched() { self.open_poll(task, at) } else { Polling::UNWATCHED }
+    }
+
+    /// An async function is called, and so has its first poll.
+    #[inline(always)]
+    pub fn call(&self, task: u32, future: &'static str, at: Caller) -> Polling<'_> {
+        if may_be_watched() {
+            self.spawn(task, future, at);
+            return self.open_poll(task, at);
+        }
+        Polling::UNWATCHED
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn open_poll(&self, task: u32, at: Caller) -> Polling<'_> {
         Polling(if_watched(|| {
             let name = self.function_at(at);
             let _span = enter!(self, "poll", task, name, at = %self.position(at));
@@ -20,7 +36,7 @@ impl Spans {
     }
 
     /// An async function is called. `future` is the name of its future's type.
-    #[inline]
+    #[inline(never)]
     pub fn spawn(&self, task: u32, future: &'static str, at: Caller) {
         if_watched(|| {
             let name = function_name(future);

@@ -25,13 +25,31 @@ impl Queue {
 
     #[inline(always)]
     pub fn push(&self, job: Job) {
+        self.issue(|ticket| self.fill(ticket, job));
+    }
+
+    /// Takes a ticket without leaving a job. Nothing behind it can be popped until its holder uses
+    /// [`fill`](Self::fill) or [`call_next`](Self::call_next).
+    #[inline(always)]
+    pub fn keep_place(&self) -> Ticket {
+        self.issue(drop)
+    }
+
+    #[inline(always)]
+    fn issue(&self, with_ticket: impl FnOnce(Ticket)) -> Ticket {
         let ticket = self.issued.get();
         let is_last_place = (ticket - self.called.get()) as usize == self.ring.len() - 1;
-        self.ring.put(ticket, job);
+        with_ticket(ticket);
         self.issued.set(ticket + 1);
         if is_last_place {
             self.double();
         }
+        ticket
+    }
+
+    #[inline(always)]
+    pub fn fill(&self, ticket: Ticket, job: Job) {
+        self.ring.put(ticket, job);
     }
 
     #[inline(always)]
@@ -41,25 +59,14 @@ impl Queue {
         Some(job)
     }
 
-    /// Takes the first ticket of an empty queue without leaving a job. Nothing behind it can be
-    /// popped until whoever holds it uses [`call_next`](Self::call_next).
-    #[inline(always)]
-    pub fn keep_first_place(&self) {
-        debug_assert!(self.is_empty());
-        self.issued.update(|issued| issued + 1);
-    }
-
     #[inline(always)]
     pub fn call_next(&self) {
         self.called.update(|called| called + 1);
     }
 
-    /// As [`pop`](Self::pop), for a loop that may have been stopped while a place was kept.
-    pub fn pop_regardless(&self) -> Option<Job> {
-        self.pop().or_else(|| {
-            (!self.is_empty()).then(|| self.call_next())?;
-            self.pop()
-        })
+    #[inline(always)]
+    pub fn is_next(&self, ticket: Ticket) -> bool {
+        ticket == self.called.get()
     }
 
     /// The ticket that the next job will get.
@@ -105,5 +112,36 @@ impl Queue {
 impl Drop for Queue {
     fn drop(&mut self) {
         drop(self.take_slots());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::rc::Rc;
+
+    use super::*;
+
+    #[test]
+    fn jobs_and_kept_places_stay_in_order_wherever_the_ring_has_wrapped_when_it_grows() {
+        for already_run in 0..70 {
+            let (queue, next) = (Queue::new(), Rc::new(Cell::new(0)));
+            let job = |ticket| {
+                let next = Rc::clone(&next);
+                Job::new(move || {
+                    assert_eq!(next.replace(ticket + 1), ticket);
+                    Ok(())
+                })
+            };
+            for ticket in 0..already_run {
+                queue.push(job(ticket));
+                queue.pop().unwrap().run().unwrap();
+            }
+            let kept = queue.keep_place();
+            (1..70).for_each(|_| queue.push(job(queue.next_ticket())));
+            assert!(queue.pop().is_none());
+            queue.fill(kept, job(kept));
+            std::iter::from_fn(|| queue.pop()).for_each(|job| job.run().unwrap());
+            assert_eq!(next.get(), already_run + 70);
+        }
     }
 }

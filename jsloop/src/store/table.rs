@@ -47,9 +47,17 @@ impl<T: Blank> Table<T> {
     #[inline(always)]
     pub fn claim(&mut self) -> (Key, &mut T) {
         self.last_serial += 1;
-        let (slot, (serial, value)) = self.slots.claim();
-        *serial = self.last_serial;
-        (Key { slot, serial: *serial }, value)
+        let serial = self.last_serial;
+        let (slot, value) = self.claim_for(serial);
+        (Key { slot, serial }, value)
+    }
+
+    /// The same, for an owner that issues the serial numbers itself.
+    #[inline(always)]
+    pub fn claim_for(&mut self, serial: u64) -> (u32, &mut T) {
+        let (slot, entry) = self.slots.claim();
+        entry.0 = serial;
+        (slot, &mut entry.1)
     }
 
     /// Gives the slot once more, for the caller to take out whatever needs dropping.

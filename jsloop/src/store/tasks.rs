@@ -7,7 +7,7 @@ use std::cell::{Cell, RefCell};
 use std::sync::{Arc, Weak};
 
 use super::table::{Blank, Table};
-use crate::key::{Key, LoopId};
+use crate::key::{Key, LoopId, first_serial};
 use crate::position::Caller;
 use crate::raw::BoxedFuture;
 use crate::remote::waker::WakeHandle;
@@ -35,6 +35,7 @@ pub(crate) struct Waking {
 
 pub(crate) struct Tasks {
     pub table: RefCell<Table<AsyncFunction>>,
+    last_serial: Cell<u64>,
     /// By slot, and only as long as it has had to be.
     pub waking: RefCell<Vec<Waking>>,
     /// How many wakers are held.
@@ -51,12 +52,19 @@ impl Tasks {
     pub fn new(owner: LoopId) -> Self {
         Tasks {
             table: RefCell::new(Table::new(owner)),
+            last_serial: Cell::new(first_serial(owner)),
             waking: RefCell::default(),
             held: Cell::new(0),
             polled: Cell::new(None),
             awaits_at: Cell::new(None),
             woken_now: RefCell::new(None),
         }
+    }
+
+    #[inline(always)]
+    pub fn next_serial(&self) -> u64 {
+        self.last_serial.update(|serial| serial + 1);
+        self.last_serial.get()
     }
 
     /// `None` if the function has finished.

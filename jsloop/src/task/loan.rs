@@ -1,103 +1,157 @@
-//! What an async function is lent while it is being polled.
+//! What an async function is lent while it is being polled, and where it is put afterwards.
 //!
 //! The `Waker` in its `Context` points here, which is how an `await` learns who is awaiting.
+//!
+//! | It stops at | So it waits |
+//! |---|---|
+//! | one `await`, of something that has settled | in the microtask queue itself, in a place that was kept for it |
+//! | anything else | in the loop's table, where a promise or a waker can find it by its key |
 
 use std::cell::Cell;
 
+use super::polling::{continuation, resumption};
 use crate::key::Key;
 use crate::position::Caller;
+use crate::raw::{BoxedFuture, Job};
 use crate::remote::stray::Strays;
-use crate::spans::{Kind, is_watched};
+use crate::spans::{Kind, may_be_watched};
 use crate::state::Core;
 use crate::store::queue::Ticket;
-
-use super::polling::resumption;
 
 pub(crate) struct Loan<'a> {
     pub core: &'a Core,
     /// The only part that another thread may use.
     pub strays: Strays,
-    identity: Cell<Identity>,
-    /// This poll is the whole of a microtask, so the next microtask could simply be another poll.
-    may_go_on: Cell<bool>,
-    goes_on: Cell<bool>,
+    /// Tells the function from all others.
+    pub serial: u64,
+    home: Cell<Home>,
+    place: Cell<Ticket>,
+    pub(super) may_go_on: Cell<bool>,
 }
 
-/// A function enters the loop's table only when something needs to find it again. One that
-/// returns without waiting never does.
 #[derive(Clone, Copy)]
-pub(crate) enum Identity {
-    CalledAt(Caller),
-    Known(Key),
+pub(super) enum Home {
+    Slot(u32),
+    /// Nothing has needed the function's key yet. One that returns without waiting never has one.
+    NotYet {
+        started_at: Caller,
+    },
 }
+
+const NO_PLACE: Ticket = Ticket::MAX;
 
 impl<'a> Loan<'a> {
+    /// For the first poll, which is part of the caller and so cannot go on into a microtask.
     #[inline(always)]
-    pub(super) fn new(core: &'a Core, identity: Identity, may_go_on: bool) -> Self {
+    pub fn for_call(core: &'a Core, serial: u64, started_at: Caller) -> Self {
+        Loan::new(core, serial, Home::NotYet { started_at }, false)
+    }
+
+    #[inline(always)]
+    pub(super) fn new(core: &'a Core, serial: u64, home: Home, may_go_on: bool) -> Self {
         Loan {
             core,
             strays: Strays::default(),
-            identity: Cell::new(identity),
+            serial,
+            home: Cell::new(home),
+            place: Cell::new(NO_PLACE),
             may_go_on: Cell::new(may_go_on),
-            goes_on: Cell::new(false),
         }
     }
 
     #[inline(always)]
     pub fn key(&self) -> Key {
-        if let Identity::Known(key) = self.identity.get() {
-            return key;
-        }
-        let key = self.core.key_of(self.identity.get());
-        self.identity.set(Identity::Known(key));
-        key
+        let slot = match self.home.get() {
+            Home::Slot(slot) => slot,
+            Home::NotYet { started_at } => {
+                let slot = self.core.add_function(self.serial, started_at);
+                self.home.set(Home::Slot(slot));
+                slot
+            }
+        };
+        Key { slot, serial: self.serial }
     }
 
     /// Queues the microtask of an `await` on something that has settled, and gives its ticket.
-    ///
-    /// Often the queue is empty, so the very next microtask would resume this same function. Then
-    /// it only takes the ticket, and [`go_on`](Self::go_on) stands in for the job. The order is the
-    /// same, and the future is not put away only to be fetched again.
     #[inline(always)]
-    pub fn queue_resumption(&self, key: Key, at: Caller) -> Ticket {
-        let core = self.core;
-        let ticket = core.microtasks.next_ticket();
-        // A watched job has a span to open, so it must really run.
-        if core.microtasks.is_empty()
-            && self.may_go_on.get()
-            && !is_watched()
-            && core.watchdog.count_job_early(at)
-        {
-            core.microtasks.keep_first_place();
-            self.goes_on.set(true);
-        } else {
-            core.push_microtask(Kind::Await, at, resumption(key));
+    pub fn queue_resumption(&self, at: Caller) -> Ticket {
+        // A watched job is made at once, for the trace to show it being queued.
+        if self.place.get() != NO_PLACE || may_be_watched() {
+            return self.queue_by_key(at);
         }
+        self.core.watchdog.last_caller.set(Some(at));
+        self.place.set(self.core.microtasks.keep_place());
+        self.place.get()
+    }
+
+    #[inline(never)]
+    fn queue_by_key(&self, at: Caller) -> Ticket {
+        let ticket = self.core.microtasks.next_ticket();
+        self.core.push_microtask(Kind::Await, at, resumption(self.key()));
         ticket
     }
 
-    /// Calls the ticket that the last poll kept, and says whether there was one.
+    /// Often the place that was kept is the very next microtask. Polling again at once then changes
+    /// no order, and saves putting the function away only to fetch it again.
     #[inline(always)]
     pub(super) fn go_on(&self) -> bool {
-        let goes_on = self.goes_on.get();
+        let Core { microtasks, watchdog, .. } = self.core;
+        let goes_on = microtasks.is_next(self.place.get())
+            && self.may_go_on.get()
+            && watchdog.count_job_early();
         if goes_on {
-            self.goes_on.set(false);
-            self.core.microtasks.call_next();
+            self.place.set(NO_PLACE);
+            microtasks.call_next();
         }
         goes_on
     }
 
-    /// The waker has been cloned, so later polls should be given that clone.
-    pub(super) fn stop_going_on(&self) {
-        self.may_go_on.set(false);
+    /// Ends the loan of a function that is not done.
+    #[inline(always)]
+    pub fn put_away(&mut self, future: BoxedFuture) {
+        self.connect_stray();
+        let (core, place) = (self.core, self.place.replace(NO_PLACE));
+        match self.home.get() {
+            Home::NotYet { started_at } if place != NO_PLACE => {
+                core.microtasks.fill(place, Job::new(continuation(future, started_at)));
+            }
+            _ => {
+                let key = self.key();
+                core.suspend(key, future);
+                if place != NO_PLACE {
+                    core.microtasks.fill(place, Job::new(resumption(key)));
+                }
+            }
+        }
     }
 
-    /// Gives the function's key, if it has one by now.
+    /// Ends the loan of a function that is done. A stray waker is left with nothing to wake.
     #[inline(always)]
-    pub(super) fn end(self) -> Identity {
-        match self.strays.into_inner() {
-            None => self.identity.get(),
-            Some(stray) => Identity::Known(self.core.adopt_stray(self.identity.get(), stray)),
+    pub fn finish(&mut self) {
+        if let Home::Slot(slot) = self.home.get() {
+            self.core.remove_function(Key { slot, serial: self.serial });
+        }
+    }
+
+    #[inline(always)]
+    fn connect_stray(&mut self) {
+        if let Some(stray) = self.strays.take() {
+            stray.connect(self.core.hold_waker(self.key()));
+        }
+    }
+}
+
+/// A function that finishes or panics may leave its place empty, which would stop the queue.
+impl Drop for Loan<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        #[cold]
+        #[inline(never)]
+        fn fill_with_nothing(core: &Core, place: Ticket) {
+            core.microtasks.fill(place, Job::new(|| Ok(())));
+        }
+        if self.place.get() != NO_PLACE {
+            fill_with_nothing(self.core, self.place.get());
         }
     }
 }

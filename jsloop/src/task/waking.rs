@@ -1,16 +1,14 @@
 //! What a wake does, and how the loop knows whether one can still come.
 
-use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 
-use super::loan::{Identity, Loan};
+use super::loan::Loan;
 use crate::error::Error;
 use crate::key::{Key, owner_of};
-use crate::raw::loan_of;
-use crate::remote::stray::Stray;
+use crate::raw::{BoxedFuture, loan_of};
 use crate::remote::waker::{Signal, WakeHandle};
-use crate::spans::Kind;
+use crate::spans::{Kind, Polling};
 use crate::state::{Core, current, try_with_current, with_current};
 use crate::store::tasks::Waking;
 
@@ -36,7 +34,7 @@ impl Core {
     }
 
     /// The function's real waker, which keeps the loop alive until its last clone is dropped.
-    fn hold_waker(&self, key: Key) -> Arc<WakeHandle> {
+    pub(super) fn hold_waker(&self, key: Key) -> Arc<WakeHandle> {
         self.tasks.held_waker(key).unwrap_or_else(|| {
             let handle =
                 Arc::new(WakeHandle::new(key, Arc::clone(&self.mailbox.address), shortcut));
@@ -48,25 +46,22 @@ impl Core {
         })
     }
 
-    #[cold]
-    pub(super) fn adopt_stray(&self, identity: Identity, stray: Arc<Stray>) -> Key {
-        let key = self.key_of(identity);
-        stray.connect(self.hold_waker(key));
-        key
-    }
-
     /// A function whose waker somebody holds gets that one again, so that `will_wake` is true.
-    #[inline(never)]
     pub(super) fn poll_with_own_waker(
         &self,
         own: Arc<WakeHandle>,
-        future: Pin<&mut dyn Future<Output = ()>>,
-    ) -> Poll<()> {
+        mut future: BoxedFuture,
+        span: Polling<'_>,
+    ) {
         let (key, own) = (own.key, Waker::from(own));
         let outer = self.tasks.polled.replace(Some((own.data(), key)));
-        let answer = future.poll(&mut Context::from_waker(&own));
+        let answer = future.as_mut().poll(&mut Context::from_waker(&own));
         self.tasks.polled.set(outer);
-        answer
+        span.end(answer.is_ready());
+        match answer {
+            Poll::Ready(()) => self.remove_function(key),
+            Poll::Pending => self.suspend(key, future),
+        }
     }
 
     /// The function that is being polled, if this is the very waker that it was given.
@@ -100,7 +95,8 @@ impl Core {
 impl Loan<'_> {
     /// A waker that can outlive the poll.
     pub fn keep(&self) -> Waker {
-        self.stop_going_on();
+        // Later polls should be given this one.
+        self.may_go_on.set(false);
         self.core.hold_waker(self.key()).into()
     }
 

@@ -153,3 +153,34 @@ fn a_finished_function_is_dropped_at_once_while_its_promise_lives() {
     })
     .unwrap();
 }
+
+/// An `await` keeps a place in the microtask queue, and the poll may end without coming back to it.
+#[test]
+fn a_poll_that_ends_badly_in_mid_await_holds_up_nothing_behind_it() {
+    let started = || async { assert!(futures::poll!(null()).is_pending()) };
+    let printed = printed_by(|| {
+        panic_of(|| {
+            spawn(async move {
+                started().await;
+                panic!("a bug")
+            })
+        });
+        queue_microtask(|| log!("after a caught panic"));
+        spawn(started());
+        queue_microtask(|| log!("after a return"));
+    });
+    assert_eq!(printed, "after a caught panic, after a return");
+
+    let ((event_loop, _), dropped) = (node(), Counter::default());
+    let (guard, counted) = (dropped.guard(), dropped.clone());
+    let exits = async move {
+        null().await;
+        started().await;
+        let needs_a_loop = on_drop(move || queue_microtask(move || drop(guard)));
+        queue_microtask(move || (counted.add(), drop(needs_a_loop)).0);
+        process::exit(0)
+    };
+    event_loop.run(|| spawn(exits)).unwrap();
+    drop(event_loop);
+    assert_eq!(dropped.get(), 1);
+}

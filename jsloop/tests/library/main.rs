@@ -1,6 +1,7 @@
 //! The library under hard use. Orders recorded from real hosts are checked in the `tests` package.
 #![cfg(not(loom))]
 
+mod combinators;
 mod depth;
 mod driving;
 mod dropping;
