@@ -6,6 +6,7 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, PoisonError};
+use std::time::Duration;
 
 use super::Message;
 use super::mailbox::Address;
@@ -13,6 +14,12 @@ use crate::key::Key;
 use crate::os;
 use crate::store::ports::PortState;
 
+/// Each exchange stalls a sender for as long as dozens of sends take. So in a flood the loop lets
+/// this much time pass between two, which is less than it would take to sleep and wake.
+const LEFT_IN_PEACE: Duration = Duration::from_micros(5);
+
+/// Aligned, as the sending end is, so as to share no cache line with what the loop is writing.
+#[repr(align(128))]
 struct Line<T> {
     values: VecDeque<T>,
     /// The loop has been told to look, and has not yet taken everything.
@@ -26,6 +33,7 @@ fn lock<T>(line: &os::Mutex<Line<T>>) -> os::MutexGuard<'_, Line<T>> {
     line.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+#[repr(align(128))]
 pub(crate) struct SendingEnd<T> {
     line: Arc<os::Mutex<Line<T>>>,
     port: Key,
@@ -36,6 +44,8 @@ pub(crate) struct ReceivingEnd<T> {
     line: Arc<os::Mutex<Line<T>>>,
     /// Taken, but beyond what one poll phase may deliver.
     taken: VecDeque<T>,
+    /// When it last took several values, if it has not taken fewer since.
+    flooded_at: Option<os::Instant>,
 }
 
 /// `open_port` gives the loop its end, and says under which key.
@@ -46,7 +56,11 @@ pub(crate) fn connect<T>(
     let line =
         Line { values: VecDeque::new(), has_rung: false, has_sender: true, has_receiver: true };
     let line = Arc::new(os::Mutex::new(line));
-    let port = open_port(ReceivingEnd { line: Arc::clone(&line), taken: VecDeque::new() });
+    let port = open_port(ReceivingEnd {
+        line: Arc::clone(&line),
+        taken: VecDeque::new(),
+        flooded_at: None,
+    });
     SendingEnd { line, port, address }
 }
 
@@ -90,6 +104,9 @@ impl<T> ReceivingEnd<T> {
         most -= self.taken.len();
         self.taken.drain(..).for_each(&mut deliver);
 
+        while self.flooded_at.is_some_and(|then| then.elapsed() < LEFT_IN_PEACE) {
+            std::hint::spin_loop();
+        }
         let mut line = lock(&self.line);
         std::mem::swap(&mut line.values, &mut self.taken);
         line.has_rung = self.taken.len() > most;
@@ -99,6 +116,7 @@ impl<T> ReceivingEnd<T> {
             (false, false) => PortState::Closed,
         };
         drop(line);
+        self.flooded_at = (self.taken.len() > 1).then(os::Instant::now);
         self.taken.drain(..most.min(self.taken.len())).for_each(deliver);
         state
     }
