@@ -36,7 +36,7 @@ enum State {
     Pending,
     /// Pending, with at least one reaction.
     Followed(ReactionList),
-    /// Pending, with a list of just one `await`. That is so common that it is worth keeping no list.
+    /// Pending, with just one `await`. That is so common that it is worth keeping no list.
     AwaitedBy {
         slot: u32,
         serial: u64,
@@ -148,7 +148,7 @@ impl<T> Awaited for PromiseCell<T> {
 
     #[inline(always)]
     fn subscribe(&self, core: &Core, kind: Kind, at: Caller, reaction: impl Callback) -> u64 {
-        let (len, last) = match self.state.get() {
+        let tail = match self.state.get() {
             State::Settled { first } => {
                 if let Some(Err(rejection)) = self.result.get() {
                     core.mark_handled(rejection);
@@ -166,9 +166,7 @@ impl<T> Awaited for PromiseCell<T> {
                 }
             },
         };
-        let last = core.attach((len, last), kind, at, reaction);
-        self.state.set(State::Followed(ReactionList { owner: core.id, len: len + 1, last }));
-        u64::from(len)
+        self.lengthen(core, tail, core.attach(tail, kind, at, reaction))
     }
 
     #[inline(always)]
@@ -191,7 +189,7 @@ impl<T> Awaited for PromiseCell<T> {
 }
 
 impl<T> PromiseCell<T> {
-    /// Where a further reaction goes, unless the promise has been abandoned.
+    /// Where a further reaction goes, if the promise is pending and has one already.
     #[inline(never)]
     fn tail(&self, core: &Core, at: Caller) -> Option<Tail> {
         match self.state.get() {
@@ -204,8 +202,22 @@ impl<T> PromiseCell<T> {
 
     #[inline(never)]
     fn subscribe_in_full(&self, loan: &Loan<'_>, at: Caller) -> u64 {
-        loan.core.tasks.awaits_at.set(Some(at));
-        self.subscribe(loan.core, Kind::Await, at, resumption(loan.key()))
+        let (core, key) = (loan.core, loan.key());
+        core.tasks.awaits_at.set(Some(at));
+        if !may_be_watched()
+            && let Some(tail) = self.tail(core, at)
+        {
+            core.watchdog.last_caller.set(Some(at));
+            return self.lengthen(core, tail, core.reactions.borrow_mut().push_await(tail, key));
+        }
+        self.subscribe(core, Kind::Await, at, resumption(key))
+    }
+
+    /// Notes the list's new last slot, and gives that reaction's place in it.
+    #[inline(always)]
+    fn lengthen(&self, core: &Core, (len, _): Tail, last: u32) -> u64 {
+        self.state.set(State::Followed(ReactionList { owner: core.id, len: len + 1, last }));
+        u64::from(len)
     }
 }
 

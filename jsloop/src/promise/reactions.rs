@@ -6,7 +6,7 @@ use crate::raw::{Callback, Job};
 use crate::spans::{Kind, UNWATCHED, may_be_watched};
 use crate::state::{Core, with_owner};
 use crate::store::queue::Ticket;
-use crate::store::reactions::{EMPTY, ReactionList, Tail};
+use crate::store::reactions::{EMPTY, Reaction, ReactionList, Tail};
 use crate::task::polling::resumption;
 
 impl Core {
@@ -51,11 +51,15 @@ fn queue_list(mut list: ReactionList) -> Ticket {
         move |core| {
             let first = core.microtasks.next_ticket();
             for _ in 0..list.len {
-                let (job, work) = core.reactions.borrow_mut().pop(&mut list);
-                if let Some(job) = job {
-                    core.microtasks.push(job);
+                let reaction = core.reactions.borrow_mut().pop(&mut list);
+                match reaction {
+                    Reaction::Job(Some(job), work) => {
+                        core.microtasks.push(job);
+                        core.spans.enqueue(work, None);
+                    }
+                    Reaction::Job(None, _) => {}
+                    Reaction::Await(key) => core.microtasks.push(Job::new(resumption(key))),
                 }
-                core.spans.enqueue(work, None);
             }
             first
         },
@@ -100,7 +104,7 @@ pub(super) fn list_of_one(core: &Core, key: Key, at: Caller) -> Tail {
     if owner_of(key.serial) != core.id {
         return take_over(owner_of(key.serial), at);
     }
-    (1, core.reactions.borrow_mut().push(EMPTY, UNWATCHED, || Job::new(resumption(key))))
+    (1, core.reactions.borrow_mut().push_await(EMPTY, key))
 }
 
 /// A pending promise's reactions all belong to one loop.

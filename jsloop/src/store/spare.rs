@@ -9,8 +9,8 @@ use std::ops::{Deref, DerefMut};
 /// Smaller arrays are left to the allocator, which keeps those itself.
 const LARGE: usize = 1024;
 
-/// So that a `u32` can number the items, even after the array has doubled.
-const MOST: usize = i32::MAX as usize;
+/// So that 31 bits can number the items, even after the array has doubled.
+const MOST: usize = 1 << 30;
 
 thread_local! {
     /// At most one array of each type.
@@ -48,7 +48,7 @@ impl<T> Recycled<T> {
     #[inline(never)]
     fn reserve(&mut self, more: usize) {
         let needed = self.0.len() + more;
-        assert!(needed <= MOST, "a loop cannot hold two billion of anything");
+        assert!(needed <= MOST, "a loop cannot hold a billion of anything");
         if needed > self.0.capacity().max(LARGE)
             && let Some(mut spare) = take::<T>().filter(|spare| spare.capacity() >= needed)
         {
