@@ -5,9 +5,8 @@ use std::time::Duration;
 use criterion::{
     BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
 };
-use jsloop_benches::features::FEATURES;
 use jsloop_benches::latency::STARVATION;
-use jsloop_benches::{Run, WORKLOADS, is_memory, on_jsloop};
+use jsloop_benches::{Run, WORKLOADS, is_memory, on_jsloop, others};
 
 const SMALL: u64 = 1000;
 
@@ -32,7 +31,7 @@ fn all(criterion: &mut Criterion) {
         let run = on_jsloop::workload(name).expect("jsloop has every workload");
         bench(criterion, name, run, &[SMALL, n], 1.0);
     }
-    for (name, run) in FEATURES {
+    for (name, run) in others() {
         bench(criterion, name, run, &[SMALL, 200_000], 1.0);
     }
     for (name, run) in STARVATION {

@@ -1,41 +1,18 @@
 // `workloads.js WORKLOAD N` prints one figure, or nothing if this runtime has no counterpart.
 // It runs on node, bun and deno. ../README.md defines the workloads.
-// Valid both as CommonJS and as a module.
 'use strict';
 
-const [NAME, N] = [process.argv[2], Number(process.argv[3])];
+const { N, best, check, count, pause, report, triangle, wallNs } = require('./measure.js');
+
 const SLICE = 1000;
 const HOUR_MS = 3_600_000;
 const isBun = typeof Bun !== 'undefined';
 const isDeno = typeof Deno !== 'undefined';
 
-const triangle = (n) => (n * (n - 1)) / 2;
-const wallNs = () => performance.now() * 1e6;
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
 function cpuNs() {
   const { user, system } = process.cpuUsage();
   return (user + system) * 1e3;
 }
-
-function check(got, expected) {
-  if (got !== expected) throw new Error(`wrong result: got ${got}, expected ${expected}`);
-}
-
-// Nanoseconds per op: the best of five runs after a warm-up.
-async function best(n, expected, run, clock = wallNs) {
-  let least = Infinity;
-  for (let round = 0; round <= 5; round++) {
-    await pause(1);
-    const start = clock();
-    const got = await run(n);
-    const elapsed = clock() - start;
-    check(got, expected(n));
-    if (round > 0) least = Math.min(least, elapsed);
-  }
-  return least / n;
-}
-const count = (n) => n;
 
 const chain = (queue) => (n) =>
   new Promise((done) => {
@@ -194,8 +171,6 @@ const workloads = {
       return value;
     }),
 
-  cross_thread: () => null,
-
   // The median of how many microseconds late N timers are, set one after another.
   async lateness() {
     const late = [];
@@ -219,10 +194,9 @@ const workloads = {
 
   async sim_time() {
     if (isBun || isDeno) return null;
-    const load = (await import('node:module')).createRequire(process.argv[1]);
     let fakeTimers;
     try {
-      fakeTimers = load('@sinonjs/fake-timers');
+      fakeTimers = require('@sinonjs/fake-timers');
     } catch (error) {
       if (error.code !== 'MODULE_NOT_FOUND') throw error;
       console.error('skipped sim_time: @sinonjs/fake-timers does not resolve');
@@ -288,9 +262,4 @@ const workloads = {
   },
 };
 
-// A lost callback lets the loop run dry before the figure is printed: that must not look like success.
-process.exitCode = 1;
-Promise.resolve(workloads[NAME]()).then((figure) => {
-  if (figure !== null) console.log(String(figure));
-  process.exitCode = 0;
-});
+report(workloads);

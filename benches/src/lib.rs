@@ -6,8 +6,10 @@ pub mod echo;
 pub mod features;
 pub mod latency;
 mod measure;
+pub mod mixes;
 pub mod on_jsloop;
 pub mod peers;
+mod plain_futures;
 
 /// Does `n` operations, checks the result, and gives the nanoseconds or bytes that they all cost.
 pub type Run = fn(u64) -> f64;
@@ -31,6 +33,11 @@ pub const WORKLOADS: [(&str, u64); 16] = [
     ("bytes_promise", 1_000_000),
     ("bytes_task", 1_000_000),
 ];
+
+/// The workloads beyond those, which are timed at any size.
+pub fn others() -> impl Iterator<Item = (&'static str, Run)> {
+    mixes::MIXES.into_iter().chain(features::FEATURES)
+}
 
 /// Whether a workload measures memory and not time.
 pub fn is_memory(name: &str) -> bool {

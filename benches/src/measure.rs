@@ -28,30 +28,6 @@ pub fn spread(i: u64, span: u64) -> Duration {
     Duration::from_millis(1 + i * 7919 % span)
 }
 
-/// Goes to the back of the run queue once. Cheaper than tokio's `yield_now`,
-/// which also waits for a turn of the driver.
-pub async fn yield_once() {
-    let mut yielded = false;
-    poll_fn(move |cx| {
-        if std::mem::replace(&mut yielded, true) {
-            return Poll::Ready(());
-        }
-        cx.waker().wake_by_ref();
-        Poll::Pending
-    })
-    .await
-}
-
-/// A future that wakes itself `n` times, which any executor can run.
-pub async fn self_wake(n: u64) -> u64 {
-    let mut count = 0;
-    for _ in 0..n {
-        yield_once().await;
-        count = black_box(count + 1);
-    }
-    count
-}
-
 /// Counts callbacks, sums what they report, and wakes one waiter after the last.
 pub struct Tally {
     left: Cell<u64>,

@@ -116,7 +116,7 @@ async fn timers_set_clear(n: u64) -> u64 {
     black_box(timers).into_iter().map(clear_timeout).fold(0, |cleared, ()| cleared + 1)
 }
 
-fn must_not_fire() {
+pub(crate) fn must_not_fire() {
     panic!("wrong result");
 }
 

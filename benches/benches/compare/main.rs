@@ -6,14 +6,20 @@ mod tables;
 
 use std::error::Error;
 
-use jsloop_benches::WORKLOADS;
+use jsloop_benches::features::FEATURES;
+use jsloop_benches::mixes::MIXES;
+use jsloop_benches::{Run, WORKLOADS};
 
 use peer::Peer;
 use tables::Sizes;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
-const SECTIONS: [&str; 6] = ["peers", "scaling", "features", "echo", "lateness", "starvation"];
+const SECTIONS: [&str; 7] =
+    ["peers", "mixes", "features", "scaling", "echo", "lateness", "starvation"];
+
+/// The size of the mixes and the features.
+const USUAL: u64 = 200_000;
 
 fn main() -> Result {
     // cargo adds `--bench`.
@@ -26,7 +32,12 @@ fn main() -> Result {
     }
 
     let is_tiny = words.extract_if(.., |word| matches!(*word, "--tiny" | "--test")).count() > 0;
-    let is_workload = |word: &str| WORKLOADS.iter().any(|(name, _)| *name == word);
+    let sized =
+        |list: &[(&'static str, Run)]| list.iter().map(|&(name, _)| (name, USUAL)).collect();
+    let compared =
+        [("peers", WORKLOADS.to_vec()), ("mixes", sized(&MIXES)), ("features", sized(&FEATURES))];
+    let is_workload =
+        |word: &str| compared.iter().flat_map(|(_, list)| list).any(|(name, _)| *name == word);
     if let Some(word) = words.iter().find(|word| !SECTIONS.contains(word) && !is_workload(word)) {
         println!("compare has no section or workload {word:?}; the sections are {SECTIONS:?}");
         return Ok(());
@@ -35,16 +46,14 @@ fn main() -> Result {
     let sizes = Sizes { is_tiny };
     let peers = Peer::installed();
 
-    let chosen: Vec<_> =
-        WORKLOADS.into_iter().filter(|(name, _)| wants("peers") || wants(name)).collect();
-    if !chosen.is_empty() {
-        tables::against_peers(&peers, &chosen, sizes)?;
+    for (section, mut chosen) in compared {
+        chosen.retain(|(name, _)| wants(section) || wants(name));
+        if !chosen.is_empty() {
+            tables::against_peers(&peers, &chosen, sizes)?;
+        }
     }
     if wants("scaling") {
         tables::scaling(sizes)?;
-    }
-    if wants("features") {
-        tables::features(sizes)?;
     }
     if wants("echo") {
         tables::echo(&peers, sizes)?;

@@ -3,10 +3,10 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use jsloop_benches::features::FEATURES;
 use jsloop_benches::latency::{STARVATION, lateness};
+use jsloop_benches::mixes::MIXES;
 use jsloop_benches::peers::{on_localpool, on_tokio};
-use jsloop_benches::{echo, figure, on_jsloop};
+use jsloop_benches::{echo, figure, on_jsloop, others};
 
 use crate::Result;
 
@@ -40,7 +40,8 @@ impl Peer {
 
     /// `None` if this runtime has no counterpart.
     pub fn measure(self, workload: &str, n: u64) -> Result<Option<f64>> {
-        let mut command = self.command("workloads.js")?;
+        let is_a_mix = MIXES.iter().any(|(name, _)| *name == workload);
+        let mut command = self.command(if is_a_mix { "mixes.js" } else { "workloads.js" })?;
         let output = command.args([workload, &n.to_string()]).stderr(Stdio::inherit()).output()?;
         if !output.status.success() {
             return Err(format!("{workload} failed on {}: {}", self.0, output.status).into());
@@ -83,17 +84,15 @@ pub fn run_as_child(words: &[&str]) -> Result {
         [peer, name, n] => (peer, name, n.parse()?),
         _ => return Err("expected a runtime, a workload and a size".into()),
     };
-    let named = |&(other, run)| (other == name).then_some(run);
+    let named = |(other, run)| (other == name).then_some(run);
     let per_operation = |run| figure(name, run, n);
     let result = match peer {
         "tokio" => on_tokio::workload(name).map(per_operation),
         "localpool" => on_localpool::workload(name).map(per_operation),
         _ if name == "lateness" => Some(lateness(n)),
-        _ => match STARVATION.iter().find_map(named) {
+        _ => match STARVATION.into_iter().find_map(named) {
             Some(run) => (0..3).map(|_| run(n)).reduce(f64::min),
-            None => {
-                on_jsloop::workload(name).or(FEATURES.iter().find_map(named)).map(per_operation)
-            }
+            None => on_jsloop::workload(name).or(others().find_map(named)).map(per_operation),
         },
     };
     result.inspect(|figure| println!("{figure}"));

@@ -1,7 +1,6 @@
 //! The comparison's tables, in Markdown.
 
-use jsloop_benches::features::FEATURES;
-use jsloop_benches::{WORKLOADS, is_memory};
+use jsloop_benches::{WORKLOADS, is_memory, others};
 
 use crate::Result;
 use crate::peer::{JSLOOP, NODE, Peer, TOKIO};
@@ -63,11 +62,8 @@ pub fn scaling(sizes: Sizes) -> Result {
         names.into_iter().filter(|name| !is_memory(name)),
         sizes.of(100_000),
         sizes.of(10_000_000),
-    )
-}
-
-pub fn features(sizes: Sizes) -> Result {
-    growth(FEATURES.iter().map(|(name, _)| *name), sizes.of(1000), sizes.of(1_000_000))
+    )?;
+    growth(others().map(|(name, _)| name), sizes.of(1000), sizes.of(1_000_000))
 }
 
 fn growth<'a>(names: impl Iterator<Item = &'a str>, small: u64, large: u64) -> Result {
