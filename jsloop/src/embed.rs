@@ -22,7 +22,6 @@
 use std::cell::Cell;
 use std::fmt::Display;
 use std::panic::Location;
-use std::rc::Rc;
 use std::time::Duration;
 
 pub use crate::position::Position;
@@ -33,7 +32,7 @@ use crate::error::Error;
 use crate::host::Turn;
 use crate::key::{Key, owner_of};
 use crate::output::Stream;
-use crate::raw::Job;
+use crate::raw::{Job, Shared};
 use crate::spans::{self, Kind};
 use crate::state::{current, try_current, with_owner};
 use crate::store::rejections::{Rejection, Status};
@@ -129,7 +128,7 @@ pub fn key_of(error: &Error) -> Option<u64> {
 /// The engine's promise `key` was rejected while it had no handler.
 pub fn rejected(key: u64, error: Error) {
     let core = current();
-    let rejection = Rc::new(Rejection { error, status: Cell::new(Status::Unhandled) });
+    let rejection = Shared::new(Rejection { error, status: Cell::new(Status::Unhandled) });
     let mut rejections = core.rejections.borrow_mut();
     rejections.add(rejection.clone());
     rejections.of_engine.insert(key, rejection);

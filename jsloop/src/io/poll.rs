@@ -75,15 +75,15 @@ impl Core {
                 Message::Done(key) => self.requests.borrow_mut().finish(key),
                 Message::Ring(key) => self.ports.borrow_mut().ringing.push_back(key),
                 Message::Released(key) => self.release_waker(key),
-                Message::Wake(handle) => {
-                    let at = self.started_at(handle.key);
+                Message::Wake(waker) => {
+                    let at = self.started_at(waker.key());
                     self.spans.name_next(|| "a wake from outside the loop".into());
                     self.queue_task(
                         Kind::Io,
                         at,
                         Job::new(move || {
-                            handle.acknowledge();
-                            current().wake(handle.key);
+                            waker.acknowledge();
+                            current().wake(waker.key());
                             Ok(())
                         }),
                     );

@@ -7,7 +7,6 @@
 //! ```
 
 use std::cell::{Cell, OnceCell};
-use std::rc::Rc;
 
 use super::awaiting::Awaited;
 use super::reactions::{
@@ -16,7 +15,7 @@ use super::reactions::{
 use crate::error::Error;
 use crate::key::Key;
 use crate::position::Caller;
-use crate::raw::Callback;
+use crate::raw::{Callback, Shared};
 use crate::spans::{Kind, may_be_watched};
 use crate::state::{Core, try_current};
 use crate::store::queue::Ticket;
@@ -26,7 +25,7 @@ use crate::task::loan::Loan;
 use crate::task::polling::resumption;
 
 pub(super) struct PromiseCell<T> {
-    result: OnceCell<Result<T, Rc<Rejection>>>,
+    result: OnceCell<Result<T, Shared<Rejection>>>,
     state: Cell<State>,
 }
 
@@ -77,10 +76,10 @@ impl<T> PromiseCell<T> {
 
     #[cold]
     #[inline(never)]
-    fn rejection(&self, error: Error) -> Rc<Rejection> {
+    fn rejection(&self, error: Error) -> Shared<Rejection> {
         let has_handler = self.reactions() > 0;
         let status = if has_handler { Status::Handled } else { Status::Unhandled };
-        let rejection = Rc::new(Rejection { error, status: Cell::new(status) });
+        let rejection = Shared::new(Rejection { error, status: Cell::new(status) });
         if let Some(core) = try_current().filter(|_| !has_handler) {
             core.rejections.borrow_mut().add(rejection.clone());
         }
@@ -133,7 +132,7 @@ impl<T> PromiseCell<T> {
 
     #[inline(always)]
     pub fn into_result(self) -> Result<T, Error> {
-        self.result.into_inner().expect(SETTLED).map_err(|rejection| rejection.error.clone())
+        self.result.into_inner().expect(SETTLED).map_err(Rejection::into_error)
     }
 }
 

@@ -5,10 +5,9 @@
 //! for a task that it queues at that moment.
 
 use std::panic::Location;
-use std::rc::Rc;
 
 use crate::error::Error;
-use crate::raw::Job;
+use crate::raw::{Job, Shared};
 use crate::recovery::uncaught_message;
 use crate::spans::Kind;
 use crate::state::{Break, Core, Flow, current};
@@ -71,7 +70,7 @@ impl Core {
         }
     }
 
-    fn report_batch(&self, batch: Vec<Rc<Rejection>>) -> Flow {
+    fn report_batch(&self, batch: Vec<Shared<Rejection>>) -> Flow {
         for rejection in batch {
             if rejection.status.get() == Status::Batched {
                 self.spans.unhandled(&rejection.error);

@@ -8,6 +8,7 @@
 
 mod boxed;
 mod free_list;
+mod held_waker;
 mod job;
 mod lent_waker;
 mod ring;

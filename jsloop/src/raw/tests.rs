@@ -147,11 +147,36 @@ fn a_clone_made_on_another_thread_in_a_first_poll_works_afterwards() {
 
     let (send, receive) = std::sync::mpsc::channel();
     let returns = std::future::poll_fn(move |context| {
-        Poll::Ready(send.send(clone_elsewhere(context.waker()).unwrap()).unwrap())
+        send.send(clone_elsewhere(context.waker()).unwrap()).unwrap();
+        Poll::Ready(())
     });
     // The clone outlives its function, and must not keep the loop alive.
     crate::run(|| crate::spawn(returns)).unwrap();
     receive.recv().unwrap().wake();
+}
+
+#[test]
+fn the_last_clone_of_a_waker_to_go_lets_the_loop_end_on_any_thread() {
+    for elsewhere in [false, true] {
+        let polls = Rc::new(std::cell::Cell::new(0));
+        let counted = Rc::clone(&polls);
+        let never_ready = std::future::poll_fn(move |context| {
+            counted.update(|polls| polls + 1);
+            let clone = context.waker().clone();
+            let (other, wakes) = (clone.clone(), counted.get() == 1);
+            assert!(clone.will_wake(&other));
+            let use_up = move || if wakes { clone.wake() } else { drop((clone, other)) };
+            if elsewhere {
+                std::thread::spawn(use_up);
+            } else {
+                crate::set_immediate(use_up);
+            }
+            Poll::<()>::Pending
+        });
+        let quiet = crate::EventLoop::builder().output(|_, _| ()).fail_on_idle_wakers();
+        quiet.build().run(|| crate::spawn(never_ready)).unwrap();
+        assert_eq!(polls.get(), 2);
+    }
 }
 
 #[test]

@@ -9,8 +9,6 @@ pub(crate) mod pool;
 pub(crate) mod stray;
 pub(crate) mod waker;
 
-use std::sync::Arc;
-
 use crate::key::Key;
 
 pub(crate) enum Message {
@@ -19,7 +17,7 @@ pub(crate) enum Message {
     /// A channel has messages, or has lost its last sender.
     Ring(Key),
     /// An async function was woken.
-    Wake(Arc<waker::WakeHandle>),
+    Wake(waker::Held),
     /// The last clone of an async function's waker was dropped.
     Released(Key),
 }

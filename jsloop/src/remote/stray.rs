@@ -6,7 +6,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Wake, Waker};
 
-use super::waker::WakeHandle;
+use super::waker::Held;
 
 /// Where one poll keeps its stand-in, if it needs one.
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub(crate) struct Stray(Mutex<Connection>);
 
 #[derive(Default)]
 struct Connection {
-    handle: Option<Arc<WakeHandle>>,
+    real: Option<Held>,
     was_woken: bool,
 }
 
@@ -34,12 +34,12 @@ impl Strays {
 
 impl Stray {
     /// A wake that came too early is passed on now, as the wake from outside that it was.
-    pub fn connect(&self, handle: Arc<WakeHandle>) {
+    pub fn connect(&self, real: Held) {
         let mut connection = lock(&self.0);
         if connection.was_woken {
-            handle.post();
+            real.post();
         }
-        connection.handle = Some(handle);
+        connection.real = Some(real);
     }
 }
 
@@ -47,9 +47,9 @@ impl Wake for Stray {
     fn wake(self: Arc<Self>) {
         let mut connection = lock(&self.0);
         connection.was_woken = true;
-        let handle = connection.handle.clone();
+        let real = connection.real.clone();
         drop(connection);
-        handle.inspect(|handle| handle.wake_by_ref());
+        real.inspect(Held::wake);
     }
 }
 

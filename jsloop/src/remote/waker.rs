@@ -2,69 +2,101 @@
 //!
 //! A waker may go to any thread, so it holds only its async function's key. Most async functions
 //! await promises and never clone theirs, so a poll is merely lent one. The first clone makes a
-//! real one, a [`WakeHandle`], and the loop stays alive until its last clone is dropped.
+//! [`WakeHandle`], which the loop keeps until the function ends. Every other reference to it is a
+//! [`Held`], and the loop stays alive while there is one.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::AcqRel;
-use std::task::Wake;
 
 use super::Message;
 use super::mailbox::Address;
-use crate::key::Key;
+use crate::key::{Key, owner_of};
 use crate::os;
-
-#[derive(Clone, Copy)]
-pub(crate) enum Signal {
-    Wake,
-    Release,
-}
-
-/// Acts on a signal at once if the key's loop is running on this thread, and says whether it was.
-pub(crate) type Shortcut = fn(Key, Signal) -> bool;
+use crate::state::{Core, try_with_current};
 
 pub(crate) struct WakeHandle {
-    pub key: Key,
+    key: Key,
     /// A wake is in the mailbox, so another would add nothing.
     in_the_mail: os::AtomicBool,
     address: Arc<Address<Message>>,
-    shortcut: Shortcut,
 }
 
 impl WakeHandle {
-    pub fn new(key: Key, address: Arc<Address<Message>>, shortcut: Shortcut) -> Self {
-        WakeHandle { key, in_the_mail: os::AtomicBool::new(false), address, shortcut }
+    pub fn new(key: Key, address: Arc<Address<Message>>) -> Self {
+        WakeHandle { key, in_the_mail: os::AtomicBool::new(false), address }
+    }
+}
+
+/// One clone of a function's waker. It is `None` only while it is being taken apart.
+#[derive(Clone)]
+pub(crate) struct Held(Option<Arc<WakeHandle>>);
+
+impl Held {
+    #[inline]
+    pub fn new(handle: Arc<WakeHandle>) -> Held {
+        Held(Some(handle))
+    }
+
+    /// Gives up the reference without telling the loop.
+    #[inline]
+    pub fn into_handle(mut self) -> Arc<WakeHandle> {
+        self.0.take().expect(WHOLE)
+    }
+
+    fn handle(&self) -> &WakeHandle {
+        self.0.as_ref().expect(WHOLE)
+    }
+
+    pub fn key(&self) -> Key {
+        self.handle().key
+    }
+
+    pub fn wake(&self) {
+        at_home(self.key(), |core| match core {
+            Some(core) => core.wake(self.key()),
+            None => self.post(),
+        });
     }
 
     /// Wakes the function by way of the mailbox.
-    pub fn post(self: &Arc<Self>) {
-        if !self.in_the_mail.swap(true, AcqRel) {
-            self.address.post(Message::Wake(Arc::clone(self)));
+    pub fn post(&self) {
+        if !self.handle().in_the_mail.swap(true, AcqRel) {
+            self.handle().address.post(Message::Wake(self.clone()));
         }
     }
 
     /// Call this before polling: it sees all that the wakers did, and lets the next wake through.
     pub fn acknowledge(&self) {
-        self.in_the_mail.swap(false, AcqRel);
+        self.handle().in_the_mail.swap(false, AcqRel);
     }
 }
 
-impl Wake for WakeHandle {
-    fn wake(self: Arc<Self>) {
-        self.wake_by_ref();
-    }
+const WHOLE: &str = "it has not been taken apart";
 
-    fn wake_by_ref(self: &Arc<Self>) {
-        if !(self.shortcut)(self.key, Signal::Wake) {
-            self.post();
-        }
-    }
-}
-
-impl Drop for WakeHandle {
+/// Unless it is told, the loop waits for ever for a wake that nobody can now send. The count is read
+/// after it has fallen, so of two threads that let go together at least one sees that it was last.
+impl Drop for Held {
     fn drop(&mut self) {
-        // Otherwise the loop would wait for ever for a wake that nobody can now send.
-        if !(self.shortcut)(self.key, Signal::Release) {
-            self.address.post(Message::Released(self.key));
-        }
+        let Some(handle) = self.0.take() else { return };
+        let key = handle.key;
+        at_home(key, |core| match core {
+            Some(core) => {
+                drop(handle);
+                core.release_waker(key);
+            }
+            None => {
+                let (address, count) = (Arc::clone(&handle.address), Arc::downgrade(&handle));
+                drop(handle);
+                if count.strong_count() == 1 {
+                    address.post(Message::Released(key));
+                }
+            }
+        });
     }
+}
+
+/// Lends the key's loop if that is running on this thread. Then a waker needs no mailbox.
+#[inline]
+fn at_home(key: Key, action: impl FnOnce(Option<&Core>)) {
+    try_with_current(|core| action(core.filter(|core| core.id == owner_of(key.serial))));
 }

@@ -2,12 +2,12 @@
 
 use std::cell::Cell;
 use std::collections::VecDeque;
-use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use crate::error::Error;
 use crate::key::LoopId;
+use crate::raw::Shared;
 
 /// ```text
 /// Unhandled ──the drain ends──▶ Batched ──its turn──▶ Reported
@@ -30,17 +30,24 @@ pub(crate) struct Rejection {
     pub status: Cell<Status>,
 }
 
+impl Rejection {
+    /// The last reader needs no clone, which for an `Error` is an atomic operation.
+    pub fn into_error(this: Shared<Rejection>) -> Error {
+        this.try_unwrap().map_or_else(|shared| shared.error.clone(), |own| own.error)
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Rejections {
     /// In order of rejection. Those handled since are weeded out later.
-    fresh: Vec<Rc<Rejection>>,
+    fresh: Vec<Shared<Rejection>>,
     pub handled_late: VecDeque<Error>,
     /// An engine's promises, under its own keys.
-    pub of_engine: FxHashMap<u64, Rc<Rejection>>,
+    pub of_engine: FxHashMap<u64, Shared<Rejection>>,
 }
 
 impl Rejections {
-    pub fn add(&mut self, rejection: Rc<Rejection>) {
+    pub fn add(&mut self, rejection: Shared<Rejection>) {
         // Weeding before growing keeps a long drain that catches its errors in constant memory.
         if self.fresh.len() == self.fresh.capacity() {
             self.weed();
@@ -50,7 +57,7 @@ impl Rejections {
     }
 
     /// Fixes the batch to report.
-    pub fn take_batch(&mut self) -> Vec<Rc<Rejection>> {
+    pub fn take_batch(&mut self) -> Vec<Shared<Rejection>> {
         self.weed();
         self.fresh.iter().for_each(|rejection| rejection.status.set(Status::Batched));
         std::mem::take(&mut self.fresh)

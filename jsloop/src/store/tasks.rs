@@ -4,13 +4,13 @@
 //! callback of a timer or of I/O, so this crate says *async function* wherever both could be meant.
 
 use std::cell::{Cell, RefCell};
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use super::table::{Blank, Table};
 use crate::key::{Key, LoopId, first_serial};
 use crate::position::Caller;
 use crate::raw::BoxedFuture;
-use crate::remote::waker::WakeHandle;
+use crate::remote::waker::{Held, WakeHandle};
 
 pub(crate) struct AsyncFunction {
     /// `None` while it is being polled.
@@ -27,8 +27,9 @@ impl Blank for AsyncFunction {
 /// What is known of a function whose waker has been used. Most only await promises.
 #[derive(Default)]
 pub(crate) struct Waking {
-    /// Its waker, while somebody holds a clone.
-    pub held: Option<Weak<WakeHandle>>,
+    pub handle: Option<Arc<WakeHandle>>,
+    /// As far as the loop has heard, somebody holds a clone of its waker.
+    pub is_held: bool,
     /// A wake has queued a microtask for it, so a second wake need not.
     pub is_woken: bool,
 }
@@ -79,14 +80,19 @@ impl Tasks {
     }
 
     #[inline(always)]
-    pub fn held_waker(&self, key: Key) -> Option<Arc<WakeHandle>> {
-        if self.held.get() == 0 {
-            return None;
-        }
-        self.waking.borrow().get(key.slot as usize)?.held.as_ref()?.upgrade()
+    pub fn held_waker(&self, key: Key) -> Option<Held> {
+        let waking = self.waking.borrow();
+        waking.get(key.slot as usize).filter(|waking| waking.is_held)?.handle.clone().map(Held::new)
     }
 
     pub fn is_held(&self, key: Key) -> bool {
-        self.waking.borrow().get(key.slot as usize).is_some_and(|waking| waking.held.is_some())
+        self.waking.borrow().get(key.slot as usize).is_some_and(|waking| waking.is_held)
+    }
+
+    /// Keeps the count of held wakers in step.
+    #[inline]
+    pub fn set_held(&self, waking: &mut Waking, is_held: bool) {
+        let was_held = std::mem::replace(&mut waking.is_held, is_held);
+        self.held.update(|held| held + usize::from(is_held) - usize::from(was_held));
     }
 }

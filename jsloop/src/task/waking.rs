@@ -5,11 +5,11 @@ use std::task::{Context, Poll, Waker};
 
 use super::loan::Loan;
 use crate::error::Error;
-use crate::key::{Key, owner_of};
+use crate::key::Key;
 use crate::raw::{BoxedFuture, loan_of};
-use crate::remote::waker::{Signal, WakeHandle};
+use crate::remote::waker::{Held, WakeHandle};
 use crate::spans::{Kind, Polling};
-use crate::state::{Core, current, try_with_current, with_current};
+use crate::state::{Core, current, with_current};
 use crate::store::tasks::Waking;
 
 impl Core {
@@ -34,26 +34,23 @@ impl Core {
     }
 
     /// The function's real waker, which keeps the loop alive until its last clone is dropped.
-    pub(super) fn hold_waker(&self, key: Key) -> Arc<WakeHandle> {
-        self.tasks.held_waker(key).unwrap_or_else(|| {
-            let handle =
-                Arc::new(WakeHandle::new(key, Arc::clone(&self.mailbox.address), shortcut));
-            let hold = |waking: &mut Waking| waking.held.replace(Arc::downgrade(&handle)).is_none();
-            if self.tasks.with_waking(key, hold) == Some(true) {
-                self.tasks.held.update(|held| held + 1);
-            }
-            handle
-        })
+    pub(super) fn hold_waker(&self, key: Key) -> Held {
+        let make = || Arc::new(WakeHandle::new(key, Arc::clone(&self.mailbox.address)));
+        let handle = self.tasks.with_waking(key, |waking| {
+            self.tasks.set_held(waking, true);
+            Arc::clone(waking.handle.get_or_insert_with(make))
+        });
+        Held::new(handle.expect("a function that is being polled has not finished"))
     }
 
     /// A function whose waker somebody holds gets that one again, so that `will_wake` is true.
     pub(super) fn poll_with_own_waker(
         &self,
-        own: Arc<WakeHandle>,
+        own: Held,
         mut future: BoxedFuture,
         span: Polling<'_>,
     ) {
-        let (key, own) = (own.key, Waker::from(own));
+        let (key, own) = (own.key(), Waker::from(own));
         let outer = self.tasks.polled.replace(Some((own.data(), key)));
         let answer = future.as_mut().poll(&mut Context::from_waker(&own));
         self.tasks.polled.set(outer);
@@ -73,21 +70,19 @@ impl Core {
 
     /// The news may be stale: the function can have handed out a new waker since.
     pub(crate) fn release_waker(&self, key: Key) {
-        let released = self
-            .tasks
-            .with_waking(key, |waking| waking.held.take_if(|held| held.strong_count() == 0));
-        if released.flatten().is_some() {
-            self.tasks.held.update(|held| held - 1);
-        }
+        self.tasks.with_waking(key, |waking| {
+            if waking.handle.as_ref().is_some_and(|handle| Arc::strong_count(handle) == 1) {
+                self.tasks.set_held(waking, false);
+            }
+        });
     }
 
     /// A finished function's waker keeps nothing alive, whoever holds it.
     #[inline(always)]
     pub(super) fn forget_waking(&self, key: Key) {
-        if let Some(waking) = self.tasks.waking.borrow_mut().get_mut(key.slot as usize)
-            && std::mem::take(waking).held.is_some()
-        {
-            self.tasks.held.update(|held| held - 1);
+        if let Some(waking) = self.tasks.waking.borrow_mut().get_mut(key.slot as usize) {
+            self.tasks.set_held(waking, false);
+            *waking = Waking::default();
         }
     }
 }
@@ -115,16 +110,4 @@ pub(crate) fn resumption_through(waker: Waker) -> impl FnOnce() -> Result<(), Er
         core.tasks.woken_now.take().into_iter().flatten().for_each(|key| core.resume(key, false));
         Ok(())
     }
-}
-
-/// On the loop's own thread, a waker needs no mailbox.
-fn shortcut(key: Key, signal: Signal) -> bool {
-    try_with_current(|core| {
-        let core = core.filter(|core| core.id == owner_of(key.serial));
-        core.inspect(|core| match signal {
-            Signal::Wake => core.wake(key),
-            Signal::Release => core.release_waker(key),
-        })
-        .is_some()
-    })
 }
