@@ -37,7 +37,7 @@ pub struct Null {
 impl Future for Null {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
         let Null { awaiting, at } = self.get_mut();

@@ -61,6 +61,7 @@ where
         |core| {
             let serial = core.tasks.next_serial();
             let span = core.spans.call(serial as u32, name, at);
+            // A future may not move once it has been polled, so it is boxed even if it never waits.
             let mut body = Pinned::new(Body { future, settler: None });
             let outcome = {
                 let mut loan = Loan::for_call(core, serial, at);

@@ -100,7 +100,7 @@ impl Await {
 impl<T: Clone + 'static> Future for Promise<T> {
     type Output = Result<T, Error>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
         let Promise { cell, awaiting } = self.get_mut();

@@ -58,9 +58,11 @@ pub struct Promise<T> {
     cell: Shared<PromiseCell<T>>,
 }
 
+// What user code calls is forced inline only when optimising. In a debug build it would add
+// kilobytes to each frame, and a recursion of async functions would soon overflow the stack.
 impl<T: Clone + 'static> Promise<T> {
     /// `new Promise(executor)`. The executor runs at once, and if it throws, that rejects.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new<R: Completion>(executor: impl FnOnce(Resolver<T>) -> R) -> Promise<T> {
         let (promise, resolver) = Promise::with_resolvers();
         if let Err(error) = executor(resolver.clone()).into_result() {
@@ -70,14 +72,14 @@ impl<T: Clone + 'static> Promise<T> {
     }
 
     /// `Promise.withResolvers()`: a pending promise, and the means to settle it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn with_resolvers() -> (Promise<T>, Resolver<T>) {
         let (promise, settler) = Promise::pending();
         (promise, Resolver::new(settler))
     }
 
     /// `Promise.resolve(value)`: a promise that is already fulfilled.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn resolve(value: T) -> Promise<T> {
         Promise::of(Shared::new(PromiseCell::fulfilled(value)))
     }
@@ -92,7 +94,7 @@ impl<T: Clone + 'static> Promise<T> {
 
     /// Calls `on_fulfilled` with the value, in a microtask. A rejection skips it, and also takes a
     /// microtask to pass on.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     pub fn then<O: Outcome>(
         &self,
@@ -150,7 +152,7 @@ impl<T: Clone + 'static> Promise<T> {
     }
 
     /// The promise of an async function that has returned without suspending.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn from_resolution(resolution: Resolution<T>, at: Caller) -> Promise<T> {
         if let Resolution::Value(value) = resolution {
             let promise = Promise::resolve(value);
@@ -203,7 +205,7 @@ impl<T: Clone + 'static> Promise<T> {
 }
 
 impl<T> Promise<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn pending() -> (Promise<T>, Settler<T>) {
         let cell = Shared::new(PromiseCell::pending());
         (Promise::of(cell.clone()), Settler::new(cell))

@@ -84,7 +84,7 @@ impl<T: Clone + 'static> Resolver<T> {
     }
 
     /// Fulfils the promise.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn resolve(&self, value: T) {
         self.follow(Resolution::Value(value));
     }

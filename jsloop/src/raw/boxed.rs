@@ -48,7 +48,7 @@ pub(crate) struct Pinned<T: ?Sized>(Boxed<T>);
 pub(crate) type BoxedFuture = Pinned<dyn Future<Output = ()>>;
 
 impl<T> Pinned<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(value: T) -> Self {
         Pinned(Boxed::new(value))
     }

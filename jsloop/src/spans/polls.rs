@@ -12,7 +12,7 @@ impl Spans {
     }
 
     /// An async function is called, and so has its first poll.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn call(&self, task: u32, future: &'static str, at: Caller) -> Polling<'_> {
         if may_be_watched() {
             self.spawn(task, future, at);

@@ -25,7 +25,9 @@ pub(crate) struct Loan<'a> {
     /// Tells the function from all others.
     pub serial: u64,
     home: Cell<Home>,
+    /// The place in the microtask queue that is being kept for it, or [`NO_PLACE`].
     place: Cell<Ticket>,
+    /// This poll is all that its microtask does, so the next microtask could be just another poll.
     pub(super) may_go_on: Cell<bool>,
 }
 
@@ -42,7 +44,7 @@ const NO_PLACE: Ticket = Ticket::MAX;
 
 impl<'a> Loan<'a> {
     /// For the first poll, which is part of the caller and so cannot go on into a microtask.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn for_call(core: &'a Core, serial: u64, started_at: Caller) -> Self {
         Loan::new(core, serial, Home::NotYet { started_at }, false)
     }
@@ -75,7 +77,7 @@ impl<'a> Loan<'a> {
     /// Queues the microtask of an `await` on something that has settled, and gives its ticket.
     #[inline(always)]
     pub fn queue_resumption(&self, at: Caller) -> Ticket {
-        // A watched job is made at once, for the trace to show it being queued.
+        // Only one place is kept, and none while a trace wants to see each job being queued.
         if self.place.get() != NO_PLACE || may_be_watched() {
             return self.queue_by_key(at);
         }
@@ -107,7 +109,7 @@ impl<'a> Loan<'a> {
     }
 
     /// Ends the loan of a function that is not done.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn put_away(&mut self, future: BoxedFuture) {
         self.connect_stray();
         let (core, place) = (self.core, self.place.replace(NO_PLACE));
@@ -126,7 +128,7 @@ impl<'a> Loan<'a> {
     }
 
     /// Ends the loan of a function that is done. A stray waker is left with nothing to wake.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn finish(&mut self) {
         if let Home::Slot(slot) = self.home.get() {
             self.core.remove_function(Key { slot, serial: self.serial });

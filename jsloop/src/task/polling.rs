@@ -7,7 +7,7 @@
 //! | its waker was woken on the loop's thread | a new microtask |
 //! | its waker was woken elsewhere | a microtask after a poll-phase task |
 //!
-//! This file has the first two, and `waking.rs` the others.
+//! The first is in `spawn.rs`, the second is here, and `waking.rs` has the others.
 
 use std::panic::Location;
 use std::task::Poll;
@@ -16,7 +16,7 @@ use super::loan::{Home, Loan};
 use crate::key::Key;
 use crate::position::Caller;
 use crate::raw::{BoxedFuture, Callback, lend};
-use crate::spans::{Polling, is_watched, may_be_watched};
+use crate::spans::{Polling, may_be_watched};
 use crate::state::{Core, with_current};
 use crate::store::arena::fill;
 
@@ -45,23 +45,15 @@ impl Core {
         if may_be_watched() || self.tasks.held.get() > 0 {
             self.resume_in_full(key, future, may_go_on);
         } else {
-            self.poll_on_loan(
-                key.serial,
-                Home::Slot(key.slot),
-                future,
-                may_go_on,
-                Polling::UNWATCHED,
-            );
+            let home = Home::Slot(key.slot);
+            self.poll_on_loan(key.serial, home, future, may_go_on, Polling::UNWATCHED);
         }
     }
 
+    /// Out of line, for when there may be a span to open or a waker to hand back.
     #[inline(never)]
     fn resume_in_full(&self, key: Key, future: BoxedFuture, may_go_on: bool) {
-        let span = if is_watched() {
-            self.spans.poll(key.serial as u32, self.started_at(key))
-        } else {
-            Polling::UNWATCHED
-        };
+        let span = self.spans.poll(key.serial as u32, self.started_at(key));
         match self.tasks.held_waker(key) {
             Some(own) => self.poll_with_own_waker(own, future, span),
             None => self.poll_on_loan(key.serial, Home::Slot(key.slot), future, may_go_on, span),
@@ -147,7 +139,8 @@ pub(crate) fn resumption(key: Key) -> impl Callback {
     }
 }
 
-/// The microtask that holds the rest of a function which nothing else knows of.
+/// The microtask that holds the rest of a function which nothing else knows of. Its one `await` is
+/// over by then, so it may as well take a new serial number.
 #[inline(always)]
 pub(super) fn continuation(future: BoxedFuture, started_at: Caller) -> impl Callback {
     move || {
