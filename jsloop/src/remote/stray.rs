@@ -3,14 +3,16 @@
 //! Only a scoped thread can do that. It cannot ask the loop for the function's real waker, so it
 //! gets a stand-in, which the loop connects to the real one when the poll is over.
 
+use std::mem::ManuallyDrop;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Wake, Waker};
 
 use super::waker::Held;
 
-/// Where one poll keeps its stand-in, if it needs one.
+/// Where one poll keeps its stand-in, if it needs one. Its owner must [`take`](Self::take) that: a
+/// destructor here would stop the compiler from keeping a loan in registers.
 #[derive(Default)]
-pub(crate) struct Strays(Mutex<Option<Arc<Stray>>>);
+pub(crate) struct Strays(Mutex<ManuallyDrop<Option<Arc<Stray>>>>);
 
 #[derive(Default)]
 pub(crate) struct Stray(Mutex<Connection>);

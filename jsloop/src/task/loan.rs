@@ -8,12 +8,13 @@
 //! | anything else | in the loop's table, where a promise or a waker can find it by its key |
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use super::polling::{continuation, resumption};
 use crate::key::Key;
 use crate::position::Caller;
 use crate::raw::{BoxedFuture, Job};
-use crate::remote::stray::Strays;
+use crate::remote::stray::{Stray, Strays};
 use crate::spans::{Kind, may_be_watched};
 use crate::state::Core;
 use crate::store::queue::Ticket;
@@ -149,11 +150,14 @@ impl Drop for Loan<'_> {
     fn drop(&mut self) {
         #[cold]
         #[inline(never)]
-        fn fill_with_nothing(core: &Core, place: Ticket) {
-            core.microtasks.fill(place, Job::new(|| Ok(())));
+        fn tidy(core: &Core, place: Ticket, _stray: Option<Arc<Stray>>) {
+            if place != NO_PLACE {
+                core.microtasks.fill(place, Job::new(|| Ok(())));
+            }
         }
-        if self.place.get() != NO_PLACE {
-            fill_with_nothing(self.core, self.place.get());
+        match (self.place.get(), self.strays.take()) {
+            (NO_PLACE, None) => {}
+            (place, stray) => tidy(self.core, place, stray),
         }
     }
 }
