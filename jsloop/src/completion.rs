@@ -11,6 +11,9 @@ use crate::error::Error;
     note = "a future does nothing until it is started: return `spawn(async {{ .. }})`"
 )]
 pub trait Completion {
+    /// `false` promises that it is never an `Err`, which saves a little work.
+    const MAY_THROW: bool = true;
+
     /// `Err` if it threw.
     fn into_result(self) -> Result<(), Error>;
 }
@@ -30,6 +33,8 @@ mod never {
 
 #[diagnostic::do_not_recommend]
 impl Completion for () {
+    const MAY_THROW: bool = false;
+
     #[inline]
     fn into_result(self) -> Result<(), Error> {
         Ok(())

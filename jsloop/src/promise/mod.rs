@@ -65,7 +65,8 @@ impl<T: Clone + 'static> Promise<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new<R: Completion>(executor: impl FnOnce(Resolver<T>) -> R) -> Promise<T> {
         let (promise, resolver) = Promise::with_resolvers();
-        if let Err(error) = executor(resolver.clone()).into_result() {
+        let on_throw = R::MAY_THROW.then(|| resolver.clone());
+        if let (Err(error), Some(resolver)) = (executor(resolver).into_result(), on_throw) {
             resolver.reject(error);
         }
         promise

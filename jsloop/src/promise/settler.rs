@@ -75,12 +75,21 @@ impl<T> Drop for Settler<T> {
 /// The `resolve` and `reject` of `new Promise((resolve, reject) => ..)`.
 ///
 /// Its clones share one right to settle the promise: the first call wins, and the rest do nothing.
-pub struct Resolver<T>(Shared<Cell<Option<Settler<T>>>>);
+pub struct Resolver<T>(Cell<Right<T>>);
+
+/// Most resolvers are never cloned, and so need nothing to share.
+#[derive(Default)]
+enum Right<T> {
+    Sole(Settler<T>),
+    Shared(Shared<Cell<Option<Settler<T>>>>),
+    #[default]
+    Spent,
+}
 
 impl<T: Clone + 'static> Resolver<T> {
     #[inline(always)]
     pub(super) fn new(settler: Settler<T>) -> Self {
-        Resolver(Shared::new(Cell::new(Some(settler))))
+        Resolver(Cell::new(Right::Sole(settler)))
     }
 
     /// Fulfils the promise.
@@ -103,7 +112,12 @@ impl<T: Clone + 'static> Resolver<T> {
     #[inline(always)]
     #[track_caller]
     pub(crate) fn follow(&self, resolution: Resolution<T>) {
-        if let Some(settler) = self.0.take() {
+        let settler = match self.0.take() {
+            Right::Sole(settler) => Some(settler),
+            Right::Shared(shared) => shared.take(),
+            Right::Spent => None,
+        };
+        if let Some(settler) = settler {
             let at = Location::caller();
             settler.follow(resolution, || at);
         }
@@ -113,7 +127,13 @@ impl<T: Clone + 'static> Resolver<T> {
 impl<T> Clone for Resolver<T> {
     #[inline(always)]
     fn clone(&self) -> Self {
-        Resolver(self.0.clone())
+        let shared = match self.0.take() {
+            Right::Sole(settler) => Shared::new(Cell::new(Some(settler))),
+            Right::Shared(shared) => shared,
+            Right::Spent => return Resolver(Cell::default()),
+        };
+        self.0.set(Right::Shared(shared.clone()));
+        Resolver(Cell::new(Right::Shared(shared)))
     }
 }
 

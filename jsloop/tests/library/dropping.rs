@@ -184,3 +184,25 @@ fn a_poll_that_ends_badly_in_mid_await_holds_up_nothing_behind_it() {
     drop(event_loop);
     assert_eq!(dropped.get(), 1);
 }
+
+#[test]
+fn a_promise_is_abandoned_only_when_its_last_resolver_goes_and_the_first_call_wins() {
+    let dropped = Counter::default();
+    let printed = printed_by(|| {
+        let ((promise, resolver), guard) = (Promise::<()>::with_resolvers(), dropped.guard());
+        promise.then(move |()| drop(guard));
+        let clone = resolver.clone();
+        drop(resolver);
+        assert_eq!(dropped.get(), 0);
+        drop(clone);
+        assert_eq!(dropped.get(), 1);
+
+        let (promise, resolver) = Promise::with_resolvers();
+        let early = resolver.clone();
+        resolver.adopt(Promise::resolve("first"));
+        early.resolve("second");
+        resolver.clone().resolve("third");
+        promise.then(|winner| log!("{winner}"));
+    });
+    assert_eq!(printed, "first");
+}
