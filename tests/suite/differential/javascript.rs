@@ -5,7 +5,7 @@ use jsloop::Host;
 use super::program::Construct::*;
 use super::program::{Ending, INTERVAL_RUNS, Node, OVERDUE_MS, Program, RULER_STEPS, SHARED};
 
-/// The status of a run that saw its own timers spread out by the scheduler, and so proves nothing.
+/// The status of a run that saw its timers moved by the scheduler or the clock, and so proves nothing.
 pub const DISTURBED: i32 = 99;
 
 const HELPERS: &str = r"
@@ -23,6 +23,11 @@ function block() {
 function together(...set) {
   if (set.at(-1)._idleStart - set[0]._idleStart > 1) process.exit(DISTURBED);
   block();
+}
+function inALaterTurn(set) {
+  const turns = () => performance.nodeTiming.uvMetricsInfo.loopCount;
+  const setIn = turns(), timer = set(), callback = timer._onTimeout;
+  timer._onTimeout = () => (turns() === setIn ? process.exit(DISTURBED) : callback.call(timer));
 }
 function refresh(timer) {
   if (timer && !timer.fired) timer.refresh();
@@ -70,7 +75,12 @@ fn node_hooks(program: &Program) -> String {
         hooks += "process.on('unhandledRejection', (e) => log('unhandled', e.message));\n";
     }
     let encore = expression(&program.encore);
-    hooks + &format!("process.once('beforeExit', () => (clearAll(), {encore}));\n")
+    // Nothing blocks after this timer. If the clock ticks at once, the pass before the first turn
+    // runs it, and the turn that follows can then run unref'd work.
+    hooks
+        + &format!(
+            "process.once('beforeExit', () => (clearAll(), inALaterTurn(() => {encore})));\n"
+        )
 }
 
 fn expression(node: &Node) -> String {

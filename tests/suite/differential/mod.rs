@@ -45,7 +45,9 @@ fn compare(host: Host, file_name: &str) {
         let node = (0..ATTEMPTS)
             .map(|_| support::node().arg(&file).output().unwrap())
             .find(|run| run.status.code() != Some(javascript::DISTURBED))
-            .expect("Node was interrupted on every attempt");
+            .unwrap_or_else(|| {
+                panic!("Node was interrupted on every attempt at seed {seed}:\n{source}")
+            });
         let ours = rust::run(program);
         pretty_assertions::assert_eq!(
             format!("{}status {:?}", text(&node.stdout), node.status.code()),
