@@ -5,6 +5,7 @@
 //! per value. The mailbox hears only that there is something to take, and hears it once.
 
 use std::collections::VecDeque;
+use std::mem::MaybeUninit;
 use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
@@ -21,11 +22,22 @@ const LEFT_IN_PEACE: Duration = Duration::from_micros(5);
 /// Aligned, as the sending end is, so as to share no cache line with what the loop is writing.
 #[repr(align(128))]
 struct Line<T> {
-    values: VecDeque<T>,
+    values: Vec<T>,
+    /// How many values the loop took last time.
+    last_batch: usize,
     /// The loop has been told to look, and has not yet taken everything.
     has_rung: bool,
     has_sender: bool,
     has_receiver: bool,
+}
+
+impl<T> Line<T> {
+    /// The loop's core has just read this memory. Releasing the lock waits for each write, so to take
+    /// it back a cache line at a time would stall every few sends. In one sweep the waits overlap.
+    fn claim_memory(&mut self) {
+        let spare = self.values.spare_capacity_mut().iter_mut();
+        spare.take(self.last_batch).for_each(|place| *place = MaybeUninit::zeroed());
+    }
 }
 
 /// No user's code runs under the lock, so it is never poisoned.
@@ -53,8 +65,13 @@ pub(crate) fn connect<T>(
     address: Arc<Address<Message>>,
     open_port: impl FnOnce(ReceivingEnd<T>) -> Key,
 ) -> SendingEnd<T> {
-    let line =
-        Line { values: VecDeque::new(), has_rung: false, has_sender: true, has_receiver: true };
+    let line = Line {
+        values: Vec::new(),
+        last_batch: 0,
+        has_rung: false,
+        has_sender: true,
+        has_receiver: true,
+    };
     let line = Arc::new(os::Mutex::new(line));
     let port = open_port(ReceivingEnd {
         line: Arc::clone(&line),
@@ -72,7 +89,10 @@ impl<T> SendingEnd<T> {
         if !line.has_receiver {
             return Err(value);
         }
-        line.values.push_back(value);
+        if line.values.is_empty() {
+            line.claim_memory();
+        }
+        line.values.push(value);
         self.ring(line);
         Ok(())
     }
@@ -108,7 +128,9 @@ impl<T> ReceivingEnd<T> {
             std::hint::spin_loop();
         }
         let mut line = lock(&self.line);
-        std::mem::swap(&mut line.values, &mut self.taken);
+        let empty = std::mem::take(&mut self.taken).into();
+        self.taken = std::mem::replace(&mut line.values, empty).into();
+        line.last_batch = self.taken.len();
         line.has_rung = self.taken.len() > most;
         let state = match (line.has_rung, line.has_sender) {
             (true, _) => PortState::MayHaveMore,
