@@ -18,6 +18,8 @@ use crate::store::ports::PortState;
 /// Each exchange stalls a sender for as long as dozens of sends take. So in a flood the loop lets
 /// this much time pass between two, which is less than it would take to sleep and wake.
 const LEFT_IN_PEACE: Duration = Duration::from_micros(5);
+/// A batch of this many values is taken for a flood.
+const FLOOD: usize = 8;
 
 /// Aligned, as the sending end is, so as to share no cache line with what the loop is writing.
 #[repr(align(128))]
@@ -56,7 +58,7 @@ pub(crate) struct ReceivingEnd<T> {
     line: Arc<os::Mutex<Line<T>>>,
     /// Taken, but beyond what one poll phase may deliver.
     taken: VecDeque<T>,
-    /// When it last took several values, if it has not taken fewer since.
+    /// When it took the last batch, if that was a flood.
     flooded_at: Option<os::Instant>,
 }
 
@@ -138,7 +140,7 @@ impl<T> ReceivingEnd<T> {
             (false, false) => PortState::Closed,
         };
         drop(line);
-        self.flooded_at = (self.taken.len() > 1).then(os::Instant::now);
+        self.flooded_at = (self.taken.len() >= FLOOD).then(os::Instant::now);
         self.taken.drain(..most.min(self.taken.len())).for_each(deliver);
         state
     }

@@ -1,4 +1,4 @@
-//! The jobs that wait for promises to settle.
+//! The jobs and `await`s that wait for promises to settle.
 //!
 //! A promise holds only the head of its list. The jobs themselves belong to the loop, so that
 //! dropping the loop drops every one, even a callback that holds the resolver of its own promise.
