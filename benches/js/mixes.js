@@ -73,7 +73,9 @@ report({
 
   many_thens: () =>
     best(N, triangle, async (n) => {
-      const { promise, resolve } = Promise.withResolvers();
+      /** @type {(value: null) => void} */
+      let resolve = () => {};
+      const promise = new Promise((settle) => { resolve = settle; });
       let sum = 0;
       for (let i = 0; i < n; i++) promise.then(() => { sum += i; });
       resolve(null);
