@@ -59,6 +59,7 @@ where
     with_current(
         #[inline(always)]
         |core| {
+            core.tasks.begin_poll();
             let serial = core.tasks.next_serial();
             let span = core.spans.call(serial as u32, name, at);
             // A future may not move once it has been polled, so it is boxed even if it never waits.

@@ -68,6 +68,12 @@ impl Tasks {
         self.last_serial.get()
     }
 
+    /// So that no poll inherits the `await` at which another stopped.
+    #[inline(always)]
+    pub fn begin_poll(&self) {
+        self.awaits_at.set(None);
+    }
+
     /// `None` if the function has finished.
     #[inline]
     pub fn with_waking<R>(&self, key: Key, action: impl FnOnce(&mut Waking) -> R) -> Option<R> {

@@ -74,6 +74,7 @@ impl Core {
             &loan,
             #[inline(always)]
             |context| loop {
+                self.tasks.begin_poll();
                 let answer = future.as_mut().poll(context);
                 if answer.is_ready() || !loan.go_on() {
                     break answer;
@@ -107,7 +108,6 @@ impl Core {
     #[inline(always)]
     pub(super) fn remove_function(&self, key: Key) {
         self.tasks.table.borrow_mut().release(key.slot);
-        self.tasks.awaits_at.set(None);
         self.forget_waking(key);
     }
 

@@ -52,6 +52,7 @@ impl Core {
     ) {
         let (key, own) = (own.key(), Waker::from(own));
         let outer = self.tasks.polled.replace(Some((own.data(), key)));
+        self.tasks.begin_poll();
         let answer = future.as_mut().poll(&mut Context::from_waker(&own));
         self.tasks.polled.set(outer);
         span.end(answer.is_ready());

@@ -98,3 +98,24 @@ fn a_forgotten_interval_is_named() {
     let error = result.unwrap_err();
     assert!(error.message().contains(&format!("set at {HERE}{line}.")), "{error}");
 }
+
+#[test]
+fn a_stuck_function_is_not_blamed_on_an_await_that_is_over_or_is_anothers() {
+    let give_up = || async { assert!(futures::poll!(Promise::<()>::race([])).is_pending()) };
+    let after_its_own = printed_by(|| {
+        spawn(async move {
+            null().await;
+            give_up().await;
+            null().await;
+            std::future::pending::<()>().await;
+        });
+    });
+    assert!(after_its_own.ends_with("kept no waker"), "{after_its_own}");
+    let after_its_callers = printed_by(|| {
+        spawn(async move {
+            give_up().await;
+            spawn(std::future::pending::<()>());
+        });
+    });
+    assert!(after_its_callers.ends_with("kept no waker"), "{after_its_callers}");
+}
