@@ -6,7 +6,7 @@ use criterion::{
     BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
 };
 use jsloop_benches::latency::STARVATION;
-use jsloop_benches::{Run, WORKLOADS, is_memory, on_jsloop, others};
+use jsloop_benches::{Run, USUAL, WORKLOADS, is_memory, on_jsloop, others};
 
 const SMALL: u64 = 1000;
 
@@ -32,7 +32,7 @@ fn all(criterion: &mut Criterion) {
         bench(criterion, name, run, &[SMALL, n], 1.0);
     }
     for (name, run) in others() {
-        bench(criterion, name, run, &[SMALL, 200_000], 1.0);
+        bench(criterion, name, run, &[SMALL, USUAL], 1.0);
     }
     for (name, run) in STARVATION {
         bench(criterion, name, run, &[0, 1, 2, 3, 4, 5, 6, 7].map(|power| 10u64.pow(power)), 1e6);

@@ -34,6 +34,9 @@ pub const WORKLOADS: [(&str, u64); 16] = [
     ("bytes_task", 1_000_000),
 ];
 
+/// The usual size of the [`others`].
+pub const USUAL: u64 = 200_000;
+
 /// The workloads beyond those, which are timed at any size.
 pub fn others() -> impl Iterator<Item = (&'static str, Run)> {
     mixes::MIXES.into_iter().chain(features::FEATURES)

@@ -70,6 +70,13 @@ impl Tally {
     }
 }
 
+/// Starts callbacks that report to a tally of `n`, and gives their sum.
+pub async fn counted(n: u64, start: impl FnOnce(&'static Tally)) -> u64 {
+    let tally = Tally::new(n);
+    start(tally);
+    tally.total().await
+}
+
 /// As [`timed`], in the user and system time of this process.
 pub async fn cpu_timed(expected: u64, work: impl Future<Output = u64>) -> f64 {
     let start = cpu_time::ProcessTime::now();

@@ -59,9 +59,7 @@ async fn tick_and_microtask(n: u64) -> u64 {
             });
         });
     }
-    let tally = Tally::new(n);
-    step(tally);
-    tally.total().await
+    counted(n, step).await
 }
 
 async fn string_chain(n: u64) -> u64 {

@@ -43,12 +43,6 @@ pub(crate) fn run_on(clock: Clock, work: impl Future<Output = f64> + 'static) ->
     event_loop.block_on(async { spawn(work).await }).unwrap().unwrap()
 }
 
-async fn counted(n: u64, start: fn(&'static Tally)) -> u64 {
-    let tally = Tally::new(n);
-    start(tally);
-    tally.total().await
-}
-
 macro_rules! chain {
     ($step:ident, $queue:ident) => {
         pub(crate) fn $step(tally: &'static Tally) {

@@ -17,7 +17,7 @@ use crate::position::{Caller, Position};
 use crate::raw::{Callback, Job};
 use crate::spans::{Kind, may_be_watched};
 use crate::state::{Break, Core, Flow, require_node, with_current};
-use crate::store::queue::Queue;
+use crate::store::queue::{Queue, Ticket};
 use crate::watchdog::DrainWatch;
 
 /// `process.nextTick`: runs `callback` as soon as the running code returns, ahead of microtasks.
@@ -150,23 +150,29 @@ impl Core {
     }
 
     #[inline(always)]
-    pub(crate) fn push_microtask(&self, kind: Kind, at: Caller, callback: impl Callback) {
-        self.push_job(&self.microtasks, kind, at, callback);
+    pub(crate) fn push_microtask(&self, kind: Kind, at: Caller, callback: impl Callback) -> Ticket {
+        self.push_job(&self.microtasks, kind, at, callback)
     }
 
     #[inline(always)]
-    fn push_job(&self, queue: &Queue, kind: Kind, at: Caller, callback: impl Callback) {
+    fn push_job(&self, queue: &Queue, kind: Kind, at: Caller, callback: impl Callback) -> Ticket {
         self.watchdog.last_caller.set(Some(at));
         if may_be_watched() {
-            self.push_watched(queue, kind, at, callback);
+            self.push_watched(queue, kind, at, callback)
         } else {
-            queue.push(Job::new(callback));
+            queue.push(Job::new(callback))
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn push_watched(&self, queue: &Queue, kind: Kind, at: Caller, callback: impl Callback) {
-        queue.push(self.spans.queued(kind, at, Job::new(callback)));
+    fn push_watched(
+        &self,
+        queue: &Queue,
+        kind: Kind,
+        at: Caller,
+        callback: impl Callback,
+    ) -> Ticket {
+        queue.push(self.spans.queued(kind, at, Job::new(callback)))
     }
 }

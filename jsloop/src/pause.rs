@@ -56,9 +56,7 @@ impl Awaited for Nothing {
 
     #[inline(always)]
     fn subscribe(&self, core: &Core, kind: Kind, at: Caller, resume: impl Callback) -> u64 {
-        let ticket = core.microtasks.next_ticket();
-        core.push_microtask(kind, at, resume);
-        ticket
+        core.push_microtask(kind, at, resume)
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use std::error::Error;
 
 use jsloop_benches::features::FEATURES;
 use jsloop_benches::mixes::MIXES;
-use jsloop_benches::{Run, WORKLOADS};
+use jsloop_benches::{Run, USUAL, WORKLOADS};
 
 use peer::Peer;
 use tables::Sizes;
@@ -17,9 +17,6 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
 const SECTIONS: [&str; 7] =
     ["peers", "mixes", "features", "scaling", "echo", "lateness", "starvation"];
-
-/// The size of the mixes and the features.
-const USUAL: u64 = 200_000;
 
 fn main() -> Result {
     // cargo adds `--bench`.

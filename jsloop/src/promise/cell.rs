@@ -152,9 +152,7 @@ impl<T> Awaited for PromiseCell<T> {
                 if let Some(Err(rejection)) = self.result.get() {
                     core.mark_handled(rejection);
                 }
-                let ticket = core.microtasks.next_ticket();
-                core.push_microtask(kind, at, reaction);
-                return ticket.wrapping_sub(first);
+                return core.push_microtask(kind, at, reaction).wrapping_sub(first);
             }
             State::Pending => EMPTY,
             _ => match self.tail(core, at) {

@@ -58,7 +58,7 @@ fn queue_list(mut list: ReactionList) -> Ticket {
                         core.spans.enqueue(work, None);
                     }
                     Reaction::Job(None, _) => {}
-                    Reaction::Await(key) => core.microtasks.push(Job::new(resumption(key))),
+                    Reaction::Await(key) => _ = core.microtasks.push(Job::new(resumption(key))),
                 }
             }
             first
@@ -80,11 +80,7 @@ pub(super) fn queue_lone_reaction(owner: LoopId, last: u32) -> Ticket {
 
 #[inline]
 pub(super) fn queue_lone_await(key: Key) -> Ticket {
-    with_owner(owner_of(key.serial), move |core| {
-        let first = core.microtasks.next_ticket();
-        core.microtasks.push(Job::new(resumption(key)));
-        first
-    })
+    with_owner(owner_of(key.serial), move |core| core.microtasks.push(Job::new(resumption(key))))
 }
 
 /// Dropping a reaction abandons the next promise of its chain, which comes back here. That inner

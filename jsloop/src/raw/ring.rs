@@ -12,7 +12,7 @@ pub(crate) struct Ring(UnsafeCell<Vec<Option<Job>>>);
 
 impl Ring {
     pub fn new() -> Ring {
-        Ring(UnsafeCell::new(Vec::from([None, None])))
+        Ring(UnsafeCell::new(Vec::from([None])))
     }
 
     #[inline(always)]

@@ -102,43 +102,39 @@ impl Spans {
     /// Work joins its queue. For a timer, `timing` is its delay in ms and when it is due.
     #[inline(always)]
     pub fn enqueue(&self, id: WorkId, timing: Option<(u32, Nanos)>) {
-        self.about(id, timing, |spans, id, work, timing| {
+        self.about(id, move |work| {
             let ((kind, queue), at) = (work.kind.names(), work.at);
             let (delay, due) = timing.map(|(delay, due)| (delay, ms(due))).unzip();
-            let (cause, label, asked) = (spans.running.get(), work.label.as_deref(), work.asked);
-            event!(spans, "enqueue", id, kind, queue, cause, label, asked, delay, due, %at, column = at.column);
+            let (cause, label, asked) = (self.running.get(), work.label.as_deref(), work.asked);
+            event!(self, "enqueue", id, kind, queue, cause, label, asked, delay, due, %at, column = at.column);
         });
     }
 
     /// Work is attached to a promise that has not settled.
     pub fn wait(&self, id: WorkId) {
-        self.about(id, (), |spans, id, work, ()| {
-            let (kind, at, cause) = (work.kind.names().0, work.at, spans.running.get());
+        self.about(id, move |work| {
+            let (kind, at, cause) = (work.kind.names().0, work.at, self.running.get());
             let label = work.label.as_deref();
-            event!(spans, "wait", id, kind, cause, label, %at, column = at.column);
+            event!(self, "wait", id, kind, cause, label, %at, column = at.column);
         });
     }
 
     /// A timer or a request has become a task, and waits only for those ahead of it.
     #[inline(always)]
     pub fn due(&self, id: WorkId) {
-        self.about(id, (), |spans, id, _, ()| event!(spans, "due", id));
+        self.about(id, move |_| event!(self, "due", id));
     }
 
     /// Work starts or stops keeping the loop alive.
     pub fn keeps_alive(&self, id: WorkId, keeps_alive: bool) {
-        self.about(id, keeps_alive, |spans, id, _, keeps_alive| {
-            event!(spans, "ref", id, keeps_alive)
-        });
+        self.about(id, move |_| event!(self, "ref", id, keeps_alive));
     }
 
-    /// `emit` captures nothing: captures would be stored even for work that nobody watches.
+    /// `emit` should capture by value: what it borrows is stored even for work that nobody watches.
     #[inline(always)]
-    fn about<D>(&self, id: WorkId, detail: D, emit: fn(&Spans, WorkId, &Work, D)) {
+    fn about(&self, id: WorkId, emit: impl FnOnce(&Work)) {
         if id != UNWATCHED {
-            out_of_line(move || {
-                self.waiting.borrow().get(&id).map(|work| emit(self, id, work, detail))
-            });
+            out_of_line(move || self.waiting.borrow().get(&id).map(emit));
         }
     }
 

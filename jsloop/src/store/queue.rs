@@ -24,8 +24,8 @@ impl Queue {
     }
 
     #[inline(always)]
-    pub fn push(&self, job: Job) {
-        self.issue(|ticket| self.fill(ticket, job));
+    pub fn push(&self, job: Job) -> Ticket {
+        self.issue(|ticket| self.fill(ticket, job))
     }
 
     /// Takes a ticket without leaving a job. Nothing behind it can be popped until its holder uses
@@ -105,7 +105,7 @@ impl Queue {
     }
 
     fn take_slots(&self) -> Recycled<Option<Job>> {
-        self.ring.replace(Vec::from([None, None])).into()
+        self.ring.replace(Vec::from([None])).into()
     }
 }
 
@@ -137,7 +137,7 @@ mod tests {
                 queue.pop().unwrap().run().unwrap();
             }
             let kept = queue.keep_place();
-            (1..70).for_each(|_| queue.push(job(queue.next_ticket())));
+            (1..70).for_each(|_| _ = queue.push(job(queue.next_ticket())));
             assert!(queue.pop().is_none());
             queue.fill(kept, job(kept));
             std::iter::from_fn(|| queue.pop()).for_each(|job| job.run().unwrap());

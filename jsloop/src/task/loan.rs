@@ -89,9 +89,7 @@ impl<'a> Loan<'a> {
 
     #[inline(never)]
     fn queue_by_key(&self, at: Caller) -> Ticket {
-        let ticket = self.core.microtasks.next_ticket();
-        self.core.push_microtask(Kind::Await, at, resumption(self.key()));
-        ticket
+        self.core.push_microtask(Kind::Await, at, resumption(self.key()))
     }
 
     /// Often the place that was kept is the very next microtask. Polling again at once then changes
