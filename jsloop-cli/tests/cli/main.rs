@@ -1,10 +1,13 @@
 //! The `jsloop` program, run as a user runs it.
 
+mod apis;
 mod bad_input;
 mod corpus;
 mod explain;
+mod language;
 mod limits;
 mod network;
+mod node;
 mod page;
 mod program;
 mod quiz;

@@ -1,0 +1,3 @@
+//! Builds that cargo alone cannot do.
+
+fn main() {}
