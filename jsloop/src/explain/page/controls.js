@@ -30,6 +30,8 @@ export class Controls {
   /** @type {Replay | undefined} */
   #replay;
   #timer = 0;
+  /** Whether the focus was last moved by the keyboard, rather than by a pointer. */
+  #tabbed = true;
   #show;
   #play = button({ class: "play", title: "Space" }, () => this.toggle());
   #scrubber = h("input", { type: "range", min: 0, max: 0, value: 0, "aria-label": "Step" });
@@ -64,7 +66,12 @@ export class Controls {
     );
     this.#scrubber.addEventListener("input", () => this.go(this.#scrubber.valueAsNumber));
     this.#speed.addEventListener("change", () => this.playing && this.#wait());
-    document.addEventListener("keydown", (event) => this.#press(event));
+    this.#speed.addEventListener("change", () => this.#tabbed || this.focus());
+    document.addEventListener("pointerdown", () => (this.#tabbed = false));
+    document.addEventListener("keydown", (event) => {
+      if (event.key === "Tab") this.#tabbed = true;
+      else this.#press(event);
+    });
     this.pause();
   }
 
@@ -144,14 +151,21 @@ export class Controls {
     }, delay * stride);
   }
 
+  /** Whether `key` is for the control that has the focus. @param {Element} target @param {string} key */
+  #belongsTo(target, key) {
+    // A remote has only these two keys, and its holder cannot see what has the focus.
+    if (key === "PageUp" || key === "PageDown") return target.matches("textarea");
+    // A click leaves the focus on a button, but only someone who tabbed there means to press it.
+    if (key === " " && target.matches("button, summary")) return this.#tabbed;
+    return target.closest("textarea, select, input:not([type=range]), [data-keeps-keys]") !== null;
+  }
+
   /** @param {KeyboardEvent} event */
   #press(event) {
     const { key, shiftKey, target } = event;
     const replay = this.#replay;
     if (!replay || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
-    const owner = key === " " ? "button, summary, " : "";
-    const fields = `${owner}textarea, select, input:not([type=range]), [data-keeps-keys]`;
-    if (target instanceof Element && target.closest(fields)) return;
+    if (target instanceof Element && this.#belongsTo(target, key)) return;
 
     const direction = DIRECTIONS[key];
     if (direction) {

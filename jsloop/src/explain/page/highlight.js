@@ -1,6 +1,6 @@
 // Colours for source text. It only looks at tokens, so a mistake costs a colour and nothing else.
 
-/** @typedef {"js" | "rust"} Language */
+/** @typedef {"js" | "rust" | "html"} Language */
 /** @typedef {[kind: string, text: string]} Token */
 
 const COMMENT = /\/\/.*|\/\*[^]*?(?:\*\/|(?![^]))/;
@@ -17,18 +17,22 @@ function grammar(kinds) {
   return { kinds: Object.keys(kinds), pattern: new RegExp(groups.join("|"), "gu") };
 }
 
+const JAVASCRIPT = {
+  comment: COMMENT,
+  string: /"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`(?:\\[^]|[^`\\])*`?/,
+  member: /\.(?:catch|finally|return|throw|delete)(?=\()/,
+  keyword: anyOf(`async await break case catch class const continue default delete do else export
+    extends false finally for from function if import in instanceof let new null of return static
+    super switch this throw true try typeof undefined var void while yield`),
+  number: NUMBER,
+  call: CALL,
+  plain: WORD,
+};
+
 const GRAMMARS = {
-  js: grammar({
-    comment: COMMENT,
-    string: /"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`(?:\\[^]|[^`\\])*`?/,
-    member: /\.(?:catch|finally|return|throw|delete)(?=\()/,
-    keyword: anyOf(`async await break case catch class const continue default delete do else export
-      extends false finally for from function if import in instanceof let new null of return static
-      super switch this throw true try typeof undefined var void while yield`),
-    number: NUMBER,
-    call: CALL,
-    plain: WORD,
-  }),
+  js: grammar(JAVASCRIPT),
+  // A page's scripts are what the reader follows, so it is coloured as JavaScript with tags in it.
+  html: grammar({ attribute: /<\/?[a-zA-Z][\w-]*(?=[\s/>])>?/, ...JAVASCRIPT }),
   rust: grammar({
     comment: COMMENT,
     string: /r#"[^]*?(?:"#|(?![^]))|"(?:\\[^]|[^"\\])*"?|'(?:\\.|[^'\\\n])'/,
@@ -41,6 +45,12 @@ const GRAMMARS = {
     plain: WORD,
   }),
 };
+
+/** @param {string} fileName @returns {Language} */
+export function languageOf(fileName) {
+  if (fileName.endsWith(".rs")) return "rust";
+  return /\.html?$/i.test(fileName) ? "html" : "js";
+}
 
 /**
  * The tokens of each line.

@@ -29,6 +29,8 @@ pub const MODULES: &[(&str, &str)] = embed![
     "narration.js",
     "theme.js",
     "stepper.js",
+    "listing.js",
+    "unpack.js",
 ];
 
 /// The viewer's style sheet.
@@ -46,8 +48,8 @@ pub const STYLE: &str =
 /// ```
 pub fn render(trace: &Trace) -> String {
     // Only `<` can end a script element, and in JSON it only occurs inside strings.
-    let json = packed::to_json(trace).replace('<', "\\u003c");
-    let script = script();
+    let json = pack(trace).replace('<', "\\u003c");
+    let script = script_of(MODULES.iter().map(|&(_, text)| text).chain([include_str!("saved.js")]));
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -66,11 +68,15 @@ pub fn render(trace: &Trace) -> String {
     )
 }
 
-/// All the modules as one. They share no top-level name, so dropping their imports is enough.
-fn script() -> String {
-    let saved_only = [include_str!("unpack.js"), include_str!("saved.js")];
-    let modules = MODULES.iter().map(|&(_, text)| text).chain(saved_only);
-    let lines = modules.flat_map(|text| text.split_inclusive('\n'));
+/// What the stepper reads of `trace`, as compact JSON. `unpack.js` of the same release reads it.
+pub fn pack(trace: &Trace) -> String {
+    packed::to_json(trace)
+}
+
+/// ES modules joined into one script, by dropping their imports. Each import must be on one line,
+/// each module must follow those that it imports, and no two may share a top-level name.
+pub fn script_of<'a>(modules: impl IntoIterator<Item = &'a str>) -> String {
+    let lines = modules.into_iter().flat_map(|text| text.split_inclusive('\n'));
     lines.filter(|line| !line.starts_with("import ")).collect()
 }
 
