@@ -83,6 +83,9 @@ pub enum Moment {
     /// A simulated request that is counted in turns starts here. The answer is turns by which it
     /// takes longer. Turns are short, so they are all made up for once a millisecond has passed.
     RequestTurns(Position),
+    /// Time that a host usually takes, such as starting up, is about to pass. Any answer but 0
+    /// leaves it out.
+    WarmUp,
 }
 
 pub(crate) type Jitter = Box<dyn FnMut(Moment) -> u32>;

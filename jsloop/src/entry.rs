@@ -10,15 +10,15 @@ use std::rc::Rc;
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::builder::Builder;
 use crate::completion::Never;
 use crate::error::Error;
+use crate::event_loop::builder::Builder;
+use crate::event_loop::recovery::uncaught_message;
 #[cfg(feature = "explain")]
 use crate::explain::observe;
 use crate::output::{Stream, printable};
 use crate::position::Caller;
-use crate::recovery::uncaught_message;
-use crate::spawn::spawn_at;
+use crate::task::spawn::spawn_at;
 
 /// Long enough for any honest drain in a debug build on a busy machine.
 const TEST_STARVATION_LIMIT: Duration = Duration::from_secs(20);

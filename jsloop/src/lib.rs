@@ -41,81 +41,62 @@
 //! To read the source, start at `run_loop.rs`, then `drain.rs`.
 #![warn(missing_docs)]
 
-// The loop and its phases.
-mod browser;
-mod drain;
-mod immediates;
-mod io;
-mod recovery;
-mod run_loop;
-mod shutdown;
-mod timers;
-mod watchdog;
-
-// Promises and async functions.
-mod pause;
-mod promise;
-mod spawn;
-mod task;
-
-// What they stand on.
 mod clock;
 mod completion;
-mod error;
-mod host;
-mod key;
-mod os;
-mod output;
-mod position;
-mod raw;
-mod remote;
-mod spans;
-mod state;
-mod store;
-
-// The ways in, and what is built on top.
-mod builder;
-mod console;
 pub mod embed;
 pub mod entry;
+mod error;
 mod event_loop;
 pub mod events;
 #[cfg(feature = "explain")]
 pub mod explain;
 #[cfg(feature = "fetch")]
 mod fetch;
-pub mod fs;
-#[cfg(feature = "net")]
-pub mod net;
-pub mod process;
+mod host;
+mod io;
+mod job;
+mod key;
+mod mailbox;
+mod memory;
+mod os;
+mod output;
+mod position;
+mod promise;
+mod queues;
+mod spans;
+mod task;
+mod time;
 
-pub use browser::{AnimationFrame, cancel_animation_frame, request_animation_frame};
-pub use builder::{Builder, block_on, run};
 pub use clock::{Clock, Millis, Moment};
 pub use completion::Completion;
-pub use console::log_line;
-pub use drain::{next_tick, queue_microtask};
 pub use error::Error;
-pub use event_loop::EventLoop;
+pub use event_loop::browser::{AnimationFrame, cancel_animation_frame, request_animation_frame};
+pub use event_loop::builder::{Builder, block_on, run};
+pub use event_loop::console::log_line;
+pub use event_loop::drain::{next_tick, queue_microtask};
+pub use event_loop::driving::EventLoop;
+pub use event_loop::immediates::{Immediate, clear_immediate, set_immediate};
+pub use event_loop::process;
 #[cfg(feature = "explain")]
 pub use explain::explore;
 #[cfg(feature = "fetch")]
 pub use fetch::{Request, Response, fetch};
 pub use host::Host;
-pub use immediates::{Immediate, clear_immediate, set_immediate};
 pub use io::blocking::spawn_blocking;
 pub use io::channel::{SendError, Sender, channel};
+pub use io::fs;
+#[cfg(feature = "net")]
+pub use io::net;
 #[cfg(feature = "macros")]
 pub use jsloop_macros::{async_fn, main, test};
 pub use output::Stream;
-pub use pause::{Null, YieldToLoop, block_for, now, null, sleep, yield_to_loop};
 pub use position::Position;
 pub use promise::outcome::{Outcome, OutcomeOf, Resolution};
 pub use promise::{Promise, Resolver};
-pub use spawn::{Spawner, spawn};
-pub use timers::{
-    Interval, Timer, clear_interval, clear_timeout, interval, set_interval, set_timeout,
-};
+pub use task::spawn::{Spawner, spawn};
+pub use time::interval::{Interval, interval};
+pub use time::pause::{Null, YieldToLoop, block_for, now, null, sleep, yield_to_loop};
+pub use time::timers::{Timer, clear_interval, clear_timeout, set_interval, set_timeout};
 
 /// JavaScript's globals: `use jsloop::prelude::*;`.
 pub mod prelude {

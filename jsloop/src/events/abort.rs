@@ -9,9 +9,9 @@ use super::target::{EventTarget, Listener};
 use crate::clock::Millis;
 use crate::completion::Completion;
 use crate::error::Error;
+use crate::event_loop::current;
 use crate::promise::Promise;
-use crate::state::current;
-use crate::timers::{Timer, clear_timeout, set_timeout};
+use crate::time::timers::{Timer, clear_timeout, set_timeout};
 
 const ABORT: &str = "abort";
 

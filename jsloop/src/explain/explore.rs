@@ -223,6 +223,7 @@ fn clause(Delay { moment, amount }: Delay, moments: &[Moment]) -> Option<String>
         Moment::SetTimer(at) => {
             format!("the clock moves on {amount} ms before a timer is set at {at}{which}")
         }
+        Moment::WarmUp => "the machine is faster than usual".to_owned(),
         Moment::TimersPass => format!(
             "the clock moves on {amount} ms before the loop looks at its timers for the {} time",
             ordinal(nth)

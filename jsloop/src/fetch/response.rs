@@ -10,7 +10,7 @@ use ureq::{Body, http};
 
 use super::transfer::Transfer;
 use crate::promise::Promise;
-use crate::promise::outcome::values;
+use crate::promise::values;
 
 /// A server's answer. The body is still on its way: asking for it is a second wait.
 ///

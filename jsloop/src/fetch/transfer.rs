@@ -5,11 +5,11 @@ use std::fmt::Display;
 use std::rc::Rc;
 
 use crate::error::Error;
+use crate::event_loop::{current, with_owner};
 use crate::events::AbortSignal;
 use crate::os::thread;
 use crate::position::Caller;
 use crate::promise::{Promise, Resolver};
-use crate::state::{current, with_owner};
 
 #[derive(Clone)]
 pub(super) struct Transfer {

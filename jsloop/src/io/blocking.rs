@@ -5,15 +5,15 @@ use std::panic::{AssertUnwindSafe, Location, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::error::Error;
+use crate::event_loop::{Core, current};
+use crate::io::pool::{Pool, Work};
+use crate::job::Job;
 use crate::key::Key;
+use crate::mailbox::Message;
 use crate::position::Caller;
 use crate::promise::outcome::Outcome;
 use crate::promise::{Promise, Resolver};
-use crate::raw::Job;
-use crate::remote::Message;
-use crate::remote::pool::{Pool, Work};
 use crate::spans::Kind;
-use crate::state::{Core, current};
 
 /// Runs `work` on a pool of four threads, and settles the promise in a later poll phase.
 ///

@@ -9,13 +9,13 @@ use std::sync::Arc;
 pub use crossbeam_channel::SendError;
 
 use crate::completion::Completion;
-use crate::promise::outcome::values;
-use crate::raw::Job;
-use crate::remote::line::{ReceivingEnd, SendingEnd, connect};
+use crate::event_loop::current;
+use crate::io::line::{ReceivingEnd, SendingEnd, connect};
+use crate::io::ports::Port;
+use crate::job::Job;
+use crate::promise::values;
+use crate::queues::macrotasks::Macrotask;
 use crate::spans::{Kind, may_be_watched};
-use crate::state::current;
-use crate::store::ports::Port;
-use crate::store::ready::Ready;
 
 /// Opens a way into the loop for other threads. Each value sent becomes one poll-phase task that
 /// calls `on_message`. The loop stays alive while any [`Sender`] does.
@@ -42,9 +42,9 @@ pub fn channel<T: Send + 'static, R: Completion>(
                 let on_message = Rc::clone(&on_message);
                 let deliver = move || on_message.borrow_mut()(value).into_result();
                 if may_be_watched() {
-                    ready.push_back(Ready::Job(spans.ready(Kind::Message, at, Job::new(deliver))));
+                    ready.push(Macrotask::Job(spans.ready(Kind::Message, at, Job::new(deliver))));
                 } else {
-                    ready.extend(std::iter::once_with(|| Ready::Job(Job::new(deliver))));
+                    ready.push(Macrotask::Job(Job::new(deliver)));
                 }
             })
         });

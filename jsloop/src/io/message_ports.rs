@@ -4,15 +4,15 @@
 //! port being read, or to a younger one, arrives in this same poll phase. One posted to an older
 //! port waits a turn.
 
-use crate::raw::Job;
-use crate::state::{Core, Flow};
+use crate::event_loop::{Core, Flow};
+use crate::job::Job;
 
 /// Node reads a port at most this often in a turn, or as often as it had messages at the start.
 const READS_PER_PORT: usize = 1000;
 
 impl Core {
     #[inline]
-    pub(super) fn serve_message_ports(&self) -> Flow {
+    pub(crate) fn serve_message_ports(&self) -> Flow {
         let mut from = 0;
         while let Some((port, waiting)) = self.first_port_from(from) {
             for _ in 0..waiting.max(READS_PER_PORT) {

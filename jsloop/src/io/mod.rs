@@ -5,6 +5,11 @@
 
 pub(crate) mod blocking;
 pub(crate) mod channel;
+pub mod fs;
+pub(crate) mod line;
 mod message_ports;
-mod poll;
-mod wait;
+#[cfg(feature = "net")]
+pub mod net;
+pub(crate) mod pool;
+pub(crate) mod ports;
+pub(crate) mod requests;

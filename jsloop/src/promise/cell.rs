@@ -13,14 +13,15 @@ use super::reactions::{
     drop_reactions, list_of_one, queue_lone_await, queue_lone_reaction, queue_reactions, take_over,
 };
 use crate::error::Error;
+use crate::event_loop::{Core, try_current};
+use crate::job::Callback;
 use crate::key::Key;
+use crate::memory::Shared;
 use crate::position::Caller;
-use crate::raw::{Callback, Shared};
+use crate::promise::reaction_lists::{EMPTY, ReactionList, Tail};
+use crate::promise::rejection_list::{Rejection, Status};
+use crate::queues::queue::Ticket;
 use crate::spans::{Kind, may_be_watched};
-use crate::state::{Core, try_current};
-use crate::store::queue::Ticket;
-use crate::store::reactions::{EMPTY, ReactionList, Tail};
-use crate::store::rejections::{Rejection, Status};
 use crate::task::loan::Loan;
 use crate::task::polling::resumption;
 

@@ -9,9 +9,9 @@ use std::panic::Location;
 use super::outcome::Resolution;
 use super::{Promise, Resolver};
 use crate::error::Error;
-use crate::raw::Shared;
+use crate::event_loop::try_current;
+use crate::memory::Shared;
 use crate::spans::{Kind, is_watched};
-use crate::state::try_current;
 
 impl<T: Clone + 'static> Promise<T> {
     /// `Promise.all`: every value, in input order, or the first rejection.

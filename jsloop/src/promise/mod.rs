@@ -10,13 +10,16 @@ pub(crate) mod awaiting;
 mod cell;
 mod combinators;
 pub(crate) mod outcome;
+pub(crate) mod reaction_lists;
 mod reactions;
+pub(crate) mod rejection_list;
 mod rejections;
 mod settler;
 
 use std::fmt;
 use std::panic::Location;
 
+pub(crate) use outcome::values;
 pub use settler::Resolver;
 pub(crate) use settler::Settler;
 
@@ -25,10 +28,10 @@ use self::cell::PromiseCell;
 use self::outcome::{Outcome, OutcomeOf, Resolution};
 use crate::completion::Completion;
 use crate::error::Error;
+use crate::event_loop::with_current;
+use crate::memory::Shared;
 use crate::position::Caller;
-use crate::raw::Shared;
 use crate::spans::{Kind, may_be_watched};
-use crate::state::with_current;
 
 /// A value that comes later, or an [`Error`].
 ///

@@ -1,12 +1,12 @@
 //! A promise's list of reactions: joining it, queueing it and dropping it.
 
+use crate::event_loop::{Core, with_owner};
+use crate::job::{Callback, Job};
 use crate::key::{Key, LoopId, owner_of};
 use crate::position::Caller;
-use crate::raw::{Callback, Job};
+use crate::promise::reaction_lists::{EMPTY, Reaction, ReactionList, Tail};
+use crate::queues::queue::Ticket;
 use crate::spans::{Kind, UNWATCHED, may_be_watched};
-use crate::state::{Core, with_owner};
-use crate::store::queue::Ticket;
-use crate::store::reactions::{EMPTY, Reaction, ReactionList, Tail};
 use crate::task::polling::resumption;
 
 impl Core {

@@ -7,12 +7,13 @@
 use std::panic::Location;
 
 use crate::error::Error;
-use crate::raw::{Job, Shared};
-use crate::recovery::uncaught_message;
+use crate::event_loop::hooks::ProcessEvent;
+use crate::event_loop::recovery::uncaught_message;
+use crate::event_loop::{Break, Core, Flow, current};
+use crate::job::Job;
+use crate::memory::Shared;
+use crate::promise::rejection_list::{Rejection, Status};
 use crate::spans::Kind;
-use crate::state::{Break, Core, Flow, current};
-use crate::store::hooks::ProcessEvent;
-use crate::store::rejections::{Rejection, Status};
 
 impl Core {
     /// A rejected promise has been given a `then`, a `catch` or an `await`.

@@ -17,10 +17,10 @@ use super::cell::PromiseCell;
 use super::outcome::Resolution;
 use super::outcome::values;
 use crate::error::Error;
+use crate::event_loop::current;
+use crate::memory::Shared;
 use crate::position::Caller;
-use crate::raw::Shared;
 use crate::spans::Kind;
-use crate::state::current;
 
 /// The one right to settle a promise. Using it spends it, and dropping it abandons the promise.
 pub(crate) struct Settler<T>(Shared<PromiseCell<T>>);

@@ -6,8 +6,8 @@ use super::{
     Kind, Spans, UNWATCHED, Work, WorkId, if_watched, is_ours, is_watched, ms, out_of_line,
 };
 use crate::clock::Nanos;
+use crate::job::Job;
 use crate::position::{Caller, Position};
-use crate::raw::Job;
 
 impl Spans {
     /// Gives `job` an id and a span, if anybody is listening.

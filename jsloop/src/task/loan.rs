@@ -11,13 +11,14 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use super::polling::{continuation, resumption};
+use crate::event_loop::Core;
+use crate::job::Job;
 use crate::key::Key;
+use crate::memory::BoxedFuture;
 use crate::position::Caller;
-use crate::raw::{BoxedFuture, Job};
-use crate::remote::stray::{Stray, Strays};
+use crate::queues::queue::Ticket;
 use crate::spans::{Kind, may_be_watched};
-use crate::state::Core;
-use crate::store::queue::Ticket;
+use crate::task::stray::{Stray, Strays};
 
 pub(crate) struct Loan<'a> {
     pub core: &'a Core,

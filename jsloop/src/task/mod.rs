@@ -4,4 +4,8 @@
 
 pub(crate) mod loan;
 pub(crate) mod polling;
+pub(crate) mod spawn;
+pub(crate) mod stray;
+pub(crate) mod table;
+pub(crate) mod waker;
 pub(crate) mod waking;

@@ -13,12 +13,13 @@ use std::panic::Location;
 use std::task::Poll;
 
 use super::loan::{Home, Loan};
+use crate::event_loop::{Core, with_current};
+use crate::job::Callback;
 use crate::key::Key;
+use crate::memory::arena::fill;
+use crate::memory::{BoxedFuture, lend};
 use crate::position::Caller;
-use crate::raw::{BoxedFuture, Callback, lend};
 use crate::spans::{Polling, may_be_watched};
-use crate::state::{Core, with_current};
-use crate::store::arena::fill;
 
 impl Core {
     /// Enters a function in the table without polling it.

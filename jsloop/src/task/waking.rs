@@ -5,12 +5,12 @@ use std::task::{Context, Poll, Waker};
 
 use super::loan::Loan;
 use crate::error::Error;
+use crate::event_loop::{Core, current, with_current};
 use crate::key::Key;
-use crate::raw::{BoxedFuture, loan_of};
-use crate::remote::waker::{Held, WakeHandle};
+use crate::memory::{BoxedFuture, loan_of};
 use crate::spans::{Kind, Polling};
-use crate::state::{Core, current, with_current};
-use crate::store::tasks::Waking;
+use crate::task::table::Waking;
+use crate::task::waker::{Held, WakeHandle};
 
 impl Core {
     /// Queues one microtask to poll the function, however often it is woken before then.

@@ -1,0 +1,236 @@
+//! For a JavaScript engine that wants jsloop as its host.
+//!
+//! An engine schedules with the ordinary functions ([`set_timeout`](crate::set_timeout),
+//! [`next_tick`](crate::next_tick) and the rest) and listens with the [`process`](crate::process)
+//! hooks. This module adds what it needs so as to grow no queue, rejection list or exit logic of its
+//! own. Work that it queues should hold keys to its values, never the values.
+//!
+//! ```
+//! use jsloop::embed::{self, Position};
+//!
+//! let result = jsloop::run(|| {
+//!     embed::set_position(Position { file: "quiz.js", line: 3, column: 1 });
+//!     embed::rejected(7, embed::thrown(7, "boom"));
+//! });
+//! let error = result.unwrap_err();
+//! assert_eq!(embed::key_of(&error), Some(7));
+//! assert_eq!(error.position().to_string(), "quiz.js:3");
+//! ```
+//!
+//! A function here that needs the running loop panics if there is none.
+
+pub mod watch;
+
+use std::cell::Cell;
+use std::fmt::Display;
+use std::panic::Location;
+use std::time::Duration;
+
+pub use self::watch::*;
+pub use crate::position::Position;
+
+use crate::clock::{MILLISECOND, Moment, Nanos, nanos};
+use crate::completion::Completion;
+use crate::error::Error;
+use crate::event_loop::{current, with_owner};
+use crate::host::Turn;
+use crate::job::Job;
+use crate::key::{Key, owner_of};
+use crate::memory::Shared;
+use crate::output::Stream;
+use crate::promise::rejection_list::{Rejection, Status};
+use crate::spans::Kind;
+
+/// Prints `text` as it is, and records it in the trace.
+#[track_caller]
+pub fn print(stream: Stream, text: &str) {
+    current().print(stream, text, Location::caller());
+}
+
+/// Computation takes time. Unlike [`block_for`](crate::block_for), this leaves no step in the
+/// trace, and does nothing on the real clock, where the time has passed by itself.
+#[inline]
+pub fn spend(duration: Duration) {
+    current().time.skip(nanos(duration));
+}
+
+/// `HostEnqueuePromiseJob`.
+#[track_caller]
+pub fn queue_promise_job<R: Completion>(job: impl FnOnce() -> R + 'static) {
+    current().push_microtask(Kind::Promise, Location::caller(), move || job().into_result());
+}
+
+/// An error that stands for the engine's own value `key`, made at the engine's position.
+#[track_caller]
+pub fn thrown(key: u64, message: impl Display) -> Error {
+    Error::at(current().spans.position(Location::caller()), message).with_engine_key(key)
+}
+
+/// The key that an error was [`thrown`] with.
+pub fn key_of(error: &Error) -> Option<u64> {
+    error.engine_key()
+}
+
+/// The engine's promise `key` was rejected while it had no handler.
+pub fn rejected(key: u64, error: Error) {
+    let core = current();
+    let rejection = Shared::new(Rejection { error, status: Cell::new(Status::Unhandled) });
+    let mut rejections = core.rejections.borrow_mut();
+    rejections.add(rejection.clone());
+    rejections.of_engine.insert(key, rejection);
+}
+
+/// The promise that was [`rejected`] under `key` has been given its first handler.
+pub fn handled(key: u64) {
+    let core = current();
+    let rejection = core.rejections.borrow_mut().of_engine.remove(&key);
+    if let Some(rejection) = rejection {
+        core.mark_handled(&rejection);
+    }
+}
+
+/// How long a simulated request takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Latency {
+    /// It completes in the n-th poll phase from now.
+    Turns(u32),
+    /// It completes in the first poll phase after this long on the loop's clock.
+    Time(Duration),
+}
+
+/// A simulated request in flight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Request(Key);
+
+impl Request {
+    /// Its callback never runs, and it stops keeping the loop alive.
+    pub fn cancel(self) {
+        with_owner(owner_of(self.0.serial), |core| core.cancel_request(self.0));
+    }
+}
+
+/// Starts a simulated request. It keeps the loop alive, and `on_done` is a poll-phase task.
+#[track_caller]
+pub fn request<R: Completion>(
+    label: impl Display,
+    latency: Latency,
+    on_done: impl FnOnce() -> R + 'static,
+) -> Request {
+    let (core, at) = (current(), Location::caller());
+    let position = core.spans.position(at);
+    let late = Nanos::from(core.time.jitter(Moment::Request(position))) * MILLISECOND;
+    name_next(label);
+    let (job, work) = core.spans.track(Kind::Io, at, Job::new(move || on_done().into_result()));
+    let mut requests = core.requests.borrow_mut();
+    Request(match latency {
+        Latency::Turns(turns) => {
+            core.spans.enqueue(work, None);
+            let now = core.time.now();
+            let key = match late {
+                0 => requests.start_for_turns(job, work, turns),
+                _ => requests.start_until(job, work, now.saturating_add(late), turns),
+            };
+            let late_turns = core.time.jitter(Moment::RequestTurns(position));
+            requests.hold_back(key, late_turns, now.saturating_add(MILLISECOND));
+            key
+        }
+        Latency::Time(time) => {
+            let time = nanos(time).saturating_add(late);
+            let due = core.time.timer_now().saturating_add(time);
+            core.spans.enqueue(work, Some(((time / MILLISECOND) as u32, due)));
+            requests.start_until(job, work, due, 1)
+        }
+    })
+}
+
+/// Queues a task on the host's own account, such as a click or a message: for the next poll phase
+/// in Node, and at the back of the task queue in a browser.
+#[track_caller]
+pub fn post_task<R: Completion>(label: impl Display, task: impl FnOnce() -> R + 'static) {
+    let (core, at) = (current(), Location::caller());
+    name_next(label);
+    let job = Job::new(move || task().into_result());
+    match core.host.turn() {
+        Turn::OneTask => core.queue_task(Kind::Event, at, job),
+        Turn::Phases => {
+            let (job, work) = core.spans.track(Kind::Event, at, job);
+            core.spans.enqueue(work, None);
+            core.requests.borrow_mut().start_for_turns(job, work, 1);
+        }
+    }
+}
+
+/// Queues a message for a `MessagePort`. Number the ports in the order that they are made: Node's
+/// poll phase serves them in that order, after finished requests. In a browser it is a plain task.
+#[track_caller]
+pub fn post_message<R: Completion>(
+    port: u64,
+    label: impl Display,
+    task: impl FnOnce() -> R + 'static,
+) {
+    let (core, at) = (current(), Location::caller());
+    name_next(label);
+    let job = Job::new(move || task().into_result());
+    match core.host.turn() {
+        Turn::OneTask => core.queue_task(Kind::Message, at, job),
+        Turn::Phases => {
+            let job = core.spans.queued(Kind::Message, at, job);
+            core.port_messages.borrow_mut().entry(port).or_default().push_back(job);
+        }
+    }
+}
+
+/// Says whether the messages that wait for `port` keep Node's loop alive, as they do at first.
+pub fn ref_port(port: u64, keeps_alive: bool) {
+    let core = current();
+    let mut unrefed = core.unrefed_ports.borrow_mut();
+    if keeps_alive {
+        unrefed.remove(&port);
+    } else {
+        unrefed.insert(port);
+    }
+}
+
+/// Call this after each listener of an event that the host fires, with the engine's stack empty.
+/// A browser runs its microtasks here, and Node does nothing.
+///
+/// # Errors
+/// If the loop has ended. Return the error from the task.
+pub fn between_listeners() -> Result<(), Error> {
+    let core = current();
+    core.as_throw(core.between_listeners())
+}
+
+/// Reports a throw that must not stop the code around it, as one from an event listener: from a
+/// tick in Node, and at once in a browser.
+#[track_caller]
+pub fn report_error(error: Error) {
+    let core = current();
+    if core.host.throw_unwinds_the_loop() {
+        name_next("rethrow a listener's error");
+        core.push_tick(Location::caller(), || Err(error));
+    } else {
+        // If this ends the loop, the next drain notices.
+        let _ = core.uncaught(error);
+    }
+}
+
+/// A module's evaluation has just been rejected, by a throw or a top-level `await`. It becomes an
+/// uncaught exception four microtasks from now.
+pub fn module_failed(error: Error) {
+    current().fail_module(error);
+}
+
+/// `process.exit(code)` without unwinding: the engine abandons its code, the callback that is
+/// running returns some `Err`, and then the exit hooks run and the loop ends.
+pub fn exit(code: i32) {
+    let core = current();
+    core.exit_code.set(code);
+    core.exit_requested.set(true);
+}
+
+/// Ends the loop with `error` and exit code 1, as when a limit is reached. No hook runs. The
+/// callback that is running must return some `Err`.
+pub fn halt(error: Error) {
+    current().halt(error);
+}
