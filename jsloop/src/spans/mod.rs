@@ -13,11 +13,15 @@ use tracing::Level;
 use crate::clock::{MILLISECOND, Nanos, Time};
 use crate::position::{Caller, Position};
 
+pub use self::hints::{clock_read, wants_detail};
+pub use self::kind::{Kind, Priority};
 use self::listeners::Entered;
-pub(crate) use self::{kind::Kind, polls::Polling};
+pub use self::order::{Mark, as_of, mark};
+pub(crate) use self::polls::Polling;
+pub use self::promises::{Maker, PromiseKey};
 
-/// Names a piece of work in the trace. [`UNWATCHED`] if nobody listened when it was made.
-pub(crate) type WorkId = u32;
+/// Names a piece of work in the trace. It is 0 if nobody listened when the work was made.
+pub type WorkId = u32;
 pub(crate) const UNWATCHED: WorkId = 0;
 
 struct Work {
@@ -70,9 +74,9 @@ fn ms(time: Nanos) -> f64 {
 macro_rules! event {
     ($spans:expr, $name:literal $(, $($field:tt)+)?) => {
         if $crate::spans::is_watched() {
-            let ms = $crate::spans::ms($spans.time.now());
+            let (ms, seq) = ($crate::spans::ms($spans.time.now()), $crate::spans::order::next());
             $crate::spans::listeners::tell(|| {
-                tracing::trace!(name: $name, target: "jsloop", { $($($field)+,)? ms }, $name)
+                tracing::trace!(name: $name, target: "jsloop", { $($($field)+,)? ms, seq }, $name)
             });
         }
     };
@@ -81,19 +85,23 @@ macro_rules! event {
 /// An entered span stamped with the loop's time.
 macro_rules! enter {
     ($spans:expr, $name:literal $(, $($field:tt)+)?) => {{
-        let ms = $crate::spans::ms($spans.time.now());
+        let (ms, seq) = ($crate::spans::ms($spans.time.now()), $crate::spans::order::next());
         $crate::spans::listeners::enter(|| {
-            tracing::trace_span!(target: "jsloop", $name, $($($field)+,)? ms)
+            tracing::trace_span!(target: "jsloop", $name, $($($field)+,)? ms, seq)
         })
     }};
 }
 
 // After the macros, which they use.
+mod engine;
+pub(crate) mod hints;
 mod kind;
 pub(crate) mod listeners;
+mod order;
 mod phases;
 mod polls;
 mod program;
+mod promises;
 mod work;
 
 /// What one loop remembers in order to describe itself.
@@ -113,6 +121,10 @@ pub(crate) struct Spans {
     functions: RefCell<FxHashMap<Position, Option<&'static str>>>,
     /// The name of the async function that is being polled.
     polled: Cell<Option<&'static str>>,
+    /// When the engine's job that is running was queued, until the engine says which job it is.
+    unknown_job: Cell<Option<Mark>>,
+    next_print_is_alert: Cell<bool>,
+    document_has_changed: Cell<bool>,
     /// Where an embedded engine is. It stands in for every Rust caller.
     pub engine_position: Cell<Option<Position>>,
     /// Work that is dropped along with its loop was not cancelled by the program.
@@ -133,6 +145,9 @@ impl Spans {
             next_asked: Cell::default(),
             functions: RefCell::default(),
             polled: Cell::default(),
+            unknown_job: Cell::default(),
+            next_print_is_alert: Cell::default(),
+            document_has_changed: Cell::default(),
             engine_position: Cell::default(),
             closing: Cell::default(),
         })
@@ -141,5 +156,10 @@ impl Spans {
     /// The line to show the user for a call from `caller`.
     pub fn position(&self, caller: Caller) -> Position {
         self.engine_position.get().unwrap_or_else(|| caller.into())
+    }
+
+    /// The same, for a position that may be a Rust caller's or an engine's own.
+    fn engine_position_or(&self, at: Position) -> Position {
+        self.engine_position.get().filter(|_| at.file.ends_with(".rs")).unwrap_or(at)
     }
 }

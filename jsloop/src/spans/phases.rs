@@ -70,6 +70,11 @@ impl Spans {
         if_watched(|| event!(self, "idle", until = until.map(ms)));
     }
 
+    /// This much time is about to pass, as it usually would on a real host, though not always.
+    pub fn warms_up(&self, length: Nanos) {
+        event!(self, "warm_up", length = ms(length));
+    }
+
     /// The thread has just been blocked for this long.
     pub fn block(&self, length: Nanos, at: Caller) {
         if_watched(|| event!(self, "block", length = ms(length), at = %self.position(at)));

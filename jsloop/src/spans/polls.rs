@@ -51,6 +51,12 @@ impl Spans {
     pub fn wake(&self, task: u32) {
         if_watched(|| event!(self, "wake", task));
     }
+
+    /// A future keeps the task's waker, which is how it begins to wait.
+    #[inline]
+    pub fn waker_cloned(&self, task: u32) {
+        if_watched(|| event!(self, "waker", task));
+    }
 }
 
 /// A poll's span, which is open until this is dropped.

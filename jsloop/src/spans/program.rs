@@ -1,19 +1,23 @@
-//! What the program does inside a callback: it prints, settles, throws and calls.
+//! What the program does inside a callback: it prints, throws, and changes the page.
 
-use super::{Spans, if_watched};
+use super::Spans;
 use crate::error::Error;
-use crate::position::{Caller, Position};
+use crate::position::Caller;
 
 impl Spans {
     pub fn log(&self, stream: &str, text: &str, at: Caller) {
-        let at = self.position(at);
-        event!(self, "log", text, stream, %at, column = at.column);
+        let (at, alert) = (self.position(at), self.next_print_is_alert.take().then_some(true));
+        event!(self, "log", text, stream, alert, %at, column = at.column);
+    }
+
+    /// The next print is an alert.
+    pub fn alert(&self) {
+        self.next_print_is_alert.set(super::is_watched());
     }
 
     #[inline]
-    pub fn settle(&self, fulfilled: bool, reactions: u32) {
-        let state = if fulfilled { "fulfilled" } else { "rejected" };
-        if_watched(|| event!(self, "settle", state, reactions));
+    pub fn settle(&self, fulfilled: bool, _reactions: u32) {
+        self.promise_settled(0, !fulfilled, "");
     }
 
     pub fn throw(&self, error: &Error, handled: bool) {
@@ -24,26 +28,21 @@ impl Spans {
         event!(self, "unhandled", error = error.message(), at = %error.position());
     }
 
-    pub fn push_frame(&self, name: &str, at: Position) {
-        if_watched(|| {
-            let frame = enter!(self, "frame", name, %at, column = at.column);
-            self.frames.borrow_mut().push(frame);
-        });
+    /// A limit ends the run. `limit` is a sentence that names it.
+    pub fn stopped(&self, limit: &str) {
+        event!(self, "stopped", limit);
     }
 
-    pub fn pop_frame(&self) {
-        let frame = self.frames.borrow_mut().pop();
-        drop(frame);
-    }
-
-    /// Closes the frames that a throw or an exit left open, innermost first.
-    pub fn pop_frames_to(&self, depth: usize) {
-        while self.frames.borrow().len() > depth {
-            self.pop_frame();
+    /// The document is no longer what was last painted.
+    pub fn document_changed(&self) {
+        if !self.document_has_changed.replace(true) {
+            event!(self, "changed");
         }
     }
 
-    pub fn statement(&self, at: Position) {
-        event!(self, "statement", %at, column = at.column);
+    /// The browser draws a frame.
+    pub fn painted(&self, html: &str) {
+        self.document_has_changed.set(false);
+        event!(self, "paint", html);
     }
 }

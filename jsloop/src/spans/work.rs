@@ -1,9 +1,11 @@
 //! A piece of work: made, queued, and run or cancelled.
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use super::{
-    Kind, Spans, UNWATCHED, Work, WorkId, if_watched, is_ours, is_watched, ms, out_of_line,
+    Kind, Priority, Spans, UNWATCHED, Work, WorkId, if_watched, is_ours, is_watched, ms,
+    out_of_line,
 };
 use crate::clock::Nanos;
 use crate::job::Job;
@@ -44,6 +46,9 @@ impl Spans {
         let at = if is_ours(at.file()) { at.into() } else { self.position(at) };
         let label = self.next_label.take().or(function.map(str::to_owned));
         let work = Work { kind, at, label, asked: self.next_asked.take() };
+        if kind != Kind::Promise {
+            self.announce(id, kind, work.label.as_deref(), at, false);
+        }
         self.waiting.borrow_mut().insert(id, work);
         let tracked = Tracked(Rc::clone(self), id);
         let watched = Job::new(move || {
@@ -54,7 +59,25 @@ impl Spans {
         (watched, id)
     }
 
-    fn next_id(&self) -> WorkId {
+    /// Work is made. If it is an `engine`'s own job, the loop will not say when it is queued.
+    pub(super) fn announce(
+        &self,
+        id: WorkId,
+        kind: Kind,
+        label: Option<&str>,
+        at: Position,
+        engine: bool,
+    ) {
+        let (job, kind) = (kind.job(), kind.names().0);
+        event!(self, "work", id, kind, job, label, engine, %at, column = at.column);
+    }
+
+    /// The work that was made most recently.
+    pub fn last_work(&self) -> WorkId {
+        if is_watched() { self.last_id.get() } else { UNWATCHED }
+    }
+
+    pub(super) fn next_id(&self) -> WorkId {
         self.last_id.set(self.last_id.get().checked_add(1).unwrap_or(1));
         self.last_id.get()
     }
@@ -72,6 +95,7 @@ impl Spans {
         };
         let _returning = Returning(self, self.frames.borrow().len());
         let result = callback();
+        self.end_stand_in(id);
         self.running.set(outer);
         result
     }
@@ -82,6 +106,7 @@ impl Spans {
             return work();
         }
         let id = self.next_id();
+        self.announce(id, kind, Some(label), at, false);
         if kind == Kind::Script {
             return self.run(id, &Work { kind, at, label: None, asked: None }, work);
         }
@@ -103,6 +128,10 @@ impl Spans {
     #[inline(always)]
     pub fn enqueue(&self, id: WorkId, timing: Option<(u32, Nanos)>) {
         self.about(id, move |work| {
+            // An engine's job has been in the engine's queue for longer than its stand-in has.
+            if work.kind == Kind::Promise {
+                return;
+            }
             let ((kind, queue), at) = (work.kind.names(), work.at);
             let (delay, due) = timing.map(|(delay, due)| (delay, ms(due))).unzip();
             let (cause, label, asked) = (self.running.get(), work.label.as_deref(), work.asked);
@@ -112,11 +141,7 @@ impl Spans {
 
     /// Work is attached to a promise that has not settled.
     pub fn wait(&self, id: WorkId) {
-        self.about(id, move |work| {
-            let (kind, at, cause) = (work.kind.names().0, work.at, self.running.get());
-            let label = work.label.as_deref();
-            event!(self, "wait", id, kind, cause, label, %at, column = at.column);
-        });
+        self.waits(id, 0, 0);
     }
 
     /// A timer or a request has become a task, and waits only for those ahead of it.
@@ -127,7 +152,36 @@ impl Spans {
 
     /// Work starts or stops keeping the loop alive.
     pub fn keeps_alive(&self, id: WorkId, keeps_alive: bool) {
-        self.about(id, move |_| event!(self, "ref", id, keeps_alive));
+        // An interval can say so from its own callback, when it no longer waits.
+        if id != UNWATCHED {
+            event!(self, "ref", id, keeps_alive);
+        }
+    }
+
+    /// Work is the next round of an interval, or of a timeout that was refreshed after it fired.
+    pub fn repeats(&self, id: WorkId, previous: WorkId) {
+        self.about(id, move |_| event!(self, "repeats", id, previous));
+    }
+
+    /// A request is simulated, and completes in this many turns of the loop.
+    pub fn takes_turns(&self, id: WorkId, turns: u32) {
+        self.about(id, move |_| event!(self, "turns", id, turns));
+    }
+
+    /// A request is one of several that a single call makes in a row.
+    pub fn part(&self, id: WorkId, number: u32, of: u32) {
+        self.about(id, move |_| event!(self, "part", id, number, of));
+    }
+
+    /// A request `waits` until the pool's worker `lane` is free, and then that `works` on it.
+    pub fn on_worker(&self, id: WorkId, lane: u32, waits: Duration, works: Duration) {
+        let [waits, works] = [waits, works].map(|time| time.as_secs_f64() * 1e3);
+        self.about(id, move |_| event!(self, "worker", id, lane, waits, works));
+    }
+
+    /// A task of the browser's scheduler is given its priority, or another one.
+    pub fn priority(&self, id: WorkId, priority: Priority) {
+        self.about(id, move |_| event!(self, "priority", id, priority = priority.name()));
     }
 
     /// `emit` should capture by value: what it borrows is stored even for work that nobody watches.
@@ -147,27 +201,6 @@ impl Spans {
     #[inline]
     pub fn asked(&self, ms: f64) {
         if_watched(move || self.next_asked.set(Some(ms)));
-    }
-
-    /// Corrects what is known of the work that is running.
-    pub fn describe(&self, kind: &str, label: &str, at: Position) {
-        let id = self.running.get();
-        event!(self, "describe", id, kind, label, %at, column = at.column);
-    }
-
-    /// An engine's job has no id until it is queued, so its handler is numbered instead.
-    pub fn handler_attached(&self, kind: &str, label: &str, at: Position) -> WorkId {
-        let id = self.next_id();
-        event!(self, "attached", id, kind, label, %at, column = at.column);
-        id
-    }
-
-    pub fn handler_dropped(&self, id: WorkId) {
-        event!(self, "dropped", id);
-    }
-
-    pub fn handler_called(&self, id: WorkId) {
-        event!(self, "called", id);
     }
 }
 

@@ -5,7 +5,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
 use super::*;
-use crate::embed::{self, Position};
 use crate::explain::{Recorder, subscriber};
 use crate::prelude::*;
 
@@ -101,37 +100,6 @@ fn another_threads_loop_is_not_recorded() {
         log!("here");
     });
     assert_eq!(printed(&trace), ["here"]);
-}
-
-#[test]
-fn an_engine_names_its_own_lines_and_may_name_a_job_late() {
-    let at = |line| Position { file: "a.js", line, column: 1 };
-    let recorder = Recorder::new().source("a.js", "f();\ng();");
-    let script = || {
-        embed::statement(at(1));
-        embed::queue_promise_job(move || embed::describe("await", "f", at(2)));
-    };
-    recorder.record(|| quiet(Host::Node).run(script)).unwrap();
-    let trace = recorder.trace();
-    assert_eq!(trace.sources[0].text.as_deref(), Some("f();\ng();"));
-    assert_says(said_at(&trace, Action::Queue)[0], "`rest of f` (line 2) joins");
-}
-
-#[test]
-fn an_engines_handler_waits_only_if_its_promise_was_pending() {
-    let call = |handler| embed::queue_promise_job(move || embed::handler_called(handler));
-    let attach =
-        |line| embed::handler_attached("then", "", Position { file: "a.js", line, column: 1 });
-    let trace = trace(|| {
-        call(attach(1));
-        let waits = attach(2);
-        set_timeout(move || call(waits), 5);
-    });
-    assert_eq!(said_at(&trace, Action::Attach).len(), 1);
-    assert_says(
-        said_at(&trace, Action::Queue)[2],
-        "The promise that it was waiting on has settled",
-    );
 }
 
 #[test]
