@@ -1,21 +1,13 @@
 //! The `jsloop` program: real JavaScript, run and explained on the jsloop event loop.
 //!
-//! A `program` is `rewrite`n with probes and run by the `engine`, among the globals of a `host`.
-//! `runner` puts those together for the `commands`.
+//! The crate `jsloop_js` runs the JavaScript. Here are the `commands`, and the real `system` that
+//! they give it.
 
 mod args;
 mod commands;
-mod engine;
-mod host;
-mod inspect;
-mod options;
 mod play;
-mod program;
-mod rewrite;
-mod routes;
-mod runner;
+mod system;
 mod terminal;
-mod value;
 
 use clap::{Parser, Subcommand};
 

@@ -7,10 +7,10 @@ use jsloop::explain::{Recorder, STEP_LIMIT, Trace, ViewFile};
 use jsloop::{EventLoop, Stream};
 
 use crate::args::ProgramArgs;
-use crate::options::Options;
-use crate::program::Program;
-use crate::runner::{self, Cause, Outcome};
 use crate::terminal;
+use jsloop_js::Options;
+use jsloop_js::Program;
+use jsloop_js::{Cause, Outcome};
 
 #[derive(Args)]
 pub struct ExplainArgs {
@@ -49,7 +49,7 @@ pub fn main(args: &ExplainArgs) -> Result<i32, String> {
     let has_run = outcome.failure.as_ref().is_none_or(|failure| failure.cause != Cause::Refused);
     let shown = if has_run { show(&trace, file, args.why.as_deref()) } else { Ok(()) };
     if let Some(failure) = &outcome.failure {
-        terminal::write(Stream::Stderr, &failure.render(&program));
+        terminal::write(Stream::Stderr, &failure.render());
     }
     shown.map(|()| outcome.exit_code)
 }
@@ -74,8 +74,8 @@ pub fn record(
     output: impl FnMut(Stream, &str) + Send + 'static,
 ) -> (Outcome, Trace) {
     let recorder = Recorder::new().limit(limit).source(&program.name, &program.source);
-    let outcome = runner::on_big_stack(|| {
-        recorder.record(|| runner::run(program, options, EventLoop::builder().output(output)))
+    let outcome = jsloop_js::on_big_stack(|| {
+        recorder.record(|| jsloop_js::run(program, options, EventLoop::builder().output(output)))
     });
     (outcome, recorder.trace())
 }

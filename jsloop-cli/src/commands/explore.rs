@@ -8,10 +8,10 @@ use jsloop::{Clock, Stream};
 
 use super::explain::print_view;
 use crate::args::ProgramArgs;
-use crate::options::Options;
-use crate::program::Program;
-use crate::runner::{self, Cause, Failure};
 use crate::terminal;
+use jsloop_js::Options;
+use jsloop_js::Program;
+use jsloop_js::{Cause, Failure};
 
 #[derive(Args)]
 pub struct ExploreArgs {
@@ -50,7 +50,7 @@ pub fn main(args: &ExploreArgs) -> Result<i32, String> {
     let found = match search(&program, &options, explorer) {
         Ok(found) => found,
         Err((failure, exit_code)) => {
-            terminal::write(Stream::Stderr, &failure.render(&program));
+            terminal::write(Stream::Stderr, &failure.render());
             return Ok(exit_code);
         }
     };
@@ -79,15 +79,20 @@ pub fn search(
     options: &Options,
     explorer: Explorer,
 ) -> Result<Exploration, (Failure, i32)> {
-    let options = Options { sandbox: true, clock: Clock::Virtual, ..options.clone() };
-    runner::on_big_stack(|| {
+    let options = Options {
+        sandbox: true,
+        loads_modules: !options.sandbox,
+        clock: Clock::Virtual,
+        ..options.clone()
+    };
+    jsloop_js::on_big_stack(|| {
         let (mut is_first_run, mut hopeless) = (true, None);
-        let found = explorer.host(options.host).run_with(|builder| {
+        let found = explorer.host(jsloop_js::choose_host(program, &options)).run_with(|builder| {
             // A run that passes no moments gives the search nothing more to try.
             if hopeless.is_some() {
                 return Ok(());
             }
-            let outcome = runner::run(program, &options, builder);
+            let outcome = jsloop_js::run(program, &options, builder);
             let is_undelayed = std::mem::take(&mut is_first_run);
             let Some(failure) = outcome.failure else { return Ok(()) };
             let summary = failure.message.lines().next().unwrap_or_default().to_owned();

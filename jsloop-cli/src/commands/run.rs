@@ -1,22 +1,28 @@
 //! `jsloop run`.
 
 use jsloop::{EventLoop, Stream};
+use jsloop_js::Outcome;
 
 use crate::args::ProgramArgs;
-use crate::{runner, terminal};
+use crate::terminal;
 
 pub fn main(args: &ProgramArgs) -> Result<i32, String> {
-    let (program, options) = args.load()?;
-    runner::on_big_stack(|| {
-        let outcome = runner::run(&program, &options, EventLoop::builder().output(terminal::write));
-        if let Some(failure) = &outcome.failure {
-            terminal::write(Stream::Stderr, &failure.render(&program));
-        }
-        // This spares the user the wait while the engine's heap is freed, which this thread would do
-        // both by ending and by calling `exit` itself.
-        std::thread::spawn(move || std::process::exit(outcome.exit_code));
-        loop {
-            std::thread::park();
-        }
+    jsloop_js::on_big_stack(|| {
+        let (program, options) = args.load_here()?;
+        let builder = EventLoop::builder().output(terminal::write);
+        jsloop_js::run_then(&program, &options, builder, |outcome| {
+            report(&outcome);
+            std::process::exit(outcome.exit_code)
+        })
     })
+}
+
+/// Prints what is left to say once a run has ended.
+pub fn report(outcome: &Outcome) {
+    if let Some(document) = &outcome.document {
+        terminal::write(Stream::Stdout, &format!("{document}\n"));
+    }
+    if let Some(failure) = &outcome.failure {
+        terminal::write(Stream::Stderr, &failure.render());
+    }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::routes::Route;
+use jsloop_js::routes::Route;
 
 pub const MAX_SOURCE_BYTES: usize = 100 << 10;
 pub const MAX_OUTPUT_BYTES: usize = 1 << 20;

@@ -1,8 +1,6 @@
 //! The child process that does one [`Job`], always in the sandbox.
 
-use std::cell::OnceCell;
 use std::io::{self, Write};
-use std::rc::Rc;
 use std::thread;
 use std::time::Duration;
 
@@ -12,10 +10,10 @@ use serde_json::json;
 
 use super::job::{Job, MAX_MEMORY_BYTES, MAX_OUTPUT_BYTES, Problem, Product, Request};
 use crate::commands::explore;
-use crate::options::{Limits, Options};
-use crate::program::Program;
-use crate::runner::{self, Cause, Failure};
-use crate::{rewrite, terminal};
+use crate::terminal;
+use jsloop_js::Program;
+use jsloop_js::{Cause, Failure};
+use jsloop_js::{Limits, Options};
 
 /// The hidden subcommand that leads here.
 pub const COMMAND: &str = "play-worker";
@@ -42,11 +40,11 @@ fn work(Job { product, request, time_limit }: Job) -> Option<Problem> {
     let program = Program::new(FILE, &request.source);
     let options = options(request);
     match product {
-        Product::Trace => runner::on_big_stack(|| {
+        Product::Trace => jsloop_js::on_big_stack(|| {
             let recorder = Recorder::new().limit(MAX_TRACE_STEPS).source(FILE, &program.source);
             recorder.stream_to(io::stdout()).record(|| run(&program, &options, |_| ()))
         }),
-        Product::Stdout => runner::on_big_stack(|| {
+        Product::Stdout => jsloop_js::on_big_stack(|| {
             run(&program, &options, |text| terminal::write(Stream::Stdout, text))
         }),
         Product::Orders => {
@@ -65,36 +63,15 @@ fn work(Job { product, request, time_limit }: Job) -> Option<Problem> {
     }
 }
 
-/// Runs the program once, and gives its stdout to `print` until there has been too much output.
+/// Runs the program once, and gives its stdout to `print`.
 fn run(program: &Program, options: &Options, print: fn(&str)) -> Option<Problem> {
-    let mut printed = 0;
-    let survived = Rc::new(OnceCell::new());
-    let noted = survived.clone();
     let builder = EventLoop::builder().output(move |stream, text| {
-        printed += text.len();
-        if printed > MAX_OUTPUT_BYTES {
-            end(Some(Problem::too_much_output()));
-        } else if stream == Stream::Stdout {
+        if stream == Stream::Stdout {
             print(text);
-        } else if let Some(error) = browser_error(text) {
-            _ = noted.set(error);
         }
     });
-    let mut failure = runner::run(program, options, builder).failure.or(survived.get().cloned())?;
-    let is_refused = failure.cause == Cause::Refused && options.host != Host::NodeEsm;
-    if is_refused && rewrite::needs_module(&program.source) {
-        failure.message += "\nChoose the host Node ESM to run it as a module.";
-    }
-    Some(problem(failure))
-}
-
-/// A browser prints an uncaught error, under an excerpt of the source, and carries on. It should
-/// still be shown at its line.
-fn browser_error(printed: &str) -> Option<Failure> {
-    let (line, _) = printed.strip_prefix(FILE)?.strip_prefix(':')?.split_once(':')?;
-    let (_, message) = printed.split_once("^\n\n")?;
-    let place = Some((line.parse().ok()?, 1));
-    Some(Failure { cause: Cause::Uncaught, message: message.to_owned(), place })
+    let outcome = jsloop_js::run(program, options, builder);
+    outcome.failure.or(outcome.survived).map(problem)
 }
 
 fn options(Request { host, routes, clicks, seed, epoch, .. }: Request) -> Options {
@@ -104,25 +81,33 @@ fn options(Request { host, routes, clicks, seed, epoch, .. }: Request) -> Option
         HostName::Browser => Host::Browser,
     };
     Options {
-        host,
+        host: Some(host),
         sandbox: true,
         routes,
-        clicks: if host == Host::Browser { clicks } else { Vec::new() },
+        clicks: if host == Host::Browser {
+            clicks.into_iter().map(|ms| jsloop_js::Click { ms, selector: None }).collect()
+        } else {
+            Vec::new()
+        },
         seed,
         epoch_ms: epoch,
-        limits: Limits { tasks: MAX_TASKS, jobs: MAX_JOBS, ..Limits::default() },
-        ..Options::default()
+        limits: Limits {
+            tasks: MAX_TASKS,
+            jobs: MAX_JOBS,
+            output: MAX_OUTPUT_BYTES as u64,
+            ..Limits::default()
+        },
+        ..crate::system::options()
     }
 }
 
-fn problem(Failure { cause, message, place }: Failure) -> Problem {
-    let limit = matches!(cause, Cause::Limit(_));
-    // The playground has no flags to raise, and shows the line in place of a stack trace.
-    let is_useful =
-        |line: &&str| !(limit && line.contains("--max-") || line.starts_with("    at "));
-    let message = message.lines().filter(is_useful).collect::<Vec<_>>().join("\n");
-    let message = message[..message.floor_char_boundary(2000)].to_owned();
-    Problem { message, line: place.map(|(line, _)| line), limit }
+fn problem(Failure { cause, summary, message, place, .. }: Failure) -> Problem {
+    let message = if cause == Cause::Uncaught { summary } else { message };
+    Problem {
+        message,
+        line: place.map(|place| place.line),
+        limit: matches!(cause, Cause::Limit(_)),
+    }
 }
 
 /// The server holds stdin open, so it closes however the server ends, even by `kill -9`.

@@ -14,10 +14,10 @@ use jsloop_lessons::Lesson;
 
 use super::explain::{print_view, record};
 use super::explore::search;
-use crate::options::Options;
-use crate::program::Program;
 use crate::terminal;
 use choices::Choices;
+use jsloop_js::Options;
+use jsloop_js::Program;
 
 #[derive(Args)]
 pub struct QuizArgs {
@@ -133,9 +133,13 @@ impl Question {
             ));
         };
         let options = Options {
-            host: lesson.host.name().parse()?,
-            clicks: lesson.clicks.iter().map(|&ms| ms.into()).collect(),
-            ..Options::default()
+            host: Some(lesson.host.name().parse()?),
+            clicks: lesson
+                .clicks
+                .iter()
+                .map(|&ms| jsloop_js::Click { ms: ms.into(), selector: None })
+                .collect(),
+            ..crate::system::options()
         };
         let mut heading = match lesson.host {
             jsloop_lessons::Host::Node => format!("{name}: this runs in Node."),
@@ -159,7 +163,7 @@ impl Question {
             let question = Self::new(
                 format!("Level {level}, seed {seed}: this runs in Node."),
                 Program::new("puzzle.js", &puzzle::write(level, &mut random)),
-                Options::default(),
+                crate::system::options(),
                 format!("This puzzle again: jsloop quiz --level {level} --seed {seed}"),
             );
             let has_race = question.trace.steps.iter().any(|step| step.race.is_some());

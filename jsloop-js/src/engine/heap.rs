@@ -1,0 +1,91 @@
+//! Counts the engine's memory.
+//!
+//! QuickJS has a limit of its own, but meets it with an error that a program can catch and ignore.
+//! Here a heap that is merely past the limit still works, so that the program can be stopped in good
+//! order at its next check. Only a request that would go far past the limit fails.
+#![allow(unsafe_code)]
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use rquickjs::allocator::{Allocator, RustAllocator};
+
+pub struct Heap {
+    limit: u64,
+    used: Cell<u64>,
+    has_refused: Cell<bool>,
+}
+
+impl Heap {
+    pub fn new(limit: u64) -> Self {
+        Self { limit, used: Cell::default(), has_refused: Cell::default() }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.used.get() > self.limit || self.has_refused.get()
+    }
+
+    /// Whether to give up, just after a collection. A heap that is nearly all alive would only be
+    /// collected again and again.
+    pub fn is_full(&self) -> bool {
+        self.used.get() > self.limit - self.limit / 8 || self.has_refused.get()
+    }
+
+    fn allows(&self, more: usize) -> bool {
+        let ceiling = self.limit.saturating_add(self.limit / 8);
+        let fits = self.used.get().saturating_add(more as u64) <= ceiling;
+        self.has_refused.update(|before| before || !fits);
+        fits
+    }
+}
+
+/// Rust's allocator, with its blocks counted in a [`Heap`].
+pub struct Counted(pub Rc<Heap>);
+
+impl Counted {
+    /// Counts the block that `allocate` gives in place of `old` bytes, if `new` bytes are allowed.
+    fn count(&self, old: usize, new: usize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
+        if !self.0.allows(new.saturating_sub(old)) {
+            return std::ptr::null_mut();
+        }
+        let block = allocate();
+        if block.is_null() {
+            self.0.has_refused.set(true);
+        } else {
+            // SAFETY: every caller's block has just come from `RustAllocator`.
+            let size = unsafe { RustAllocator::usable_size(block) };
+            self.0.used.update(|used| used + size as u64 - old as u64);
+        }
+        block
+    }
+}
+
+// SAFETY: each method passes its arguments on to `RustAllocator` unchanged, or answers null, which
+// the trait allows.
+unsafe impl Allocator for Counted {
+    fn alloc(&mut self, size: usize) -> *mut u8 {
+        self.count(0, size, || RustAllocator.alloc(size))
+    }
+
+    fn calloc(&mut self, count: usize, size: usize) -> *mut u8 {
+        self.count(0, count.saturating_mul(size), || RustAllocator.calloc(count, size))
+    }
+
+    unsafe fn dealloc(&mut self, block: *mut u8) {
+        // SAFETY: the caller promises a live block of ours.
+        unsafe {
+            self.0.used.update(|used| used - Self::usable_size(block) as u64);
+            RustAllocator.dealloc(block);
+        }
+    }
+
+    unsafe fn realloc(&mut self, block: *mut u8, size: usize) -> *mut u8 {
+        // SAFETY: the caller promises a live block of ours.
+        unsafe { self.count(Self::usable_size(block), size, || RustAllocator.realloc(block, size)) }
+    }
+
+    unsafe fn usable_size(block: *mut u8) -> usize {
+        // SAFETY: the caller promises a live block of ours.
+        unsafe { RustAllocator::usable_size(block) }
+    }
+}

@@ -1,0 +1,134 @@
+//! When has a program run too long?
+//!
+//! Tasks, jobs, steps and output are counted, so a program stops at the same point on every run.
+//! Memory and real time are looked at now and then, when the engine interrupts itself.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use rquickjs::Ctx;
+
+use super::state::{State, Stop};
+use super::{cost, raw};
+use crate::options::{Limit, Limits};
+
+/// A write takes about as long as this many bytes do, so short lines must not come free.
+const SHORTEST_WRITE: u64 = 64;
+
+/// One callback that runs for this long gets a warning.
+const LONG_CALLBACK: Duration = Duration::from_secs(2);
+
+/// What is left of the [`Limits`].
+pub struct Budget {
+    tasks: Cell<u64>,
+    jobs: Cell<u64>,
+    steps: Cell<u64>,
+    output: Cell<u64>,
+    /// The real time that earlier callbacks took.
+    time_used: Cell<Duration>,
+    /// When the callback that is running started.
+    started: Cell<Duration>,
+    has_warned: Cell<bool>,
+}
+
+impl Budget {
+    pub fn new(limits: &Limits) -> Self {
+        Self {
+            tasks: limits.tasks.into(),
+            jobs: limits.jobs.into(),
+            steps: limits.steps.into(),
+            output: limits.output.into(),
+            time_used: Cell::default(),
+            started: Cell::default(),
+            has_warned: Cell::default(),
+        }
+    }
+
+    /// Counts a callback as one of the tasks, or else as one of the jobs.
+    pub fn callback(&self, limit: Limit) -> Result<(), Limit> {
+        spend(if limit == Limit::Tasks { &self.tasks } else { &self.jobs }, 1, limit)
+    }
+
+    pub fn steps(&self, steps: u64) -> Result<(), Limit> {
+        spend(&self.steps, steps, Limit::Steps)
+    }
+
+    pub fn print(&self, bytes: usize) -> Result<(), Limit> {
+        spend(&self.output, SHORTEST_WRITE.max(bytes as u64), Limit::Output)
+    }
+
+    /// The loop enters the engine at the real time `now`.
+    pub fn start(&self, now: Duration) {
+        self.started.set(now);
+    }
+
+    /// The engine returns to the loop.
+    pub fn finish(&self, now: Duration) {
+        self.time_used.update(|used| used + now.saturating_sub(self.started.replace(now)));
+    }
+}
+
+fn spend(left: &Cell<u64>, amount: u64, limit: Limit) -> Result<(), Limit> {
+    left.set(left.get().checked_sub(amount).ok_or(limit)?);
+    Ok(())
+}
+
+impl State {
+    /// Stops the program if the budget's answer was that a limit is reached.
+    pub(super) fn within(&self, ctx: &Ctx, spent: Result<(), Limit>) -> rquickjs::Result<()> {
+        spent.map_err(|limit| self.stop(ctx, Stop::Limit(limit)))?;
+        self.check(ctx)
+    }
+
+    /// Throws if the program has been stopped, or must be for want of memory.
+    pub(super) fn check(&self, ctx: &Ctx) -> rquickjs::Result<()> {
+        self.check_memory(ctx);
+        if self.is_stopped() { Err(self.unwind(ctx)) } else { Ok(()) }
+    }
+
+    pub(super) fn check_memory(&self, ctx: &Ctx) {
+        if self.heap.is_over() && !self.is_stopped() {
+            ctx.run_gc();
+            if self.heap.is_full() {
+                self.halt(ctx, Stop::Limit(Limit::Memory));
+            }
+        }
+    }
+
+    pub(super) fn check_time(&self, ctx: &Ctx) {
+        let Budget { time_used, started, has_warned, .. } = &self.budget;
+        let in_callback = self.system().elapsed().saturating_sub(started.get());
+        let is_long = in_callback > LONG_CALLBACK;
+        if self.options.limits.time.is_some_and(|limit| time_used.get() + in_callback > limit) {
+            let is_one_callback = in_callback > time_used.get();
+            self.halt(ctx, Stop::OutOfTime { is_one_callback });
+        } else if is_long && !has_warned.replace(true) {
+            let at = self.here(ctx).map(|at| format!(" at {}:{}", at.file, at.line));
+            self.system().warn(&format!(
+                "one callback has been computing for {} seconds{}. Nothing else can run until it returns.",
+                LONG_CALLBACK.as_secs(),
+                at.unwrap_or_default()
+            ));
+        }
+    }
+
+    /// The engine calls this every 10,000 calls and jumps, and as often while it matches a regular
+    /// expression. The answer is whether to abandon the code.
+    pub(super) fn interrupt(&self, ctx: &Ctx) -> bool {
+        // Watching adds calls, so only the interrupts that come from matching may take virtual time.
+        if raw::is_in_native_code(ctx) && self.is_matching() {
+            self.meter.charge(cost::MATCHING);
+        }
+        self.check_memory(ctx);
+        self.check_time(ctx);
+        self.is_stopped()
+    }
+
+    /// Whether the innermost function is the one that every use of a regular expression calls.
+    fn is_matching(&self) -> bool {
+        let trace = raw::with(self.observer(), |observer| {
+            rquickjs::Exception::from_message(observer.clone(), "").ok()?.stack()
+        });
+        trace.is_some_and(|trace| trace.starts_with("    at exec (native)"))
+    }
+}

@@ -1,0 +1,144 @@
+//! The few calls into QuickJS for which rquickjs has no safe form.
+//!
+//! They all rest on one argument. A `Ctx` or a `Value` keeps its context alive, a run's engine never
+//! leaves its thread, and QuickJS borrows its arguments and gives away its results, each of which is
+//! wrapped in a `Value` at once so that it is freed exactly once.
+#![allow(unsafe_code)]
+
+use std::ffi::{CString, c_int};
+use std::mem::MaybeUninit;
+
+use rquickjs::{Context, Ctx, Error, Object, Result, Value, qjs};
+
+/// Calls `work` with the context. Unlike `Context::with`, this may be done from inside the engine.
+pub fn with<T>(context: &Context, work: impl for<'js> FnOnce(&Ctx<'js>) -> T) -> T {
+    // SAFETY: the lock that this skips only keeps other threads out, and a `Context` is not `Send`.
+    // No value can escape `work`, which has to accept every lifetime.
+    work(&unsafe { Ctx::from_raw(context.as_raw()) })
+}
+
+/// Takes over a result of the engine.
+///
+/// # Safety
+/// `value` must be of this context's runtime, and the caller's to give away.
+unsafe fn owned<'js>(ctx: &Ctx<'js>, value: qjs::JSValue) -> Result<Value<'js>> {
+    // SAFETY: as the caller promised.
+    unsafe {
+        if qjs::JS_IsException(value) {
+            return Err(Error::Exception);
+        }
+        Ok(Value::from_raw(ctx.clone(), value))
+    }
+}
+
+/// An own property, with its value unless it is an accessor. A proxy has none, so no code of the
+/// program runs.
+pub fn own_property<'js>(object: &Object<'js>, name: &str) -> Option<Option<Value<'js>>> {
+    if object.is_proxy() {
+        return None;
+    }
+    let (ctx, raw) = (object.ctx(), object.ctx().as_raw().as_ptr());
+    let mut descriptor = MaybeUninit::<qjs::JSPropertyDescriptor>::uninit();
+    // SAFETY: the atom is made from a live slice and freed here. The descriptor is filled in
+    // exactly when the answer is positive, and its three values are then ours.
+    unsafe {
+        let atom = qjs::JS_NewAtomLen(raw, name.as_ptr().cast(), name.len() as _);
+        let found = qjs::JS_GetOwnProperty(raw, descriptor.as_mut_ptr(), object.as_raw(), atom);
+        qjs::JS_FreeAtom(raw, atom);
+        if found < 0 {
+            ctx.catch();
+        }
+        let descriptor = (found > 0).then(|| descriptor.assume_init())?;
+        let [value, ..] = [descriptor.value, descriptor.getter, descriptor.setter]
+            .map(|part| Value::from_raw(ctx.clone(), part));
+        Some((descriptor.flags & qjs::JS_PROP_GETSET as c_int == 0).then_some(value))
+    }
+}
+
+/// Makes an error pass every `catch` and `finally`.
+pub fn make_uncatchable(error: &Value) {
+    // SAFETY: see the module.
+    unsafe { qjs::JS_SetUncatchableError(error.ctx().as_raw().as_ptr(), error.as_raw()) }
+}
+
+/// Runs a classic script, in sloppy mode unless it says otherwise.
+pub fn evaluate<'js>(ctx: &Ctx<'js>, name: &str, code: &str) -> Result<Value<'js>> {
+    let (name, ended) = (CString::new(name)?, [code, "\0"].concat());
+    let (raw, flags) = (ctx.as_raw().as_ptr(), qjs::JS_EVAL_TYPE_GLOBAL as c_int);
+    // SAFETY: both texts end in a zero, as the engine requires.
+    unsafe {
+        owned(ctx, qjs::JS_Eval(raw, ended.as_ptr().cast(), code.len() as _, name.as_ptr(), flags))
+    }
+}
+
+/// Whether the innermost running function is a built-in one.
+pub fn is_in_native_code(ctx: &Ctx) -> bool {
+    let raw = ctx.as_raw().as_ptr();
+    // SAFETY: the atom is ours, and freeing the null atom does nothing.
+    unsafe {
+        let file = qjs::JS_GetScriptOrModuleName(raw, 0);
+        qjs::JS_FreeAtom(raw, file);
+        file == qjs::JS_ATOM_NULL as qjs::JSAtom
+    }
+}
+
+/// Whether any job is waiting.
+pub fn has_job(ctx: &Ctx) -> bool {
+    // SAFETY: see the module.
+    unsafe { qjs::JS_IsJobPending(qjs::JS_GetRuntime(ctx.as_raw().as_ptr())) }
+}
+
+/// Whether the oldest job was queued on `ctx`, and not on another context of its runtime.
+pub fn owns_next_job(ctx: &Ctx) -> bool {
+    let raw = ctx.as_raw().as_ptr();
+    // SAFETY: see the module. The answer is only compared.
+    unsafe { qjs::JS_GetPendingJobContext(qjs::JS_GetRuntime(raw)) == raw }
+}
+
+/// Runs the oldest job, if there is one.
+pub fn run_job(ctx: &Ctx) -> Result<()> {
+    let mut owner = std::ptr::null_mut();
+    // SAFETY: see the module.
+    let status =
+        unsafe { qjs::JS_ExecutePendingJob(qjs::JS_GetRuntime(ctx.as_raw().as_ptr()), &mut owner) };
+    if status < 0 { Err(Error::Exception) } else { Ok(()) }
+}
+
+/// Attaches handlers to a promise without looking at its `then` or its `constructor`.
+pub fn then<'js>(
+    promise: &Value<'js>,
+    fulfilled: &Value<'js>,
+    rejected: &Value<'js>,
+) -> Result<()> {
+    let (ctx, raw) = (promise.ctx(), promise.ctx().as_raw().as_ptr());
+    // SAFETY: see the module. The engine checks that `promise` is one.
+    unsafe {
+        owned(
+            ctx,
+            qjs::JS_PromiseThen(raw, promise.as_raw(), fulfilled.as_raw(), rejected.as_raw()),
+        )
+    }
+    .map(drop)
+}
+
+/// `Promise.resolve(value)`, whatever the program has done to `Promise`.
+pub fn promise_resolve<'js>(value: &Value<'js>) -> Result<Value<'js>> {
+    let ctx = value.ctx();
+    // SAFETY: see the module.
+    unsafe { owned(ctx, qjs::JS_NewSettledPromise(ctx.as_raw().as_ptr(), false, value.as_raw())) }
+}
+
+/// What a promise was fulfilled or rejected with.
+pub fn promise_result<'js>(promise: &Value<'js>) -> Value<'js> {
+    let ctx = promise.ctx();
+    // SAFETY: see the module. For any other value the answer is `undefined`.
+    unsafe {
+        Value::from_raw(ctx.clone(), qjs::JS_PromiseResult(ctx.as_raw().as_ptr(), promise.as_raw()))
+    }
+}
+
+/// A number that no other object has while this one lives.
+pub fn address(object: &Object) -> u64 {
+    // SAFETY: an object's value holds a pointer, which is not followed.
+    unsafe { qjs::JS_VALUE_GET_PTR(object.as_raw()) }.addr() as u64
+}
