@@ -70,6 +70,7 @@ mod time;
 pub use clock::{Clock, Millis, Moment};
 pub use completion::Completion;
 pub use error::Error;
+pub use event_loop::browser::scheduler;
 pub use event_loop::browser::{AnimationFrame, cancel_animation_frame, request_animation_frame};
 pub use event_loop::builder::{Builder, block_on, run};
 pub use event_loop::console::log_line;

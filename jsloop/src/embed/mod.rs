@@ -19,6 +19,7 @@
 //!
 //! A function here that needs the running loop panics if there is none.
 
+pub mod page;
 pub mod watch;
 
 use std::cell::Cell;

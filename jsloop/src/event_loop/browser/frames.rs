@@ -1,20 +1,23 @@
-//! Animation frames: callbacks that wait until the page is next drawn.
+//! Animation frames: callbacks that wait until the page is next drawn, and the drawing itself.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::iter::from_fn;
 use std::panic::Location;
 
-use crate::clock::Nanos;
+use super::{Precedence, Rank};
+use crate::clock::{MILLISECOND, Nanos, Time};
 use crate::completion::Completion;
 use crate::event_loop::{Core, Flow, current, with_owner};
 use crate::job::Job;
 use crate::key::{LoopId, owner_of};
 use crate::queues::batch::Batches;
-use crate::queues::macrotasks::Macrotask;
+use crate::queues::macrotasks::{Arrival, Macrotask};
 use crate::spans::Kind;
 
 const FRAMES_PER_SECOND: u128 = 60;
 const SECOND: u128 = 1_000_000_000;
+/// After this long without a frame, the next one overtakes everything but input.
+const LONGEST_WITHOUT_A_FRAME: Nanos = 100 * MILLISECOND;
 
 /// `requestAnimationFrame`: runs `callback` just before the next frame is drawn, at 60 Hz.
 ///
@@ -34,17 +37,15 @@ pub fn request_animation_frame<R: Completion>(
     let job = Job::new(move || callback().into_result());
     let (job, work) = core.spans.track(Kind::Frame, Location::caller(), job);
     core.spans.enqueue(work, None);
-    let mut frames = core.frames.callbacks.borrow_mut();
-    if !frames.has_next_batch() {
-        core.frames.next.set(frame_after(core.time.now()));
-    }
-    AnimationFrame(frames.push(job, work))
+    core.ask_for_a_frame();
+    AnimationFrame(core.frames.frames.callbacks.borrow_mut().push(job, work))
 }
 
 /// `cancelAnimationFrame`. It is harmless on a callback that has run.
 pub fn cancel_animation_frame(frame: AnimationFrame) {
     with_owner(owner_of(frame.0), |core| {
-        let job = core.frames.callbacks.borrow_mut().cancel(frame.0);
+        let job = core.frames.frames.callbacks.borrow_mut().cancel(frame.0);
+        core.frames.frames.skip_if_unwanted();
         drop(job);
     });
 }
@@ -54,56 +55,117 @@ pub fn cancel_animation_frame(frame: AnimationFrame) {
 pub struct AnimationFrame(u64);
 
 /// Frames keep to a fixed beat, so one that was missed is simply dropped.
-fn frame_after(now: Nanos) -> Nanos {
+fn beat_after(now: Nanos) -> Nanos {
     let frame = u128::from(now) * FRAMES_PER_SECOND / SECOND + 1;
     (frame * SECOND).div_ceil(FRAMES_PER_SECOND).try_into().unwrap_or(Nanos::MAX)
 }
 
-/// The callbacks that wait for a frame, and when it is.
-pub(crate) struct Frames {
+/// What waits for a frame, and when that is.
+pub(super) struct Frames {
     callbacks: RefCell<Batches>,
-    next: Cell<Nanos>,
+    /// Draws a document that has changed.
+    paint: RefCell<Option<Box<dyn FnOnce()>>>,
+    /// `None` while nothing wants a frame.
+    due: Cell<Option<Nanos>>,
+    answers_input: Cell<bool>,
+    /// When the latest frame began.
+    latest: Cell<Option<Nanos>>,
+    /// When the page's script ended.
+    first_turn: OnceCell<Nanos>,
 }
 
 impl Frames {
     pub fn new(owner: LoopId) -> Frames {
-        Frames { callbacks: RefCell::new(Batches::new(owner)), next: Cell::new(0) }
+        Frames {
+            callbacks: RefCell::new(Batches::new(owner)),
+            paint: RefCell::new(None),
+            due: Cell::new(None),
+            answers_input: Cell::new(false),
+            latest: Cell::new(None),
+            first_turn: OnceCell::new(),
+        }
     }
 
-    /// When the loop must wake to draw, if it must.
     #[inline]
-    pub fn deadline(&self) -> Option<Nanos> {
-        (!self.callbacks.borrow().is_empty()).then(|| self.next.get())
+    pub fn due(&self) -> Option<Nanos> {
+        self.due.get()
     }
 
-    #[inline]
-    pub fn keeps_alive(&self) -> bool {
-        self.callbacks.borrow().any_keeps_alive()
+    /// The time that a page takes to load does not count as time without a frame.
+    pub fn start_counting(&self, time: &Time) {
+        self.first_turn.get_or_init(|| time.now());
     }
 
-    /// How many callbacks wait.
+    /// Where the frame stands among the macrotasks, if it is due. It joins them on its beat, even
+    /// in the middle of a long one.
+    pub fn precedence(&self, time: &Time) -> Option<Precedence> {
+        let due = self.due.get().filter(|due| *due <= time.now())?;
+        let since = self.latest.get().or(self.first_turn.get().copied()).unwrap_or(0);
+        let is_urgent = self.answers_input.get() || time.now() - since >= LONGEST_WITHOUT_A_FRAME;
+        Some((if is_urgent { Rank::UrgentFrame } else { Rank::Ordinary }, Arrival::at(due)))
+    }
+
+    /// The user should see the result of their input at once, without waiting for the beat.
+    pub fn answer_input(&self, now: Nanos) {
+        self.answers_input.set(self.due.get().is_some());
+        self.due.update(|due| due.map(|due| due.min(now)));
+    }
+
+    /// Has a frame been asked for since the latest one's beat was over?
+    pub fn is_first_of_a_series(&self) -> bool {
+        self.due.get().is_some_and(|due| self.latest.get().map(beat_after) != Some(due))
+    }
+
     pub fn count(&self) -> usize {
         self.callbacks.borrow().count()
     }
 
-    /// Drops the callbacks, and says how many there were.
     pub fn drop_pending(&self) -> usize {
+        self.paint.take();
+        self.due.take();
         self.callbacks.borrow_mut().start_batch();
         from_fn(|| self.callbacks.borrow_mut().next_in_batch()).count()
+    }
+
+    fn skip_if_unwanted(&self) {
+        if !self.callbacks.borrow().has_next_batch() && self.paint.borrow().is_none() {
+            self.due.take();
+        }
     }
 }
 
 impl Core {
-    pub(super) fn rendering_step(&self) -> Flow {
-        if self.frames.deadline().is_none_or(|deadline| self.time.now() < deadline) {
-            return Ok(());
-        }
+    /// Calls `paint` at the end of the next frame, or of the one that is being drawn.
+    pub(crate) fn request_paint(&self, paint: Box<dyn FnOnce()>) {
+        self.ask_for_a_frame();
+        self.frames.frames.paint.replace(Some(paint));
+    }
+
+    /// When the frame that is being drawn began.
+    pub(crate) fn frame_time(&self) -> Nanos {
+        self.frames.frames.latest.get().unwrap_or(0)
+    }
+
+    fn ask_for_a_frame(&self) {
+        self.macrotasks.time_arrivals(&self.time);
+        self.frames.frames.due.update(|due| due.or_else(|| Some(beat_after(self.time.now()))));
+    }
+
+    pub(super) fn draw_frame(&self) -> Flow {
         let _phase = self.spans.phase("render");
-        let callbacks = &self.frames.callbacks;
-        callbacks.borrow_mut().start_batch();
+        let frames = &self.frames.frames;
+        frames.due.take();
+        frames.answers_input.take();
+        frames.latest.set(Some(self.time.now()));
+        frames.callbacks.borrow_mut().start_batch();
         loop {
-            let Some(job) = callbacks.borrow_mut().next_in_batch() else { return Ok(()) };
+            let Some(job) = frames.callbacks.borrow_mut().next_in_batch() else { break };
             self.run_macrotask(Macrotask::Job(job))?;
         }
+        if let Some(paint) = frames.paint.take() {
+            paint();
+        }
+        frames.skip_if_unwanted();
+        Ok(())
     }
 }
