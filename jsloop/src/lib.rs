@@ -81,7 +81,7 @@ pub use event_loop::process;
 #[cfg(feature = "explain")]
 pub use explain::explore;
 #[cfg(feature = "fetch")]
-pub use fetch::{Request, Response, fetch};
+pub use fetch::{Redirect, Request, Response, fetch};
 pub use host::Host;
 pub use io::blocking::spawn_blocking;
 pub use io::channel::{SendError, Sender, channel};

@@ -1,24 +1,13 @@
 //! What to ask for.
 
-use std::sync::LazyLock;
+use std::io;
 use std::time::Duration;
 
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-use ureq::{Agent, Body, http};
-
+use super::outgoing::{Outgoing, Redirect};
 use crate::clock::Millis;
 use crate::events::AbortSignal;
 
-const TIMEOUT: Duration = Duration::from_secs(30);
 const BODY_LIMIT: u64 = 64 << 20;
-
-/// One for the process, so that connections are reused.
-static AGENT: LazyLock<Agent> = LazyLock::new(|| {
-    // As in Node: any status is an answer, any method will do, and the environment sets no proxy.
-    let config =
-        Agent::config_builder().http_status_as_error(false).allow_non_standard_methods(true);
-    config.proxy(None).max_redirects(20).build().into()
-});
 
 /// A URL with the options of [`fetch`](crate::fetch()).
 ///
@@ -34,17 +23,8 @@ static AGENT: LazyLock<Agent> = LazyLock::new(|| {
 pub struct Request {
     pub(super) outgoing: Outgoing,
     pub(super) signal: Option<AbortSignal>,
+    pub(super) timeout: Option<Duration>,
     pub(super) body_limit: u64,
-}
-
-/// The part that goes to another thread.
-#[derive(Clone, Debug)]
-pub(super) struct Outgoing {
-    pub url: String,
-    method: String,
-    headers: Vec<(String, String)>,
-    body: Option<Vec<u8>>,
-    timeout: Duration,
 }
 
 impl Request {
@@ -55,18 +35,25 @@ impl Request {
             method: "GET".into(),
             headers: Vec::new(),
             body: None,
-            timeout: TIMEOUT,
+            redirect: Redirect::Follow,
+            redirects: 0,
         };
-        Request { outgoing, signal: None, body_limit: BODY_LIMIT }
+        Request { outgoing, signal: None, timeout: None, body_limit: BODY_LIMIT }
     }
 
     /// Another method, in either case.
-    pub fn method(mut self, method: &str) -> Request {
-        self.outgoing.method = method.to_ascii_uppercase();
+    pub fn method(self, method: &str) -> Request {
+        self.exact_method(method.to_ascii_uppercase())
+    }
+
+    /// Another method, sent as it is written. JavaScript sends `patch` in lower case.
+    #[doc(hidden)]
+    pub fn exact_method(mut self, method: String) -> Request {
+        self.outgoing.method = method;
         self
     }
 
-    /// Adds a header.
+    /// Adds a header. As on the web, its value is sent as Latin-1, and other text rejects.
     pub fn header(mut self, name: impl Into<String>, value: impl Into<String>) -> Request {
         self.outgoing.headers.push((name.into(), value.into()));
         self
@@ -78,21 +65,39 @@ impl Request {
         self
     }
 
-    /// The real time allowed from connecting to the end of the body. It is 30 s by default.
-    pub fn timeout(mut self, ms: impl Millis) -> Request {
-        self.outgoing.timeout = ms.duration();
+    /// What to do about a redirect. By default it is followed.
+    pub fn redirect(mut self, redirect: Redirect) -> Request {
+        self.outgoing.redirect = redirect;
         self
     }
 
-    /// The largest response body to accept, in bytes. It is 64 MiB by default.
+    /// The real time allowed from connecting to the end of the body. By default only Node's limits
+    /// apply: 10 s to connect, and 300 s of silence from the server.
+    pub fn timeout(self, ms: impl Millis) -> Request {
+        Request { timeout: Some(ms.duration()), ..self }
+    }
+
+    /// The largest response body to accept, in bytes, once decompressed. It is 64 MiB by default.
     pub fn body_limit(self, body_limit: u64) -> Request {
         Request { body_limit, ..self }
     }
 
     /// An abort rejects the fetch, or the reading of its body, with the signal's reason. The loop
-    /// stops waiting at once; the connection closes when the server answers or the time is up.
+    /// stops waiting at once, and the connection is closed.
     pub fn signal(self, signal: AbortSignal) -> Request {
         Request { signal: Some(signal), ..self }
+    }
+
+    /// The URL, as it was given.
+    pub fn url(&self) -> &str {
+        &self.outgoing.url
+    }
+
+    /// For a host that makes up answers of its own. If this one is a redirect to follow, the
+    /// request becomes the next one and the result is true.
+    #[doc(hidden)]
+    pub fn follow(&mut self, status: u16, location: Option<&str>) -> io::Result<bool> {
+        self.outgoing.follow(status, location)
     }
 }
 
@@ -100,36 +105,4 @@ impl<Url: AsRef<str>> From<Url> for Request {
     fn from(url: Url) -> Request {
         Request::new(url.as_ref())
     }
-}
-
-impl Outgoing {
-    pub fn send(self) -> Result<http::Response<Body>, ureq::Error> {
-        let mut request = http::Request::builder().method(&*self.method).uri(escaped(&self.url));
-        for (name, value) in &self.headers {
-            request = request.header(name, value);
-        }
-        // A request that cannot have a body differs from one whose body is empty.
-        match self.body.or_else(|| matches!(&*self.method, "POST" | "PUT" | "PATCH").then(Vec::new))
-        {
-            Some(body) => run(request.body(body)?, self.timeout),
-            None => run(request.body(())?, self.timeout),
-        }
-    }
-}
-
-/// As on the web, the fragment stays behind, and what a URL cannot hold is escaped.
-fn escaped(url: &str) -> String {
-    const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`');
-    let sent = url.trim().split('#').next().unwrap_or_default();
-    utf8_percent_encode(sent, ESCAPED).to_string()
-}
-
-fn run(
-    request: http::Request<impl ureq::AsSendBody>,
-    timeout: Duration,
-) -> Result<http::Response<Body>, ureq::Error> {
-    if cfg!(not(feature = "tls")) && request.uri().scheme() == Some(&http::uri::Scheme::HTTPS) {
-        return Err(std::io::Error::other("https needs jsloop's `tls` feature").into());
-    }
-    AGENT.run(AGENT.configure_request(request).timeout_global(Some(timeout)).build())
 }

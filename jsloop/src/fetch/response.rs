@@ -2,76 +2,71 @@
 
 use std::cell::{Cell, OnceCell};
 use std::fmt;
-use std::io::{self, Read};
 use std::rc::Rc;
 
 use serde::de::DeserializeOwned;
-use ureq::{Body, http};
 
+use super::connection::Head;
+use super::download::Download;
 use super::transfer::Transfer;
 use crate::promise::Promise;
 use crate::promise::values;
 
-/// A server's answer. The body is still on its way: asking for it is a second wait.
+/// A server's answer. The body may still be on its way: asking for it is a second wait.
 ///
 /// Clones share one body, which can be asked for more than once.
 #[derive(Clone)]
 pub struct Response(Rc<Answer>);
 
 struct Answer {
-    head: http::response::Parts,
-    unread: Cell<Option<Body>>,
+    head: Head,
+    unread: Cell<Option<Download>>,
     body: OnceCell<Promise<Rc<Vec<u8>>>>,
-    body_limit: u64,
     transfer: Transfer,
 }
 
 impl Response {
-    pub(super) fn new(
-        response: http::Response<Body>,
-        transfer: Transfer,
-        body_limit: u64,
-    ) -> Response {
-        let (head, body) = response.into_parts();
-        let unread = Cell::new(Some(body));
-        Response(Rc::new(Answer { head, unread, body: OnceCell::new(), body_limit, transfer }))
+    pub(super) fn new(head: Head, download: Download, transfer: Transfer) -> Response {
+        let unread = Cell::new(Some(download));
+        Response(Rc::new(Answer { head, unread, body: OnceCell::new(), transfer }))
     }
 
     /// The HTTP status.
     pub fn status(&self) -> u16 {
-        self.0.head.status.as_u16()
+        self.0.head.status
     }
 
-    /// The status's usual name, such as `Not Found`.
-    pub fn status_text(&self) -> &'static str {
-        self.0.head.status.canonical_reason().unwrap_or_default()
+    /// The server's words for the status, such as `Not Found`.
+    pub fn status_text(&self) -> &str {
+        &self.0.head.status_text
     }
 
     /// Whether the status is from 200 to 299.
     pub fn ok(&self) -> bool {
-        self.0.head.status.is_success()
+        (200..300).contains(&self.status())
     }
 
-    /// The URL that was asked for.
+    /// The URL that answered, after any redirects, without its fragment.
     pub fn url(&self) -> &str {
-        &self.0.transfer.url
+        &self.0.head.url
     }
 
-    /// A header's first value, if it is text. The name may be in either case.
+    /// Whether a redirect was followed.
+    pub fn redirected(&self) -> bool {
+        self.0.head.redirected
+    }
+
+    /// A header's first value, read as Latin-1. The name may be in either case.
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.0.head.headers.get(name)?.to_str().ok()
+        self.0.head.all(name).next()
     }
 
-    /// Each header that is text, with its name in lower case.
+    /// Each header, with its name in lower case.
     pub fn headers(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0
-            .head
-            .headers
-            .iter()
-            .filter_map(|(name, value)| Some((name.as_str(), value.to_str().ok()?)))
+        self.0.head.headers.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
-    /// The whole body. It rejects if the body is cut short, too slow or over the limit.
+    /// The whole body, decompressed. It rejects if the body is cut short, too slow or too large.
     #[track_caller]
     pub fn bytes(&self) -> Promise<Vec<u8>> {
         self.body().then(|body| body.to_vec())
@@ -94,22 +89,20 @@ impl Response {
     }
 
     fn body(&self) -> &Promise<Rc<Vec<u8>>> {
-        let Answer { unread, body, body_limit, transfer, .. } = &*self.0;
+        const DOING: &str = "read the body of";
+        let Answer { unread, body, transfer, .. } = &*self.0;
         body.get_or_init(|| {
-            let (body, limit) = (unread.take().expect("the body is read once"), *body_limit);
-            transfer.clone().run("read the body of", move || Ok(read(body, limit)?), Rc::new)
+            let download = unread.take().expect("the body is read once");
+            if !download.is_ready() {
+                return transfer.clone().run(DOING, || download.finish(), Rc::new);
+            }
+            match (transfer.abort_reason(), download.finish()) {
+                (Some(reason), _) => Promise::reject(reason),
+                (None, Err(cause)) => Promise::reject(transfer.failure(DOING, cause)),
+                (None, Ok(bytes)) => Promise::resolve(Rc::new(bytes)),
+            }
         })
     }
-}
-
-fn read(body: Body, limit: u64) -> io::Result<Vec<u8>> {
-    let too_large = || io::Error::other(format!("it is over the limit of {limit} bytes"));
-    if body.content_length().is_some_and(|announced| announced > limit) {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::new();
-    body.into_reader().take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
 fn without_mark(text: &[u8]) -> &[u8] {

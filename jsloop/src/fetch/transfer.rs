@@ -2,8 +2,12 @@
 
 use std::cell::Cell;
 use std::fmt::Display;
+use std::io;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::connection;
 use crate::error::Error;
 use crate::event_loop::{current, with_owner};
 use crate::events::AbortSignal;
@@ -24,11 +28,11 @@ impl Transfer {
     pub fn run<R: Send + 'static, T: Clone + 'static>(
         self,
         doing: &'static str,
-        wait: impl FnOnce() -> Result<R, ureq::Error> + Send + 'static,
+        wait: impl FnOnce() -> io::Result<R> + Send + 'static,
         finish: impl FnOnce(R) -> T + 'static,
     ) -> Promise<T> {
         let (core, signal, at) = (current(), self.signal.clone(), self.at);
-        if let Some(reason) = signal.as_ref().and_then(AbortSignal::reason) {
+        if let Some(reason) = self.abort_reason() {
             return Promise::reject(reason);
         }
         core.spans.name_next(|| format!("{doing} {}", self.url));
@@ -44,11 +48,18 @@ impl Transfer {
                 Err(cause) => resolver.reject(self.failure(doing, cause)),
             }
         };
+        let is_aborted = Arc::new(AtomicBool::new(false));
+        let flag = Arc::clone(&is_aborted);
+        let wait = move || {
+            connection::hang_up_on(flag);
+            wait()
+        };
         let start = |work| thread::Builder::new().name("jsloop-fetch".into()).spawn(work).map(drop);
         let key = core.on_thread(at, 1, start, wait, resolver.clone(), settle);
         let owner = core.id;
         listener.set(signal.map(|signal| {
             signal.on_abort(move |reason| {
+                is_aborted.store(true, Ordering::Relaxed);
                 with_owner(owner, |core| core.cancel_request(key));
                 resolver.reject(reason);
             })
@@ -60,13 +71,12 @@ impl Transfer {
         Error::at(self.at.into(), format!("cannot {doing} {}: {cause}", self.url))
     }
 
-    fn failure(&self, doing: &str, cause: ureq::Error) -> Error {
-        match cause {
-            ureq::Error::Io(cause) => self.error(doing, &cause).with_source(cause),
-            ureq::Error::Timeout(_) => {
-                self.error(doing, "the request timed out").named("TimeoutError")
-            }
-            cause => self.error(doing, cause),
-        }
+    pub fn abort_reason(&self) -> Option<Error> {
+        self.signal.as_ref()?.reason()
+    }
+
+    pub fn failure(&self, doing: &str, cause: io::Error) -> Error {
+        let name = if cause.kind() == io::ErrorKind::TimedOut { "TimeoutError" } else { "Error" };
+        self.error(doing, &cause).named(name).with_source(cause)
     }
 }
