@@ -36,13 +36,9 @@ mod value;
 mod watch;
 
 // The language.
-#[path = "unlanded/rewrite.rs"]
 mod rewrite;
-
-#[path = "unlanded/wording.rs"]
+mod shortcut;
 mod wording;
-
-#[path = "unlanded/workarounds.rs"]
 mod workarounds;
 
 // What a program finds around it.

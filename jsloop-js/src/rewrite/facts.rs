@@ -1,0 +1,90 @@
+//! What is kept from the syntax tree, mostly so that `crate::wording` can word an error later.
+
+use oxc_span::Span;
+use rustc_hash::FxHashMap;
+
+use super::{Import, Site};
+use crate::shortcut::Shortcut;
+
+#[derive(Default)]
+pub(crate) struct Facts {
+    pub imports: Vec<Import>,
+    pub has_top_level_await: bool,
+    /// The `b` of each `a.b`.
+    pub properties: Vec<Span>,
+    /// Each assignment, update or `delete` that can fail, the inner ones first.
+    pub writes: Vec<Write>,
+    /// The patterns that take a value apart.
+    pub patterns: Vec<Pattern>,
+    /// Each `in` and `extends`, from the start of what is on its left.
+    pub operators: Vec<Span>,
+    /// Where a function's or a class's text ends, by the site of its start.
+    pub text_ends: FxHashMap<Site, u32>,
+    pub shortcuts: FxHashMap<Site, Shortcut>,
+}
+
+pub(crate) struct Write {
+    pub span: Span,
+    /// Where V8 points.
+    pub operator: u32,
+    /// The variable, or the property if it is written out.
+    pub name: Option<String>,
+    pub is_variable: bool,
+}
+
+pub(crate) struct Pattern {
+    pub span: Span,
+    pub is_array: bool,
+    /// The first key of an object pattern, and where it stands.
+    pub key: Option<(String, u32)>,
+    pub source: PatternSource,
+}
+
+/// Where a pattern's value comes from.
+#[derive(Clone, Copy)]
+pub(crate) enum PatternSource {
+    Expression(Span),
+    Parameter,
+    LoopHead,
+    Catch,
+    OuterPattern,
+}
+
+/// What the engine was about to do at a position.
+///
+/// The engine reports an error at the last name that it compiled before the failing step. In
+/// `f(g(x))` that is `x` for both calls. So an operand `x` is written as `1 ? x : name`. That
+/// compiles to just `x`, but leaves the position of `name`, which is the mark.
+#[derive(Clone, Copy)]
+pub(crate) enum Mark {
+    Call(Call),
+    Iteration { subject: Span, usage: Usage },
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Call {
+    pub callee: Span,
+    /// Where V8 points: at the method's name, or at `new`.
+    pub offset: u32,
+    pub is_new: bool,
+    pub first_argument: FirstArgument,
+    /// What the last argument spreads, if it does.
+    pub spread: Option<Span>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum FirstArgument {
+    Absent,
+    /// It is in the variable `kept`.
+    Kept,
+    Unknown,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Usage {
+    ForOf,
+    ForAwait,
+    ArraySpread,
+    CallSpread,
+    Delegation,
+}

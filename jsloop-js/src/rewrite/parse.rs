@@ -1,0 +1,62 @@
+//! Parses a text, and refuses one that V8 would.
+
+use oxc_allocator::Allocator;
+use oxc_ast::ast::Program;
+use oxc_parser::{ParseOptions, Parser};
+use oxc_semantic::{Scoping, SemanticBuilder};
+use oxc_span::{GetSpan, SourceType};
+
+use super::{Kind, Mistake, Refusal, nesting, syntax};
+
+/// Refuses a text with so many open brackets that parsing it would overflow the stack.
+pub fn check_nesting(source: &str) -> Result<(), Refusal> {
+    nesting::check_text(source).map_err(|mistake| mistake.located(source))
+}
+
+pub(super) fn parser<'a>(allocator: &'a Allocator, source: &'a str, kind: Kind) -> Parser<'a> {
+    let source_type = match kind {
+        Kind::CommonJs => SourceType::cjs(),
+        Kind::Module => SourceType::mjs(),
+        Kind::Classic | Kind::Eval => SourceType::script(),
+    };
+    let allow_return_outside_function = kind == Kind::CommonJs;
+    Parser::new(allocator, source, source_type)
+        .with_options(ParseOptions { allow_return_outside_function, ..Default::default() })
+}
+
+/// The syntax tree of `source` and its scopes, or its first mistake.
+pub(super) fn checked<'a>(
+    allocator: &'a Allocator,
+    source: &'a str,
+    kind: Kind,
+) -> Result<(&'a Program<'a>, Scoping), Mistake> {
+    nesting::check_text(source)?;
+    let parsed = parser(allocator, source, kind).parse();
+    let program = &*allocator.alloc(parsed.program);
+    nesting::check_tree(program)?;
+    let analysed = SemanticBuilder::new().with_check_syntax_error(true).build(program);
+    // Only the engine knows which of these the code around an `eval` allows.
+    let is_up_to_caller = |message: &str| {
+        kind == Kind::Eval
+            && ["super", "new.target", "rivate"].iter().any(|word| message.contains(word))
+    };
+    let mut errors = parsed.diagnostics.iter().chain(analysed.diagnostics.iter());
+    if let Some(error) = errors.find(|error| !is_up_to_caller(&error.message)) {
+        // Of a redeclaration's two labels, the later one is the mistake.
+        let label = error.labels.iter().find(|label| label.primary());
+        let label = label.or_else(|| error.labels.iter().max_by_key(|label| label.offset()));
+        return Err(syntax::error(&error.message, source, label.map_or(0, |label| label.offset())));
+    }
+    if kind != Kind::Module
+        && let Some(statement) = program.body.iter().find(|it| it.is_module_declaration())
+    {
+        let message = match statement {
+            oxc_ast::ast::Statement::ImportDeclaration(_) => {
+                "Cannot use import statement outside a module"
+            }
+            _ => "Unexpected token",
+        };
+        return Err(syntax::error(message, source, statement.span().start));
+    }
+    Ok((program, analysed.semantic.into_scoping()))
+}

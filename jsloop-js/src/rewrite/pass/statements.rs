@@ -1,0 +1,133 @@
+//! The top level, lists of statements, and blocks.
+
+use oxc_ast::ast::*;
+use oxc_ast_visit::Visit;
+use oxc_span::{GetSpan, Span};
+
+use super::{BATCH, Pass};
+use crate::rewrite::facts::PatternSource;
+use crate::rewrite::{Import, Kind};
+
+impl<'a> Pass<'_> {
+    pub(super) fn program(&mut self, it: &Program<'a>) {
+        let kind = self.setting.kind;
+        if kind == Kind::CommonJs {
+            self.insert(0, "(function (exports, require, module, __filename, __dirname) {");
+        }
+        if let Some(hashbang) = &it.hashbang {
+            self.replace(hashbang.span, "");
+        }
+        // A probe before `"use strict"` would turn it into an ordinary string.
+        if let Some(first) = it.body.first() {
+            let start = it.directives.last().map_or(first.span().start, |last| last.span.end);
+            let opening = self.edits.len();
+            self.insert(start, ";");
+            // The global counters serve any script, but a file's own are quicker to reach.
+            if matches!(kind, Kind::CommonJs | Kind::Module) {
+                self.insert(start, &format!("var @turns={BATCH},@calls={BATCH};"));
+            }
+            self.with_reader(start, true, |this| this.visit_statements(&it.body));
+            if self.reads_last_match {
+                let code = self.quiet("@.rememberMatches()").replace('@', super::PREFIX);
+                self.edits[opening].text.push_str(&code);
+            }
+        }
+        if kind == Kind::CommonJs {
+            self.insert(self.source.len() as u32, "\n})");
+        }
+    }
+
+    /// A statement in a list, where another can stand before it.
+    pub fn listed(&mut self, it: &Statement<'a>) {
+        let start = it.span().start;
+        let does_nothing_itself = matches!(
+            it,
+            Statement::FunctionDeclaration(_)
+                | Statement::EmptyStatement(_)
+                | Statement::BlockStatement(_)
+                | Statement::ImportDeclaration(_)
+                | Statement::ExportAllDeclaration(_)
+                | Statement::ExportFromDeclaration(_)
+                | Statement::ExportNamedDeclaration(_)
+        );
+        if self.setting.is_watched && !does_nothing_itself {
+            let probe = self.statement_probe(start);
+            self.insert(start, &format!(";{probe};"));
+        } else if matches!(it, Statement::ExpressionStatement(_)) {
+            // An edit may open this statement with a bracket, which would call the line above.
+            self.insert(start, ";");
+        }
+        // The engine compiles a pattern before its value, so its position would be a line stale.
+        if starts_with_pattern(it) {
+            let code = self.quiet("0&&@");
+            self.insert(start, &format!(";{code}"));
+        }
+        self.visit_statement(it);
+    }
+
+    /// A statement that stands alone after `if` or `else`.
+    pub(super) fn branch(&mut self, it: &Statement<'a>) {
+        match it {
+            Statement::BlockStatement(_) => self.visit_statement(it),
+            _ => self.wrap(it.span(), "{", "}", |this| this.listed(it)),
+        }
+    }
+
+    pub(super) fn block(&mut self, it: &BlockStatement<'a>, probe: &str) {
+        let inside = it.span.start + 1;
+        if !probe.is_empty() {
+            self.insert(inside, probe);
+        }
+        self.scoped(it.scope_id(), |this| {
+            this.with_reader(inside, !probe.is_empty(), |this| this.visit_statements(&it.body));
+        });
+    }
+
+    pub(super) fn catch_clause(&mut self, it: &CatchClause<'a>) {
+        self.scoped(it.scope_id(), |this| {
+            it.param.iter().for_each(|it| this.binding(&it.pattern, PatternSource::Catch));
+            let probe = match this.setting.is_watched {
+                true => format!("@.caught({},{});", this.site(it.span.start), this.frame()),
+                false => String::new(),
+            };
+            this.block(&it.body, &probe);
+        });
+    }
+
+    pub(super) fn import(&mut self, specifier: &StringLiteral, with: Option<&WithClause>) {
+        let mut attributes = with.iter().flat_map(|it| &it.with_entries);
+        let kind = attributes.find(|it| it.key.as_arena_str() == "type");
+        self.facts.imports.push(Import {
+            specifier: specifier.value.to_string(),
+            kind: kind.map(|it| it.value.value.to_string()),
+            offset: specifier.span.start,
+        });
+    }
+
+    /// The host loads the module, and so decides how many steps that takes.
+    pub(super) fn dynamic_import(&mut self, it: &ImportExpression<'a>) {
+        if it.phase.is_some() {
+            self.refuse("import.source() and import.defer()", it.span.start);
+        }
+        let site = self.site(it.span.start);
+        self.replace(Span::sized(it.span.start, "import".len() as u32), "@.import");
+        self.insert(it.source.span().start, &format!("{site},"));
+        self.visit_expression(&it.source);
+        it.options.iter().for_each(|it| self.visit_expression(it));
+    }
+}
+
+fn starts_with_pattern(it: &Statement) -> bool {
+    match it {
+        Statement::VariableDeclaration(it) => {
+            it.declarations.iter().any(|it| !it.id.is_binding_identifier())
+        }
+        Statement::ForOfStatement(it) => match &it.left {
+            ForStatementLeft::VariableDeclaration(it) => {
+                it.declarations.iter().any(|it| !it.id.is_binding_identifier())
+            }
+            head => head.is_assignment_target_pattern(),
+        },
+        _ => false,
+    }
+}

@@ -1,0 +1,162 @@
+//! Declarations, assignments and patterns: what V8's errors say about them, and what they name.
+
+use oxc_ast::ast::*;
+use oxc_ast_visit::{Visit, walk};
+use oxc_span::{GetSpan, Span};
+
+use super::Pass;
+use crate::rewrite::Note;
+use crate::rewrite::facts::{Mark, Pattern, PatternSource, Usage, Write};
+
+impl<'a> Pass<'_> {
+    /// Keeps a value in `variable`, for the wording of an error that may follow. The comma keeps a
+    /// function that has no name from taking the variable's.
+    pub fn keep(&mut self, variable: &str, it: &Expression<'a>) {
+        match it.is_anonymous_function_definition() {
+            true => self.wrap_expression(it, &format!("({variable}=(0,"), "))"),
+            false => self.wrap_expression(it, &format!("({variable}="), ")"),
+        }
+    }
+
+    pub fn iterated(&mut self, it: &Expression<'a>, usage: Usage) {
+        let mark = Mark::Iteration { subject: it.span(), usage };
+        self.marked(it.span(), mark, |this| this.visit_expression(it));
+    }
+
+    pub(super) fn declarator(&mut self, it: &VariableDeclarator<'a>) {
+        let Some(value) = &it.init else { return };
+        self.binding(&it.id, PatternSource::Expression(value.span()));
+        match &it.id {
+            BindingPattern::BindingIdentifier(name) => self.stored(name.span, name.span, value),
+            _ => self.keep("@kept", value),
+        }
+    }
+
+    pub(super) fn assignment(&mut self, it: &AssignmentExpression<'a>) {
+        let Some(target) = it.left.as_simple_assignment_target() else {
+            self.target(&it.left, it.span, PatternSource::Expression(it.right.span()));
+            return self.keep("@kept", &it.right);
+        };
+        self.written(target);
+        let name = match target {
+            SimpleAssignmentTarget::StaticMemberExpression(it) => it.property.span,
+            _ => target.span(),
+        };
+        match it.operator.is_assign() || it.operator.is_logical() {
+            true => self.stored(target.span(), name, &it.right),
+            false => self.visit_expression(&it.right),
+        }
+        self.note_write(it.span, self.next_token(target.span().end), target);
+    }
+
+    pub(super) fn property_value(&mut self, key: &PropertyKey<'a>, value: &Expression<'a>) {
+        self.infer_name(value.span().start, || key.name().unwrap_or_default().into_owned());
+        self.visit_expression(value);
+    }
+
+    /// A value that goes into `target`. A function takes `name`, and a promise all of `target`.
+    fn stored(&mut self, target: Span, name: Span, value: &Expression<'a>) {
+        let (inner, source) = (value.without_parentheses(), self.source);
+        self.infer_name(inner.span().start, || name.source_text(source).to_owned());
+        if self.setting.is_watched && inner.is_call_like_expression() {
+            let site = self.noted_site(target.start, Note::Variable(self.quote(target)));
+            self.wrap_expression(value, &format!("@.named({site},"), ")");
+        } else {
+            self.visit_expression(value);
+        }
+    }
+
+    pub(super) fn binding(&mut self, it: &BindingPattern<'a>, source: PatternSource) {
+        match it {
+            BindingPattern::BindingIdentifier(_) => {}
+            BindingPattern::AssignmentPattern(_) => walk::walk_binding_pattern(self, it),
+            BindingPattern::ArrayPattern(_) | BindingPattern::ObjectPattern(_) => {
+                let (is_array, key) = match it {
+                    BindingPattern::ObjectPattern(it) => {
+                        (false, it.properties.first().and_then(|it| key_of(&it.key)))
+                    }
+                    _ => (true, None),
+                };
+                self.facts.patterns.push(Pattern { span: it.span(), is_array, key, source });
+                walk::walk_binding_pattern(self, it);
+            }
+        }
+    }
+
+    /// What is assigned to, by the assignment or the loop at `whole`.
+    pub(super) fn target(&mut self, it: &AssignmentTarget<'a>, whole: Span, source: PatternSource) {
+        let (is_array, key) = match it {
+            AssignmentTarget::ArrayAssignmentTarget(_) => (true, None),
+            AssignmentTarget::ObjectAssignmentTarget(it) => {
+                let key = it.properties.first().and_then(|first| match first {
+                    AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(it) => {
+                        Some((it.binding.name.to_string(), it.span.start))
+                    }
+                    AssignmentTargetProperty::AssignmentTargetPropertyProperty(it) => {
+                        key_of(&it.name)
+                    }
+                });
+                (false, key)
+            }
+            _ => {
+                self.visit_assignment_target(it);
+                return self.note_write(whole, whole.start, it.to_simple_assignment_target());
+            }
+        };
+        self.facts.patterns.push(Pattern { span: it.span(), is_array, key, source });
+        self.visit_assignment_target(it);
+        let (span, operator) = (whole, whole.start);
+        self.facts.writes.push(Write { span, operator, name: None, is_variable: true });
+    }
+
+    pub(super) fn written(&mut self, it: &SimpleAssignmentTarget<'a>) {
+        match it.as_member_expression() {
+            Some(member) => self.changed_member(member),
+            None => self.visit_simple_assignment_target(it),
+        }
+    }
+
+    pub(super) fn deletion(&mut self, whole: Span, it: &MemberExpression<'a>) {
+        self.changed_member(it);
+        let name = key_name(it);
+        self.facts.writes.push(Write {
+            span: whole,
+            operator: whole.start,
+            name,
+            is_variable: false,
+        });
+    }
+
+    /// Only in strict code does a write that fails throw.
+    fn changed_member(&mut self, it: &MemberExpression<'a>) {
+        if !self.is_strict() || it.object().is_super() {
+            return self.visit_member_expression(it);
+        }
+        self.keep("@target", it.object());
+        if let MemberExpression::ComputedMemberExpression(it) = it {
+            self.visit_expression(&it.expression);
+        }
+    }
+
+    pub(super) fn note_write(&mut self, span: Span, operator: u32, it: &SimpleAssignmentTarget) {
+        let (name, is_variable) = match it.as_member_expression() {
+            Some(member) => (key_name(member), false),
+            None => (it.get_identifier_name().map(str::to_owned), true),
+        };
+        self.facts.writes.push(Write { span, operator, name, is_variable });
+    }
+}
+
+fn key_of(key: &PropertyKey) -> Option<(String, u32)> {
+    Some((key.static_name()?.into_owned(), key.span().start))
+}
+
+/// The key of `a.b`, `a["b"]` or `a[0]`.
+fn key_name(it: &MemberExpression) -> Option<String> {
+    if let MemberExpression::ComputedMemberExpression(it) = it
+        && let Expression::NumericLiteral(index) = &it.expression
+    {
+        return Some(index.value.to_string());
+    }
+    it.static_property_name().map(str::to_owned)
+}

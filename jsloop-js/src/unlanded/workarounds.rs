@@ -1,7 +1,0 @@
-pub fn install(
-    _: &rquickjs::Ctx,
-    _: std::rc::Rc<crate::rewrite::Scripts>,
-    _: rquickjs::Object,
-) -> rquickjs::Result<()> {
-    Ok(())
-}

@@ -1,0 +1,274 @@
+//! Rewords the engine's errors that V8 words from the source, or from a value that the rewriter kept.
+
+use oxc_span::Span;
+use rquickjs::{Ctx, Value};
+
+use super::frames::Call;
+use super::messages::{self, matched};
+use super::spelling::spell;
+use super::values::{quoted, type_of, typed};
+use crate::rewrite::Script;
+use crate::rewrite::edits::Spot;
+use crate::rewrite::facts::{self, FirstArgument, Mark, Pattern, PatternSource, Usage, Write};
+use crate::workarounds::call_kit;
+
+const CANNOT_ITERATE: &str = "is not iterable (cannot read property Symbol(Symbol.iterator))";
+
+/// V8's message, and where V8 points if that is not where the engine did.
+pub struct Reworded {
+    pub message: String,
+    pub offset: Option<u32>,
+}
+
+fn at(offset: u32, message: String) -> Option<Reworded> {
+    Some(Reworded { message, offset: Some(offset) })
+}
+
+impl From<String> for Reworded {
+    fn from(message: String) -> Self {
+        Self { message, offset: None }
+    }
+}
+
+/// The circumstances of an error.
+pub struct Failure<'f, 'js> {
+    ctx: &'f Ctx<'js>,
+    calls: &'f [Call],
+    /// The innermost position in the program.
+    position: Option<(&'f Script, Spot)>,
+}
+
+impl<'f, 'js> Failure<'f, 'js> {
+    pub fn new(ctx: &'f Ctx<'js>, calls: &'f [Call]) -> Self {
+        let position = calls.iter().find_map(|it| it.position.as_ref());
+        Self { ctx, calls, position: position.map(|(script, spot)| (&**script, *spot)) }
+    }
+
+    /// Gives nothing for a message that is right already, or that the program wrote itself.
+    pub fn reword(&self, message: &str) -> Option<Reworded> {
+        if self.argument().is_some_and(|it| it.is_string() && quoted(&it) == message) {
+            return None;
+        }
+        let built_in = self.calls.first().filter(|it| it.is_native).map(|it| it.name.as_str());
+        let from_source = match built_in {
+            Some(name) => self.of_built_in(name, message).map(Reworded::from),
+            None => self.of_syntax(message),
+        };
+        from_source.or_else(|| self.of_property(message)).or_else(|| {
+            messages::reword(built_in.unwrap_or(""), message, self.argument()).map(Reworded::from)
+        })
+    }
+
+    /// One of the variables in which rewritten code leaves a value.
+    fn variable(&self, name: &str) -> Option<Value<'js>> {
+        call_kit(self.ctx, name, ()).ok()
+    }
+
+    fn call(&self) -> Option<facts::Call> {
+        match self.position?.1.mark? {
+            Mark::Call(call) => Some(call),
+            Mark::Iteration { .. } => None,
+        }
+    }
+
+    /// The first argument of the call that failed.
+    fn argument(&self) -> Option<Value<'js>> {
+        match self.call()?.first_argument {
+            FirstArgument::Absent => Some(Value::new_undefined(self.ctx.clone())),
+            FirstArgument::Kept => self.variable("kept"),
+            FirstArgument::Unknown => None,
+        }
+    }
+
+    fn spell(&self, span: Span) -> Option<String> {
+        Some(spell(span.source_text(self.position?.0.source())))
+    }
+
+    fn of_built_in(&self, name: &str, message: &str) -> Option<String> {
+        if message == "value is not iterable" || message.contains("'Symbol.iterator' of ") {
+            return Some(format!("{} {CANNOT_ITERATE}", typed(&self.argument()?)));
+        }
+        let key = matched("'*' is read-only", message)?;
+        let owner =
+            if name == "assign" { quoted(&self.argument()?) } else { "[object Array]".to_owned() };
+        Some(format!("Cannot assign to read only property '{key}' of object '{owner}'"))
+    }
+
+    fn of_syntax(&self, message: &str) -> Option<Reworded> {
+        let (script, spot) = self.position?;
+        let is_direct = self.calls[0].position.is_some();
+        match message {
+            "value is not iterable" => self.of_iteration(None),
+            _ if !is_direct => None,
+            "not a function" | "not a constructor" if let Some(call) = self.call() => {
+                let kind = if call.is_new { "constructor" } else { "function" };
+                Some(format!("{} is not a {kind}", self.spell(call.callee)?).into())
+            }
+            "class constructors must be invoked with 'new'" => Some(
+                format!("Class constructor {} cannot be invoked without 'new'", self.calls[0].name)
+                    .into(),
+            ),
+            "Cannot convert undefined or null to object" => self.of_object_pattern(),
+            "invalid 'in' operand" => {
+                let (key, subject) =
+                    (quoted(&self.variable("target")?), quoted(&self.variable("kept")?));
+                let whole = script.facts.operators.iter().rfind(|it| it.start <= spot.offset)?;
+                at(
+                    whole.start,
+                    format!("Cannot use 'in' operator to search for '{key}' in {subject}"),
+                )
+            }
+            "parent class must be constructor" => {
+                let parent = quoted(&self.variable("kept")?);
+                Some(format!("Class extends value {parent} is not a constructor or null").into())
+            }
+            _ => match matched("cannot read property 'Symbol.iterator' of *", message) {
+                Some(nothing) => self.of_iteration(Some(nothing)),
+                None => self.of_write(message),
+            },
+        }
+    }
+
+    /// Reading or setting a property of null or undefined.
+    fn of_property(&self, message: &str) -> Option<Reworded> {
+        let (verb, rest) = message.strip_prefix("cannot ")?.split_once(" property '")?;
+        let (key, nothing) = rest.rsplit_once("' of ")?;
+        let doing = if verb == "read" { "reading" } else { "setting" };
+        let shown =
+            if key.starts_with("Symbol.") { format!("Symbol({key})") } else { key.to_owned() };
+        let offset = self.position.filter(|_| self.calls[0].position.is_some()).and_then(
+            |(script, spot)| {
+                if verb == "set" {
+                    return self.write(|it| !it.is_variable).map(|it| it.operator);
+                }
+                let later = script.facts.properties.iter().filter(|it| it.start >= spot.offset);
+                let next = later.take(8).find(|it| it.source_text(script.source()) == key);
+                next.map(|it| it.start)
+            },
+        );
+        let message = format!("Cannot {verb} properties of {nothing} ({doing} '{shown}')");
+        Some(Reworded { message, offset })
+    }
+
+    /// The write that failed: one around the position, or else the next, since to evaluate `a.b = 1`
+    /// may leave no position of its own.
+    fn write(&self, fits: impl Fn(&Write) -> bool) -> Option<&'f Write> {
+        let (script, spot) = self.position?;
+        script.facts.writes.iter().find(|it| it.span.end >= spot.offset && fits(it))
+    }
+
+    fn of_write(&self, message: &str) -> Option<Reworded> {
+        let read_only = matched("'*' is read-only", message);
+        let write = self.write(|it| match (read_only, &it.name) {
+            (Some(key), Some(name)) => key == name,
+            (Some(_), None) => true,
+            (None, _) => !it.is_variable,
+        })?;
+        if write.is_variable {
+            return at(write.operator, "Assignment to constant variable.".to_owned());
+        }
+        let target = self.variable("target")?;
+        let (owner, kind) = (quoted(&target), type_of(&target));
+        let key = read_only.or(write.name.as_deref());
+        let message = match (message, key) {
+            (_, Some(key)) if read_only.is_some() => {
+                format!("Cannot assign to read only property '{key}' of {kind} '{owner}'")
+            }
+            ("object is not extensible", Some(key)) => {
+                format!("Cannot add property {key}, object is not extensible")
+            }
+            ("no setter for property", Some(key)) => {
+                format!("Cannot set property {key} of {owner} which has only a getter")
+            }
+            ("could not delete property", Some(key)) => {
+                format!("Cannot delete property '{key}' of {owner}")
+            }
+            ("not an object", Some(key)) if !target.is_object() && !target.is_undefined() => {
+                format!("Cannot create property '{key}' on {kind} '{owner}'")
+            }
+            _ => return None,
+        };
+        at(write.operator, message)
+    }
+
+    /// The patterns from the position on. The engine compiles a pattern before its value.
+    fn patterns(&self, is_array: bool) -> impl Iterator<Item = &'f Pattern> {
+        let all = self.position.into_iter().flat_map(|(script, spot)| {
+            script.facts.patterns.iter().filter(move |it| it.span.end > spot.offset)
+        });
+        all.filter(move |it| it.is_array == is_array)
+    }
+
+    fn of_object_pattern(&self) -> Option<Reworded> {
+        let kept = self.variable("kept")?;
+        let is_missing = kept.is_null() || kept.is_undefined();
+        // If the value was there, it is an inner pattern that found nothing.
+        let pattern = (self.patterns(false))
+            .find(|it| is_missing || !matches!(it.source, PatternSource::Expression(_)))?;
+        let (subject, nothing) = match pattern.source {
+            PatternSource::Expression(value) => (self.spell(value)?, quoted(&kept)),
+            PatternSource::LoopHead => (".for".to_owned(), "undefined".to_owned()),
+            PatternSource::Catch => (".catch".to_owned(), "undefined".to_owned()),
+            PatternSource::Parameter | PatternSource::OuterPattern => {
+                ("undefined".to_owned(), "undefined".to_owned())
+            }
+        };
+        match (&pattern.key, pattern.source) {
+            (Some((key, offset)), PatternSource::OuterPattern) => {
+                at(*offset, format!("Cannot read properties of {nothing} (reading '{key}')"))
+            }
+            (Some((key, offset)), _) => at(
+                *offset,
+                format!("Cannot destructure property '{key}' of '{subject}' as it is {nothing}."),
+            ),
+            (None, _) => at(
+                pattern.span.start,
+                format!("Cannot destructure '{subject}' as it is {nothing}."),
+            ),
+        }
+    }
+
+    /// `nothing` is "null" or "undefined" if the value was.
+    fn of_iteration(&self, nothing: Option<&str>) -> Option<Reworded> {
+        let (subject, usage) = match self.position?.1.mark {
+            Some(Mark::Iteration { subject, usage }) => (subject, usage),
+            Some(Mark::Call(facts::Call { spread: Some(subject), .. })) => {
+                (subject, Usage::CallSpread)
+            }
+            _ => return self.of_array_pattern(nothing),
+        };
+        let source = self.spell(subject)?;
+        let iterable = if usage == Usage::ForAwait { "async iterable" } else { "iterable" };
+        let message = match (usage, nothing) {
+            (Usage::CallSpread, Some(nothing)) => {
+                format!("{source} is not iterable (cannot read property {nothing})")
+            }
+            (Usage::CallSpread, None) => {
+                "Spread syntax requires ...iterable[Symbol.iterator] to be a function".to_owned()
+            }
+            _ => not_iterable(&source, iterable),
+        };
+        at(subject.start, message)
+    }
+
+    fn of_array_pattern(&self, nothing: Option<&str>) -> Option<Reworded> {
+        let pattern = self.patterns(true).next()?;
+        let message = match (pattern.source, nothing) {
+            (PatternSource::Expression(value), _) => not_iterable(&self.spell(value)?, "iterable"),
+            (PatternSource::LoopHead, _) => ".for is not iterable".to_owned(),
+            (_, Some("null")) => format!("object null {CANNOT_ITERATE}"),
+            (_, nothing) => format!("{} {CANNOT_ITERATE}", nothing.unwrap_or("object")),
+        };
+        at(pattern.span.start, message)
+    }
+}
+
+fn not_iterable(source: &str, iterable: &str) -> String {
+    match source.strip_suffix("(...)") {
+        Some(callee) => {
+            let callee = if iterable == "iterable" { callee } else { source };
+            format!("{callee} is not a function or its return value is not {iterable}")
+        }
+        None => format!("{source} is not {iterable}"),
+    }
+}

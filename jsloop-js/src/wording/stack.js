@@ -1,0 +1,136 @@
+// The hook that the engine calls for each error. It gives the error V8's message and `stack`, and
+// remembers where it was made. The program gets an `Error.prepareStackTrace` of its own.
+
+/** @typedef {{ name: string, file: string, line: number, column: number, script: number, offset: number }} Frame */
+
+/** @param {any} kit */
+(kit) => {
+  const { apply, defineProperty, getOwnPropertyDescriptor, getPrototypeOf, trace } = kit;
+  /** @type {any} */
+  const Error = globalThis.Error;
+  const { captureStackTrace, isError } = Error;
+  const { toString } = Error.prototype;
+
+  /** The prototypes of the errors that the engine throws. */
+  const kinds = [TypeError, RangeError, ReferenceError, SyntaxError, URIError, AggregateError].map((it) => it.prototype);
+  const { includes } = Array.prototype;
+
+  class Traced extends kit.Stamp {
+    /** @type {Frame | undefined} */ #origin;
+
+    /**
+     * @param {object} error
+     * @param {Frame | undefined} origin
+     */
+    constructor(error, origin) {
+      super(error);
+      this.#origin = origin;
+    }
+    static has = (/** @type {object} */ error) => #origin in error;
+    static origin = (/** @type {object} */ error) => (#origin in error ? error.#origin : undefined);
+  }
+  kit.origin = Traced.origin;
+
+  /**
+   * @param {object} object
+   * @param {string} key
+   * @param {unknown} value
+   */
+  const hide = (object, key, value) => defineProperty(object, key, { __proto__: null, value, writable: true, configurable: true });
+
+  /** @param {Frame} frame */
+  function describe({ name, file, line, column }) {
+    return name ? `${name} (${file}:${line}:${column})` : `${file}:${line}:${column}`;
+  }
+
+  /**
+   * @param {object} error
+   * @param {Frame[]} frames
+   */
+  function format(error, frames) {
+    const { prepareStackTrace: prepare, stackTraceLimit: limit } = Error;
+    if (typeof limit !== 'number') return undefined;
+    if (frames.length > limit) frames.length = limit > 0 ? limit >>> 0 : 0;
+    if (typeof prepare === 'function') return prepare(error, frames.map(callSite));
+    let text = apply(toString, error, []);
+    for (let index = 0; index < frames.length; index++) text += `\n    at ${describe(frames[index])}`;
+    return text;
+  }
+
+  /** @param {Frame} frame */
+  function callSite(frame) {
+    const no = () => false;
+    return {
+      getFunctionName: () => frame.name || null,
+      getFileName: () => frame.file,
+      getLineNumber: () => frame.line,
+      getColumnNumber: () => frame.column,
+      getMethodName: () => null,
+      getTypeName: () => null,
+      getThis() {},
+      getFunction() {},
+      getEvalOrigin() {},
+      isAsync: no,
+      isConstructor: no,
+      isEval: no,
+      isNative: no,
+      isToplevel: () => true,
+      toString: () => describe(frame),
+    };
+  }
+
+  /**
+   * How many of the innermost calls are the constructors of a subclass, which V8 leaves out.
+   * @param {any[]} sites
+   * @param {object} prototype
+   */
+  function constructors(sites, prototype) {
+    for (let index = 0; index < sites.length && sites[index].isConstructor(); index++) {
+      if (sites[index].getFunction()?.prototype === prototype) return index + 1;
+    }
+    return 0;
+  }
+
+  /** Given to the engine's `captureStackTrace`, this gets the bare frames as its `stack`. */
+  const sample = { stack: [] };
+  kit.frames = (/** @type {Function | undefined} */ below) => (captureStackTrace(sample, below), sample.stack ?? []);
+
+  // The engine calls this again for whatever is thrown, each time.
+  Error.prepareStackTrace = (/** @type {any} */ error, /** @type {any[]} */ sites) => {
+    if (error === sample) return trace(sites, 0).frames;
+    if (!isError(error) || Traced.has(error)) return undefined;
+    const prototype = getPrototypeOf(error);
+    const own = getOwnPropertyDescriptor(error, 'message');
+    const mayBeEngines = apply(includes, kinds, [prototype]) && typeof own?.value === 'string';
+    const { frames, message } = trace(sites, constructors(sites, prototype), mayBeEngines ? own.value : undefined);
+    new Traced(error, frames[0]);
+    // In V8 `stack` comes first among an error's properties.
+    delete error.message;
+    hide(error, 'stack', undefined);
+    if (own) hide(error, 'message', message ?? own.value);
+    return void hide(error, 'stack', format(error, frames));
+  };
+  // Enough for ten of the program's frames, among the host's.
+  Error.stackTraceLimit = 24;
+
+  delete Error.prepareStackTrace;
+  delete Error.stackTraceLimit;
+  Error.stackTraceLimit = 10;
+  const { captureStackTrace: capture } = {
+    captureStackTrace(/** @type {any} */ target, /** @type {unknown} */ below) {
+      if (!kit.isObject(target)) throw new kit.TypeError(`Invalid argument ${kit.quoted(target)}`);
+      hide(target, 'stack', format(target, kit.frames(typeof below === 'function' ? below : capture)));
+    },
+  };
+  hide(Error, 'captureStackTrace', capture);
+
+  // When the stack overflows there is no room to call the hook, so that error has no `stack` of its own.
+  defineProperty(Error.prototype, 'stack', {
+    get() {
+      return isError(this) && !Traced.has(this) ? apply(toString, this, []) : undefined;
+    },
+    set(/** @type {unknown} */ value) {
+      defineProperty(this, 'stack', { value, writable: true, configurable: true, enumerable: !isError(this) });
+    },
+  });
+};

@@ -1,0 +1,178 @@
+// Runs the bodies of async generators as ECMA-262 says. async_generators.rs shows what they become.
+
+/**
+ * @typedef {'next' | 'return' | 'throw'} Kind
+ * @typedef {{ kind: Kind, value: any, resolve: Function, reject: Function, later?: Request }} Request
+ */
+
+/** @param {any} kit */
+(kit) => {
+  const { apply, probes, resumers, Promise, Proxy } = kit;
+  const { checked, lacksThrow, method, open, tracked } = kit.load('async_iterators');
+
+  // A body yields one of these three to speak to its driver, with a value in `carried`. Anything else
+  // that it yields is awaited.
+  /** Answer the request with the value. */
+  const GIVE = {};
+  /** The same, but then pass the next request on, whatever its kind. */
+  const RELAY = {};
+  /** Make the body return the value. */
+  const RETURN = {};
+  /** @type {unknown} */
+  let carried;
+
+  /**
+   * @param {object} signal
+   * @param {unknown} value
+   */
+  const say = (signal, value) => ((carried = value), signal);
+
+  class Driver {
+    /** @type {Request | undefined} */ #first;
+    /** @type {Request | undefined} */ #last;
+    /** The plain generator, until it has finished. */
+    #body;
+    #isStarted = false;
+    #isRelaying = false;
+
+    /** @param {object | undefined} body */
+    constructor(body) {
+      this.#body = body;
+    }
+
+    /**
+     * @param {Kind} kind
+     * @param {unknown} value
+     */
+    request(kind, value) {
+      /** @type {any} */
+      const request = { kind, value, resolve: undefined, reject: undefined, later: undefined };
+      const promise = new Promise((/** @type {Function} */ resolve, /** @type {Function} */ reject) => {
+        request.resolve = resolve;
+        request.reject = reject;
+      });
+      const waiting = this.#first && this.#last;
+      this.#last = request;
+      if (waiting) waiting.later = request;
+      else this.#serve(request);
+      return promise;
+    }
+
+    /**
+     * Answers the requests in order, until none is left.
+     * @param {Request} request
+     */
+    async #serve(request) {
+      for (this.#first = request; this.#first; this.#first = this.#first.later) {
+        let { kind, value } = this.#first;
+        if (!this.#isStarted && kind !== 'next') this.#body = undefined;
+        this.#isStarted = true;
+        let mustAwait = kind === 'return';
+        for (let isFirstStep = true; ; isFirstStep = false) {
+          try {
+            if (mustAwait) value = await (isFirstStep ? tracked(value) : value);
+          } catch (error) {
+            kind = 'throw';
+            value = error;
+          }
+          const step = this.#step(kind, value, this.#first);
+          if (!step) break;
+          mustAwait = step.value !== RETURN;
+          kind = mustAwait ? 'next' : 'return';
+          value = mustAwait ? step.value : carried;
+        }
+      }
+    }
+
+    /**
+     * Runs the body until it yields. Gives nothing if that answered the request.
+     * @param {Kind} kind
+     * @param {unknown} value
+     * @param {Request} request
+     */
+    #step(kind, value, { resolve, reject }) {
+      if (!this.#body) {
+        return kind === 'throw' ? reject(value) : resolve({ value: kind === 'return' ? value : undefined, done: true });
+      }
+      const isRelaying = this.#isRelaying;
+      this.#isRelaying = false;
+      let step;
+      try {
+        step = isRelaying ? apply(resumers.next, this.#body, [{ kind, value }]) : apply(resumers[kind], this.#body, [value]);
+      } catch (error) {
+        this.#body = undefined;
+        return reject(error);
+      }
+      if (step.done) {
+        this.#body = undefined;
+        return resolve({ value: step.value, done: true });
+      }
+      if (step.value !== GIVE && step.value !== RELAY) return step;
+      this.#isRelaying = step.value === RELAY;
+      return resolve({ value: carried, done: false });
+    }
+  }
+
+  /** @type {object | undefined} */
+  let handed;
+
+  /** Gives an async generator object its driver. */
+  class Driven extends kit.Stamp {
+    #driver = new Driver(handed);
+
+    /**
+     * @param {any} generator
+     * @param {Kind} kind
+     * @param {unknown} value
+     */
+    static request(generator, kind, value) {
+      if (!kit.isObject(generator) || !(#driver in generator)) {
+        // The engine's own `next` runs the outer function, which hands over its body.
+        handed = undefined;
+        const refusal = apply(kit.startNative, generator, [value]);
+        if (!handed) return refusal;
+        new Driven(generator);
+        handed = undefined;
+      }
+      return /** @type {Driven} */ (generator).#driver.request(kind, value);
+    }
+  }
+
+  probes.hand = (/** @type {Function} */ body, /** @type {unknown} */ receiver, /** @type {unknown[]} */ given) => {
+    handed = apply(body, receiver, given);
+  };
+  probes.give = (/** @type {unknown} */ value) => say(GIVE, value);
+  probes.above = (/** @type {Function} */ get, /** @type {Function} */ set) =>
+    new Proxy({}, {
+      __proto__: null,
+      get: (/** @type {object} */ _, /** @type {PropertyKey} */ key) => get(key),
+      set: (/** @type {object} */ _, /** @type {PropertyKey} */ key, /** @type {unknown} */ value) => (set(key, value), true),
+    });
+
+  /**
+   * `yield*`
+   * @param {((value: unknown) => unknown) | undefined} probe Stands before each `await`.
+   * @param {unknown} iterable
+   * @returns {Generator<unknown, unknown, any>}
+   */
+  probes.delegate = function* (probe, iterable) {
+    const before = probe ?? tracked;
+    const inner = open(iterable);
+    const { next } = inner;
+    for (let request = { kind: 'next', value: undefined }; ; ) {
+      const { kind, value } = request;
+      const step = kind === 'next' ? next : method(inner, kind);
+      if (!step && kind === 'return') return yield say(RETURN, yield before(value));
+      if (!step && kind === 'throw') {
+        const close = method(inner, 'return');
+        if (close) checked(yield before(apply(close, inner, [])));
+        throw lacksThrow();
+      }
+      const result = checked(yield before(apply(step, inner, [value])));
+      if (result.done) return kind === 'return' ? yield say(RETURN, result.value) : result.value;
+      request = yield say(RELAY, result.value);
+    }
+  };
+
+  return Driven;
+};

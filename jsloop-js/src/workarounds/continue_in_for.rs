@@ -1,0 +1,51 @@
+//! Each turn of `for (let i = 0; ..)` has its own `i`, copied as the turn ends. After `continue` the
+//! engine skips the copy, so a closure made in that turn sees the next turn's value.
+//!
+//! So such a body gets a label, and `continue` becomes a `break` out of it.
+
+use oxc_ast::ast::{ContinueStatement, ForStatement, ForStatementInit, Statement};
+use oxc_span::{GetSpan, Span};
+
+use crate::rewrite::pass::Pass;
+
+/// A loop whose body is being visited. The default is one that needs no help.
+#[derive(Default)]
+pub(crate) struct OpenLoop {
+    copies_variables: bool,
+    labels: Vec<String>,
+}
+
+impl OpenLoop {
+    pub fn counting(it: &ForStatement, labels: &[String]) -> Self {
+        let copies_variables = matches!(&it.init, Some(ForStatementInit::VariableDeclaration(it)) if !it.kind.is_var());
+        Self { copies_variables, labels: labels.to_vec() }
+    }
+}
+
+impl<'a> Pass<'_> {
+    /// Visits the body of the loop `open`.
+    pub(crate) fn continuable(&mut self, body: &Statement<'a>, open: OpenLoop) {
+        let label = format!("@turn{}:{{", self.function.loops.len());
+        let is_labelled = open.copies_variables;
+        self.function.loops.push(open);
+        match is_labelled {
+            true => self.wrap(body.span(), &label, "}", |this| this.listed(body)),
+            false => self.listed(body),
+        }
+        self.function.loops.pop();
+    }
+
+    pub(crate) fn continue_as_break(&mut self, it: &ContinueStatement) {
+        let loops = &self.function.loops;
+        let is_named = |open: &OpenLoop| {
+            it.label.as_ref().is_none_or(|label| open.labels.iter().any(|it| *it == *label.name))
+        };
+        if let Some(depth) =
+            loops.iter().rposition(is_named).filter(|&at| loops[at].copies_variables)
+        {
+            let keyword_end = it.span.start + "continue".len() as u32;
+            let end = it.label.as_ref().map_or(keyword_end, |label| label.span.end);
+            self.replace(Span::new(it.span.start, end), &format!("break @turn{depth}"));
+        }
+    }
+}

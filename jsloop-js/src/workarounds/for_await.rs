@@ -1,0 +1,56 @@
+//! The engine's `for await` does not wait for `return()` when it is left early, and does not close a
+//! plain iterator whose value rejects. So it is written out with plain `await`s:
+//!
+//! ```js
+//! { const @loop = @.forAwait();
+//!   try {
+//!     while (@loop.goesOn)
+//!       label: for (const item of @loop.take(await (@loop.isOpen || @loop.open(items), @loop.ask())))
+//!         body
+//!   } catch (@error) {
+//!     try { if (@loop.mustClose()) await @loop.close(); } catch {}
+//!     throw @error;
+//!   } finally {
+//!     if (@loop.mustClose()) @loop.check(await @loop.close());
+//!   } }
+//! ```
+//!
+//! The inner `for` runs for one item. It is there so that the head, the labels, `break` and
+//! `continue` keep their meaning, and it tells `@loop` when it is left early.
+
+use oxc_ast::ast::{ForOfStatement, ForStatementLeft};
+use oxc_span::{GetSpan, Span};
+
+use crate::rewrite::Wait;
+use crate::rewrite::facts::Usage;
+use crate::rewrite::pass::Pass;
+
+impl<'a> Pass<'_> {
+    /// `start` is where its first label stands, if it has one.
+    pub(crate) fn for_await(&mut self, it: &ForOfStatement<'a>, start: u32) {
+        let (before, after) = self.pause(it.span.start, Wait::ForAwaitClose);
+        let closed = format!("{before}@loop.close(){after}");
+        let open = "{const @loop=@.forAwait();try{while(@loop.goesOn)";
+        let close = format!(
+            "}}catch(@error){{try{{if(@loop.mustClose()){closed}}}catch{{}}throw @error}}\
+             finally{{if(@loop.mustClose())@loop.check({closed})}}}}"
+        );
+        self.wrap(Span::new(start, it.span.end), open, &close, |this| {
+            let keyword = this.next_token(it.span.start + "for".len() as u32);
+            this.replace(Span::sized(keyword, "await".len() as u32), "");
+            match &it.left {
+                // Only `for await` may have a variable called `async` here.
+                ForStatementLeft::AssignmentTargetIdentifier(name) => {
+                    this.wrap(name.span, "(", ")", |this| this.loop_head(&it.left));
+                }
+                head => this.loop_head(head),
+            }
+            let (before, after) = this.pause(it.span.start, Wait::ForAwaitNext);
+            let open = format!("@loop.take({before}@loop.isOpen||@loop.open(");
+            this.wrap(it.right.span(), &open, &format!("),@loop.ask(){after})"), |this| {
+                this.iterated(&it.right, Usage::ForAwait);
+            });
+            this.plain_body(it.span, &it.body);
+        });
+    }
+}

@@ -1,0 +1,120 @@
+//! Where the engine is not V8, and what is done about it.
+//!
+//! Each difference has a file of its own, or two: a `.rs` that edits the program's text, and a `.js`
+//! that the edited text calls. `still_needed` tries each on the bare engine, and fails once the
+//! engine has caught up.
+//!
+//! | File | The engine by itself |
+//! |---|---|
+//! | `async_generators` | drops queued requests, and takes other ticks |
+//! | `for_await`, `async_iterators` | does not wait for `return()`, nor close what rejected |
+//! | `from_async` | takes other ticks |
+//! | `continue_in_for` | lets closures see the next turn's `let` |
+//! | `sort` | compares other pairs |
+//! | `last_match` | has no `RegExp.$1` |
+//!
+//! `eval`, `function_text` and `with` keep the rewriting itself complete and out of sight.
+//!
+//! Each script is one function of the *kit*, which `kit.js` fills. Most are compiled on first use.
+
+mod async_generators;
+mod continue_in_for;
+mod eval;
+mod for_await;
+mod function_text;
+mod last_match;
+#[cfg(test)]
+mod still_needed;
+mod with;
+
+use std::cell::OnceCell;
+
+use rquickjs::context::EvalOptions;
+use rquickjs::function::IntoArgs;
+use rquickjs::{Ctx, FromJs, Function, Object, Result, Value};
+
+pub(crate) use self::continue_in_for::OpenLoop;
+use crate::engine::{cost, state};
+use crate::rewrite::{BATCH, PREFIX};
+use crate::value::Kept;
+use crate::{shortcut, wording};
+
+const SCRIPTS: &[(&str, &str)] = &[
+    ("kit", include_str!("kit.js")),
+    ("async_generators", include_str!("async_generators.js")),
+    ("async_iterators", include_str!("async_iterators.js")),
+    ("eval", include_str!("eval.js")),
+    ("for_await", include_str!("for_await.js")),
+    ("from_async", include_str!("from_async.js")),
+    ("last_match", include_str!("last_match.js")),
+    ("sort", include_str!("sort.js")),
+    ("cycles", include_str!("../wording/cycles.js")),
+    ("stack", include_str!("../wording/stack.js")),
+];
+
+#[derive(Default)]
+struct Kit(OnceCell<Kept<Object<'static>>>);
+
+/// Prepares a context for rewritten code. `probes` holds the engine's own, and gains the others.
+pub fn install<'js>(
+    ctx: &Ctx<'js>,
+    _: std::rc::Rc<crate::rewrite::Scripts>,
+    probes: Object<'js>,
+) -> Result<()> {
+    let kit = Object::new(ctx.clone())?;
+    kit.set("probes", probes.clone())?;
+    kit.set("compile", Function::new(ctx.clone(), compile)?)?;
+    kit.set("rewrite", Function::new(ctx.clone(), eval::rewrite)?)?;
+    kit.set("writtenText", Function::new(ctx.clone(), function_text::written)?)?;
+    kit.set("chargeJson", Function::new(ctx.clone(), charge_json)?)?;
+    kit.set("chargeSort", Function::new(ctx.clone(), charge_sort)?)?;
+    probes.set("finish", Function::new(ctx.clone(), shortcut::finish)?)?;
+    wording::install(ctx, &kit)?;
+    state(ctx).part::<Kit>().0.get_or_init(|| Kept::save(ctx, kit.clone()));
+
+    // Declared with `let`, these names are not properties of `globalThis`.
+    let names = format!(
+        "let @, @kept, @target, @turns = {BATCH}, @calls = {BATCH};
+        (kit) => {{ @ = kit.probes; kit.kept = () => @kept; kit.target = () => @target; }}"
+    );
+    evaluate(ctx, "names", &names.replace('@', PREFIX))?.call::<_, ()>((kit.clone(),))?;
+    compile(ctx.clone(), "kit".to_owned())?.call((kit, PREFIX))
+}
+
+/// The object whose functions rewritten code calls.
+pub fn probes<'js>(ctx: &Ctx<'js>) -> Result<Object<'js>> {
+    kit(ctx)?.get("probes")
+}
+
+fn kit<'js>(ctx: &Ctx<'js>) -> Result<Object<'js>> {
+    let kit = state(ctx).part::<Kit>();
+    kit.0.get().expect("`install` comes before any script").clone().restore(ctx)
+}
+
+/// Calls one of the kit's functions.
+pub(crate) fn call_kit<'js, T: FromJs<'js>>(
+    ctx: &Ctx<'js>,
+    name: &str,
+    arguments: impl IntoArgs<'js>,
+) -> Result<T> {
+    kit(ctx)?.get::<_, Function>(name)?.call(arguments)
+}
+
+fn compile<'js>(ctx: Ctx<'js>, name: String) -> Result<Function<'js>> {
+    let script = SCRIPTS.iter().find(|(known, _)| *known == name);
+    evaluate(&ctx, &name, script.expect("the scripts load only each other").1)
+}
+
+fn evaluate<'js>(ctx: &Ctx<'js>, name: &str, source: &str) -> Result<Function<'js>> {
+    let mut options = EvalOptions::default();
+    options.filename = Some(format!("jsloop:{name}"));
+    ctx.eval_with_options::<Value, _>(source, options)?.get()
+}
+
+fn charge_json(ctx: Ctx<'_>, characters: u32) {
+    state(&ctx).meter.charge(cost::JSON_BYTE * characters);
+}
+
+fn charge_sort(ctx: Ctx<'_>, items: u32) {
+    state(&ctx).meter.charge(cost::SORT_ITEM * items * items.max(1).ilog2());
+}
