@@ -48,7 +48,6 @@ export class CodeView {
    */
   mark(mark, line) {
     const row = line ? this.lines.children[line - 1] : undefined;
-    if (row === this.#marks.get(mark)) return;
     this.#marks.get(mark)?.classList.remove(mark);
     this.#marks.delete(mark);
     if (!(row instanceof HTMLElement)) return;

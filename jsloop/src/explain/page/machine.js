@@ -1,73 +1,104 @@
-// The picture of the runtime: which boxes a host has, and how they are redrawn for a step.
+// The picture of the runtime: which boxes a run needs, and how they are redrawn for a step.
 
-import { CallStack, Holder } from "./boxes.js";
-import { h } from "./dom.js";
+import { button, h } from "./dom.js";
+import { Holder, HostHolder } from "./holder.js";
 import { mayMove, travel } from "./motion.js";
+import { Pool } from "./pool.js";
+import { Promises } from "./promises.js";
 import { Ring } from "./ring.js";
 import { Screen } from "./screen.js";
+import { CallStack } from "./stack.js";
+import { Variables, anyVariableChanges } from "./variables.js";
 
-/** @import { Replay } from "./replay.js" */
+/** @import { Box } from "./box.js" */
+/** @import { Replay, Spot } from "./replay.js" */
 
-/** @param {boolean} browser @param {boolean} pending */
-function holdersOf(browser, pending) {
-  const host = browser ? "Web APIs" : "Host APIs";
-  const waiting = [new Holder(["timer", "io"], "host", host, "timers and I/O")];
-  if (pending) waiting.push(new Holder(["promise"], "pending", "Waiting on a promise", ""));
-  const microtasks = new Holder(
-    ["microtask"],
-    "queue tone-micro",
-    "Microtask queue",
-    "then, await",
-  );
-  if (browser) {
-    return [
-      ...waiting,
-      microtasks,
-      new Holder(["task"], "queue tone-task", "Task queue", "timers, events"),
-      new Holder(["frame"], "queue tone-check", "Next frame", "animation callbacks"),
-    ];
-  }
+/** The queues in the order that the loop looks at them. @param {boolean} browser */
+function queuesOf(browser) {
+  /** @type {(spots: Spot[], tone: string, title: string, hint: string) => Holder} */
+  const queue = (spots, tone, title, hint) => new Holder(spots, `queue tone-${tone}`, title, hint);
+  /** @type {(priority: import("./replay.js").Priority, title: string, hint: string) => Holder} */
+  const tasks = (priority, title, hint) =>
+    queue([`${priority} continuation`, priority], "task", title, hint);
   return [
-    ...waiting,
-    new Holder(["nextTick"], "queue tone-tick", "nextTick queue", "process.nextTick"),
-    microtasks,
-    new Holder(["task"], "queue tone-task", "Task queue", "due timers, done I/O"),
-    new Holder(["immediate"], "queue tone-check", "Check queue", "setImmediate"),
+    queue(["nextTick"], "tick", "nextTick queue", "process.nextTick"),
+    queue(["microtask"], "micro", "Microtask queue", "then, await"),
+    queue(["input"], "task", "Input queue", "the user's clicks"),
+    tasks("userBlocking", "Urgent tasks", "user-blocking"),
+    tasks("userVisible", "Task queue", browser ? "timers, events" : "due timers, done I/O"),
+    tasks("background", "Background tasks", "background"),
+    queue(["idle"], "task", "Idle callbacks", "requestIdleCallback"),
+    queue(["immediate"], "check", "Check queue", "setImmediate"),
+    queue(["frame"], "check", "Next frame", "animation callbacks"),
   ];
 }
 
 export class Machine {
+  /** What is running. */
+  #left = h("div", { class: "column running" });
+  /** What waits. */
+  #right = h("div", { class: "column" });
   element = h("div", { class: "machine" });
   screen = new Screen();
   host = "";
-  #stack = new CallStack();
+  #variables = new Variables();
+  #variablesButton = button({ class: "toggle" }, () => this.#toggleVariables(), "Variables");
   #ring = new Ring([]);
-  /** @type {Holder[]} */
-  #holders = [];
-  /** @type {{ replay: Replay, step: number } | undefined} */
+  #hostApis = new HostHolder([], "", "", "");
+  /** @type {(Box & { draw(replay: Replay, step: number): unknown })[]} */
+  #boxes = [];
+  /** @type {{ replay: Replay, step: number, size: string } | undefined} */
   #shown;
   #clockFrame = 0;
 
   constructor() {
     this.arrange("node");
-    new ResizeObserver(() => this.#fit()).observe(this.element);
+    new ResizeObserver(() => {
+      if (this.#shown && this.#shown.size !== this.#size) this.#drawAgain();
+    }).observe(this.element);
   }
 
   /**
-   * Sets out empty boxes.
+   * Sets out an empty box for each place that the run uses, or with no run for the usual ones.
    * @param {import("./trace.js").Trace["host"]} host
-   * @param {boolean} pending Whether any callback will wait on a promise, and need a box for it.
+   * @param {Replay} [replay]
    */
-  arrange(host, pending = false) {
+  arrange(host, replay) {
     const browser = host === "browser";
     this.host = host;
     this.#shown = undefined;
-    this.#stack = new CallStack();
-    this.#holders = holdersOf(browser, pending);
+    /** @param {Spot[]} spots */
+    const uses = (spots) =>
+      replay?.uses(spots) ?? spots.some((it) => ["timer", "microtask", "userVisible"].includes(it));
+
+    const title = browser ? "Web APIs" : "Host APIs";
+    this.#hostApis = new HostHolder(["timer", "io"], "waiting host", title, "timers and I/O");
+    const waiting = [
+      new Holder(["promise"], "waiting pending", "Waiting on a promise", ""),
+      new Holder(["waker"], "waiting wakers", "Waiting on a waker", "until wake() is called"),
+      this.#hostApis,
+    ];
+    const right = [
+      ...(replay?.promises.some(({ internal }) => !internal) ? [new Promises()] : []),
+      ...waiting.filter(({ spots }) => uses(spots)),
+      ...(uses(["pool", "lane"]) ? [new Pool()] : []),
+      ...queuesOf(browser).filter(({ spots }) => uses(spots)),
+    ];
+
+    const stack = new CallStack();
+    if (replay?.trace.frames.some(({ variables }) => variables?.length)) {
+      stack.head.append(this.#variablesButton);
+    }
+    this.#variables.fill([], 0);
+    this.#showVariables(replay !== undefined && anyVariableChanges(replay.trace));
     this.#ring = new Ring(browser ? ["tasks", "render"] : ["timers", "poll", "check"]);
-    const parts = [this.#stack, this.#ring, ...this.#holders, ...(browser ? [this.screen] : [])];
-    this.element.replaceChildren(...parts.map((part) => part.element));
-    this.#fit();
+    this.screen.arrange(replay);
+
+    this.#boxes = [stack, this.#variables, ...right];
+    const left = [stack, this.#variables, ...(browser ? [this.screen] : []), this.#ring];
+    this.#left.replaceChildren(...left.map(({ element }) => element));
+    this.#right.replaceChildren(...right.map(({ element }) => element));
+    this.element.replaceChildren(this.#ring.strip, this.#left, this.#right);
   }
 
   /**
@@ -78,21 +109,61 @@ export class Machine {
    */
   draw(replay, step, duration = 0, birthplace = () => undefined) {
     const forwards = step > (this.#shown?.step ?? step);
-    this.#shown = { replay, step };
-    const redraw = () => {
-      for (const box of [this.#stack, ...this.#holders]) box.draw(replay, step);
-    };
-    travel(this.element, redraw, duration, forwards ? birthplace : () => undefined);
     const now = replay.trace.steps[step];
     this.#ring.draw(now);
     if (replay.trace.host === "browser") this.screen.draw(replay, step);
+    const redraw = () => {
+      for (const box of this.#boxes) box.draw(replay, step);
+      for (const column of [this.#left, this.#right]) this.#fit(column);
+    };
+    travel(this.element, redraw, duration, forwards ? birthplace : () => undefined);
+    this.#shown = { replay, step, size: this.#size };
     this.#passTime(now.ms, now.lasts ?? 0, forwards && mayMove() ? duration * 2 : 0);
   }
 
-  #fit() {
-    if (!this.element.clientWidth) return;
-    for (const box of [this.#stack, ...this.#holders]) box.measure();
+  get #size() {
+    return `${this.element.clientWidth} by ${this.element.clientHeight}`;
+  }
+
+  #drawAgain() {
     if (this.#shown) this.draw(this.#shown.replay, this.#shown.step);
+  }
+
+  /**
+   * A box grows to hold its list. While that is more than the column has, the tallest gives some up.
+   * If even that is not enough, the column scrolls to what the step is about.
+   * @param {HTMLElement} column
+   */
+  #fit(column) {
+    column.classList.remove("crowded");
+    const boxes = this.#boxes.filter(({ element }) => element.parentElement === column);
+    while (column.scrollHeight > column.clientHeight) {
+      const [tallest] = boxes
+        .filter((box) => box.canShed)
+        .sort((a, b) => b.list.offsetHeight - a.list.offsetHeight);
+      if (tallest) tallest.shed();
+      else return this.#scrollToSubject(column);
+    }
+  }
+
+  /** @param {HTMLElement} column */
+  #scrollToSubject(column) {
+    column.classList.add("crowded");
+    const subject = column.querySelector(".named") ?? column.querySelector(".frame, .taken");
+    column.scrollTop = 0;
+    if (!subject) return;
+    column.scrollTop = subject.getBoundingClientRect().bottom - column.getBoundingClientRect().bottom + 4;
+  }
+
+  /** @param {boolean} shown */
+  #showVariables(shown) {
+    this.#variables.element.hidden = !shown;
+    this.#variablesButton.ariaPressed = String(shown);
+  }
+
+  #toggleVariables() {
+    this.#showVariables(Boolean(this.#variables.element.hidden));
+    this.#drawAgain();
   }
 
   /**
@@ -107,7 +178,7 @@ export class Machine {
     const tick = () => {
       const done = lasts && duration ? Math.min(1, (performance.now() - began) / duration) : 1;
       const ms = from + (done < 1 && lasts > 10 ? Math.floor(lasts * done) : lasts * done);
-      for (const part of [this.#ring, ...this.#holders]) part.tell(ms);
+      for (const part of [this.#ring, this.#hostApis]) part.tell(ms);
       if (done < 1) this.#clockFrame = requestAnimationFrame(tick);
     };
     tick();

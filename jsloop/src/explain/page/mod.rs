@@ -20,8 +20,14 @@ pub const MODULES: &[(&str, &str)] = embed![
     "code.js",
     "replay.js",
     "motion.js",
-    "boxes.js",
+    "box.js",
+    "stack.js",
+    "variables.js",
+    "promises.js",
+    "holder.js",
+    "pool.js",
     "ring.js",
+    "picture.js",
     "screen.js",
     "machine.js",
     "output.js",
@@ -34,8 +40,13 @@ pub const MODULES: &[(&str, &str)] = embed![
 ];
 
 /// The viewer's style sheet.
-pub const STYLE: &str =
-    concat!(include_str!("theme.css"), include_str!("stepper.css"), include_str!("machine.css"));
+pub const STYLE: &str = concat!(
+    include_str!("theme.css"),
+    include_str!("stepper.css"),
+    include_str!("machine.css"),
+    include_str!("screen.css"),
+    include_str!("small.css"),
+);
 
 /// The stepper for `trace`, as a self-contained HTML document.
 ///

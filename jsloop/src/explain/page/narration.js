@@ -8,7 +8,7 @@ import { h, prose } from "./dom.js";
 export class Narration {
   #badge = h("span", { class: "badge" });
   #words = h("div", { class: "words", tabindex: 0 });
-  /** The run's longest words, unseen. They set the height, so that nothing jumps between steps. */
+  /** The run's longest words, unseen. They hold the height, so that little jumps between steps. */
   #spacer = h("div", { class: "spacer", "aria-hidden": "true" });
   element = h(
     "div",

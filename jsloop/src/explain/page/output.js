@@ -1,6 +1,6 @@
 // The console, as it stood at a step.
 
-import { button, figure, h } from "./dom.js";
+import { button, figure, h, reveal } from "./dom.js";
 
 /** @import { Replay } from "./replay.js" */
 
@@ -19,25 +19,35 @@ export class Output {
   );
   /** Called with the index of an entry that the reader picks. @type {(entry: number) => void} */
   onPick = () => {};
+  /** Whether lines that are yet to be printed are listed too, so that any two can be picked. */
+  showAll = false;
   /** @type {number[]} */
   #picked = [];
   /** The entries that are drawn. @type {Map<number, HTMLElement>} */
   #entries = new Map();
-  #count = 0;
+  /** Which entries those are. */
+  #range = "";
 
   clear() {
     this.#log.replaceChildren();
     this.#entries.clear();
     this.#picked = [];
-    this.#count = 0;
+    this.#range = "";
   }
 
   /** @param {Replay} replay @param {number} step */
   draw(replay, step) {
     const count = replay.printed(step);
-    if (count !== this.#count) this.#list(replay, count);
-    const { printed } = replay.trace.steps[step];
-    for (const [index, entry] of this.#entries) entry.classList.toggle("fresh", index === printed);
+    const lines = replay.trace.console;
+    const end = this.showAll ? Math.min(lines.length, count + ENTRIES_SHOWN) : count;
+    this.#list(replay, Math.max(0, count - ENTRIES_SHOWN), end);
+    for (const [index, entry] of this.#entries) {
+      entry.classList.toggle("fresh", lines[index].step === step);
+      entry.classList.toggle("future", index >= count);
+    }
+    const newest = this.#entries.get(count - 1);
+    if (end === count) this.#log.scrollTop = this.#log.scrollHeight;
+    else if (newest) reveal(this.#log, newest);
   }
 
   /** @param {number[]} picked */
@@ -48,19 +58,20 @@ export class Output {
     }
   }
 
-  /** @param {Replay} replay @param {number} count */
-  #list(replay, count) {
-    const first = Math.max(0, count - ENTRIES_SHOWN);
+  /** @param {Replay} replay @param {number} first @param {number} end */
+  #list(replay, first, end) {
+    if (this.#range === `${first} to ${end}`) return;
+    this.#range = `${first} to ${end}`;
     const rows = first ? [h("p", { class: "earlier" }, `${figure(first)} earlier lines`)] : [];
     this.#entries.clear();
-    this.#count = count;
     let continues = false;
-    for (let index = first; index < count; index++) {
-      const { text, stderr, open = false, step } = replay.trace.console[index];
+    for (let index = first; index < end; index++) {
+      const { text, stderr, alert, open = false, step } = replay.trace.console[index];
       const extra = text.length - CHARACTERS_SHOWN;
       const entry = button(
         { class: stderr ? "entry stderr" : "entry" },
         () => this.onPick(index),
+        alert && h("b", { class: "alert" }, "alert"),
         text.slice(0, CHARACTERS_SHOWN),
         extra > 0 && h("i", {}, ` … ${figure(extra)} more characters`),
       );
@@ -72,6 +83,5 @@ export class Output {
     }
     this.#log.replaceChildren(...rows);
     this.select(this.#picked);
-    this.#log.scrollTo(this.#log.scrollWidth, this.#log.scrollHeight);
   }
 }

@@ -3,6 +3,11 @@
 // over plain numbers, and going back costs no more than going forward.
 
 /** @import { Place, Trace } from "./trace.js" */
+/**
+ * A place, divided as finely as it is drawn.
+ * @typedef {Place | "shownPromise" | "input" | "idle" | Priority | `${Priority} continuation`} Spot
+ */
+/** @typedef {"userBlocking" | "userVisible" | "background"} Priority */
 /** @typedef {{ work: number, from: number, until: number }} Stay */
 
 /** The colour that follows each kind of work from box to box. @type {Record<string, string>} */
@@ -15,12 +20,19 @@ const TONES = {
   io: "task",
   message: "task",
   event: "task",
+  input: "task",
+  posted: "task",
+  continuation: "task",
+  idle: "task",
+  report: "task",
   immediate: "check",
   frame: "check",
 };
 
+const MOST_NAMED = 3;
+
 export class Replay {
-  /** In order of arrival. @type {Map<Place, Stay[]>} */
+  /** In order of arrival. @type {Map<Spot, Stay[]>} */
   #stays = new Map();
   /** How many frames each stack holds. @type {number[]} */
   #depths = [];
@@ -28,6 +40,7 @@ export class Replay {
   /** @param {Trace} trace */
   constructor(trace) {
     this.trace = trace;
+    this.promises = trace.promises ?? [];
     this.last = trace.steps.length - 1;
     /** @type {Stay[]} */
     const latest = [];
@@ -36,7 +49,8 @@ export class Replay {
         if (latest[work]?.until > step) latest[work].until = step;
         if (!to) continue;
         latest[work] = { work, from: step, until: trace.steps.length };
-        if (!this.#stays.get(to)?.push(latest[work])) this.#stays.set(to, [latest[work]]);
+        const spot = this.#spot(work, to);
+        if (!this.#stays.get(spot)?.push(latest[work])) this.#stays.set(spot, [latest[work]]);
       }
     });
     for (const { parent } of trace.frames) {
@@ -44,27 +58,52 @@ export class Replay {
     }
   }
 
-  /** Whether any work is ever in `place`. @param {Place} place */
-  uses(place) {
-    return this.#stays.has(place);
+  /** @param {number} work @param {Place} place @returns {Spot} */
+  #spot(work, place) {
+    const { kind, waitsOn, priority = "userVisible" } = this.trace.works[work];
+    if (place === "promise" && waitsOn !== undefined && !this.promises[waitsOn].internal) {
+      return "shownPromise";
+    }
+    if (place !== "task") return place;
+    if (kind === "input" || kind === "idle") return kind;
+    return kind === "continuation" ? `${priority} continuation` : priority;
+  }
+
+  /** Whether any work is ever in one of `spots`. @param {Spot[]} spots */
+  uses(spots) {
+    return spots.some((spot) => this.#stays.has(spot));
   }
 
   /**
-   * How many works are in `places` just after `step`, and the first `most` of them.
-   * @param {Place[]} places
+   * The works that are in `spots` just after `step`, front first.
+   * @param {Spot[]} spots
    * @param {number} step
-   * @param {number} most
    */
-  contents(places, step, most) {
-    const first = [];
-    let count = 0;
-    for (const place of places) {
-      for (const { work, from, until } of this.#stays.get(place) ?? []) {
+  contents(spots, step) {
+    const works = [];
+    for (const spot of spots) {
+      for (const { work, from, until } of this.#stays.get(spot) ?? []) {
         if (from > step) break;
-        if (until > step && count++ < most) first.push({ work, place });
+        if (until > step) works.push(work);
       }
     }
-    return { count, first };
+    return works;
+  }
+
+  /** Whether `step` takes work from one of `spots` to run it. @param {Spot[]} spots @param {number} step */
+  takesFrom(spots, step) {
+    return (this.trace.steps[step].moves ?? []).some(
+      ({ work, from, to }) => to === "running" && from && spots.includes(this.#spot(work, from)),
+    );
+  }
+
+  /** The works that the words of `step` are about, which must be in sight. @param {number} step */
+  named(step) {
+    const { about = [], race, moves = [] } = this.trace.steps[step];
+    // One step can move thousands, and then its sentence counts them.
+    const moved = moves.slice(0, MOST_NAMED).map(({ work }) => work);
+    const works = [...about.map(({ work }) => work), race?.rival, ...moved];
+    return new Set(works.filter((work) => work !== undefined));
   }
 
   /**

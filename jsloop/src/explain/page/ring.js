@@ -1,4 +1,5 @@
-// The loop drawn as a ring of its phases, with the current one lit.
+// The loop drawn as a ring of its phases, with the current one lit. Where a ring would take too much
+// room, the style sheet shows the same as a strip.
 
 import { figure, h, svg } from "./dom.js";
 
@@ -11,8 +12,11 @@ export class Ring {
   #middle = svg("text", { class: "middle", y: 2 });
   #clock = svg("text", { class: "clock", y: 17 });
   #picture = svg("svg", { viewBox: "-84 -60 168 112", role: "img" }, this.#track);
-  /** @type {Map<string, SVGElement>} */
+  /** Each phase, on the ring and on the strip. @type {Map<string, Element[]>} */
   #stations = new Map();
+  #stripWords = h("b");
+  #stripClock = h("span", { class: "clock" });
+  strip = h("p", { class: "strip" }, this.#stripWords, " ", this.#stripClock);
   element = h(
     "section",
     { class: "box ring", "aria-label": "Event loop" },
@@ -35,7 +39,10 @@ export class Ring {
         svg("rect", { x: -26, y: -10, width: 52, height: 20, rx: 10 }),
         svg("text", { y: 4 }, phase),
       );
-      this.#stations.set(phase, this.#picture.appendChild(station));
+      const stop = h("span", { class: "stop" }, phase);
+      this.#picture.append(station);
+      this.#stripWords.before(stop, " ");
+      this.#stations.set(phase, [station, stop]);
     });
     this.#picture.append(this.#middle, this.#clock);
   }
@@ -43,17 +50,18 @@ export class Ring {
   /** @param {Step} step */
   draw({ phase, turn, action }) {
     const ended = action === "end";
-    for (const [name, station] of this.#stations) {
-      station.classList.toggle("lit", name === phase && !ended);
+    for (const [name, marks] of this.#stations) {
+      for (const mark of marks) mark.classList.toggle("lit", name === phase && !ended);
     }
     const inTurn = this.#stations.has(phase);
     const where = inTurn ? (turn ? `turn ${figure(turn)}` : "starting") : phase;
     this.#middle.textContent = ended ? "the end" : action === "idle" ? "asleep" : where;
+    this.#stripWords.textContent = this.#middle.textContent;
     this.#picture.setAttribute("aria-label", inTurn ? `${phase} phase, ${where}` : where);
   }
 
   /** @param {number} ms The loop's time. */
   tell(ms) {
-    this.#clock.textContent = `${figure(ms)} ms`;
+    this.#clock.textContent = this.#stripClock.textContent = `${figure(ms)} ms`;
   }
 }

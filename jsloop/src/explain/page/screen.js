@@ -1,7 +1,8 @@
-// What someone looking at the browser's tab would see: a wheel that turns only while the thread is
-// free. It is a gauge of the trace, which shows how long the running task has kept the thread.
+// What someone looking at the browser's tab would see: the page as it was last painted, and a wheel
+// that turns only while the thread is free.
 
 import { figure, h } from "./dom.js";
+import { Picture } from "./picture.js";
 
 /** @import { Replay } from "./replay.js" */
 
@@ -9,45 +10,75 @@ import { figure, h } from "./dom.js";
 const FROZEN = { ms: 50, microtasks: 10 };
 
 export class Screen {
+  /**
+   * Makes the page clickable. It is given the element, and the time of the step on show.
+   * @type {((selector: string, ms: number) => void) | undefined}
+   */
+  onClick;
+  #ms = 0;
   #status = h("b");
   #detail = h("small");
+  #picture = new Picture((selector) => this.onClick?.(selector, this.#ms));
+  #stale = h("p", { class: "stale" }, "The document has changed since this was painted.");
   /** Room for the page's own controls. */
   tools = h("div", { class: "tools" });
   element = h(
     "section",
     { class: "box screen", "aria-label": "The page" },
-    h("header", {}, h("h2", {}, "The page"), h("p", { class: "hint" }, "what its user sees")),
-    h(
-      "div",
-      { class: "tab" },
-      h("span", { class: "wheel" }),
-      h("p", {}, this.#status, " ", this.#detail),
-      this.tools,
-    ),
+    h("header", {}, h("span", { class: "wheel" }), h("p", {}, this.#status, " ", this.#detail)),
+    this.#picture.element,
+    this.#stale,
+    this.tools,
   );
+
+  /** Makes room for a picture if the program does anything with its page. @param {Replay} [replay] */
+  arrange(replay) {
+    const { paints = [], sources = [] } = replay?.trace ?? {};
+    const hasPicture =
+      paints.some(({ changed }) => changed !== undefined) ||
+      (paints.length > 0 && /\.html?$/i.test(sources[0]?.name ?? "")) ||
+      (paints.length > 0 && (this.onClick !== undefined || Boolean(replay?.uses(["input"]))));
+    this.#picture.element.hidden = !hasPicture;
+    this.#stale.hidden = !paints.some(({ changed }) => changed !== undefined);
+    this.element.classList.toggle("drawn", hasPicture);
+    this.element.classList.toggle("clickable", this.onClick !== undefined);
+    this.#say("free", "The page", "");
+  }
 
   /** @param {Replay} replay @param {number} step */
   draw(replay, step) {
-    const { steps, end } = replay.trace;
+    const { steps, paints = [] } = replay.trace;
+    this.#ms = steps[step].ms + (steps[step].lasts ?? 0);
+    const paint = paints.findLast((it) => it.step <= step);
+    if (!this.#picture.element.hidden) this.#picture.show(paint?.html ?? "");
+    this.#stale.classList.toggle("is-so", (paint?.changed ?? Infinity) <= step);
+    this.#gauge(replay, step);
+  }
+
+  /** Shows how long the running task has kept the thread. @param {Replay} replay @param {number} step */
+  #gauge(replay, step) {
+    const { steps, end, folds = [] } = replay.trace;
     const now = steps[step];
     let microtasks = 0;
     let start = step;
     for (; start > 0 && steps[start].action !== "idle"; start--) {
-      if (steps[start].action !== "run") continue;
-      if (replay.tone(steps[start].work) !== "micro") break;
+      const { action, work } = steps[start];
+      if (action === "fold") microtasks += folds.find((it) => it.step === start)?.callbacks ?? 0;
+      if (action !== "run") continue;
+      if (replay.tone(work) !== "micro") break;
       microtasks++;
     }
-    const ms = now.ms + (now.lasts ?? 0) - steps[start].ms;
-    const drained = now.stack === undefined && !replay.contents(["microtask"], step, 0).count;
+    const ms = this.#ms - steps[start].ms;
+    const drained = now.stack === undefined && !replay.contents(["microtask"], step).length;
 
     if (now.action === "end" ? end.code === 0 && !end.truncated : drained) {
-      this.#say("free", "Drawing frames", "the thread is free");
+      this.#say("free", "The page can draw", "the thread is free");
     } else if (microtasks >= FROZEN.microtasks) {
       this.#say("frozen", "Frozen", `${figure(microtasks)} microtasks and no frame`);
     } else if (ms >= FROZEN.ms) {
       this.#say("frozen", "Frozen", `${figure(ms)} ms and no frame`);
     } else {
-      this.#say("busy", "Waiting", "JavaScript has the thread");
+      this.#say("busy", "The page waits", "JavaScript has the thread");
     }
   }
 

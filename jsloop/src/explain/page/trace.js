@@ -1,13 +1,36 @@
-// The part of a trace's JSON that the page reads. `trace.rs` says what each field means.
+// The part of a trace's JSON that the page reads. `explain/model/` says what each field means.
 
 /** @typedef {{ source: number, line: number }} At */
 /**
- * @typedef {"promise" | "timer" | "io" | "nextTick" | "microtask" | "task" | "immediate" | "frame"
- *   | "running"} Place
+ * @typedef {"promise" | "waker" | "timer" | "io" | "pool" | "lane" | "nextTick" | "microtask"
+ *   | "task" | "immediate" | "frame" | "running"} Place
  */
-/** @typedef {{ kind: string, label: string, at?: At, queued?: number, ran?: number, due?: number }} Work */
-/** @typedef {{ name: string, at?: At, parent?: number }} Frame */
-/** @typedef {{ text: string, stderr?: boolean, open?: boolean, step: number }} Line */
+/**
+ * @typedef {object} Work
+ * @property {string} kind
+ * @property {string} label
+ * @property {At} [at]
+ * @property {number} [queued]
+ * @property {number} [due]
+ * @property {number} [waitsOn]
+ * @property {boolean} [hidden]
+ * @property {"userBlocking" | "userVisible" | "background"} [priority]
+ * @property {number} [lane]
+ */
+/**
+ * @typedef {object} TracedPromise
+ * @property {string} label
+ * @property {At} [at]
+ * @property {number} made
+ * @property {boolean} [internal]
+ * @property {{ step: number, leader?: number }} [follows]
+ * @property {{ step: number, rejected?: boolean, value: string }} [settled]
+ * @property {number} lastUsed
+ */
+/** @typedef {{ name: string, values: { step: number, text?: string, changed?: boolean }[] }} Variable */
+/** @typedef {{ name: string, at?: At, parent?: number, variables?: Variable[] }} Frame */
+/** @typedef {{ text: string, stderr?: boolean, open?: boolean, alert?: boolean, step: number }} Line */
+/** @typedef {{ step: number, html: string, changed?: number }} Paint */
 /**
  * @typedef {object} Step
  * @property {string} action
@@ -18,21 +41,24 @@
  * @property {At} [at]
  * @property {number} [stack]
  * @property {{ work: number, from?: Place, to?: Place }[]} [moves]
- * @property {number} [printed]
  * @property {number} [lasts]
  * @property {number} says
+ * @property {{ work?: number, promise?: number }[]} [about]
  * @property {{ rival: number, says: number }} [race]
  */
 /**
  * @typedef {object} Trace
  * @property {"node" | "esm" | "browser"} host
- * @property {{ name: string, text?: string }[]} sources
+ * @property {{ name: string, text?: string, package?: string }[]} sources
  * @property {Work[]} works
  * @property {Frame[]} frames
+ * @property {TracedPromise[]} [promises]
+ * @property {Paint[]} [paints]
+ * @property {{ step: number, callbacks: number, waiting: number }[]} [folds]
  * @property {string[]} sentences
  * @property {Line[]} console
  * @property {Step[]} steps
- * @property {{ code?: number, error?: string, truncated?: boolean }} end
+ * @property {{ code?: number, error?: string, limit?: string, truncated?: boolean }} end
  */
 
 export {};

@@ -1,0 +1,29 @@
+// Node's thread pool: a lane for each worker, above the requests that queue for one.
+
+import { chipsOf } from "./box.js";
+import { h } from "./dom.js";
+import { Holder } from "./holder.js";
+
+/** @import { Replay } from "./replay.js" */
+
+const WORKERS = 4;
+
+export class Pool extends Holder {
+  #lanes = h("div", { class: "lanes" });
+
+  constructor() {
+    super(["pool"], "waiting pool", "Thread pool", "four workers, and the requests that wait for one");
+    this.list.before(this.#lanes);
+  }
+
+  /** @param {Replay} replay @param {number} step */
+  draw(replay, step) {
+    const busy = chipsOf(replay, replay.contents(["lane"], step), replay.named(step), WORKERS);
+    const lanes = Array.from({ length: WORKERS }, (_, lane) => {
+      const chip = busy.find(({ work }) => replay.trace.works[work].lane === lane);
+      return h("ol", { class: "lane", "aria-label": `Worker ${lane + 1}` }, chip?.element);
+    });
+    this.#lanes.replaceChildren(...lanes);
+    return super.draw(replay, step);
+  }
+}
