@@ -18,6 +18,9 @@ type Answer<T> = std::result::Result<T, Error>;
 pub fn enter<T>(state: &State, work: impl for<'js> FnOnce(&Ctx<'js>) -> Result<T>) -> Answer<T> {
     state.budget.start(state.system().elapsed());
     let answer = state.with(|ctx| {
+        if state.is_watched {
+            crate::watch::callback_starts(ctx);
+        }
         let result = work(ctx).map_err(|error| match error {
             rquickjs::Error::Exception => Ok(ctx.catch()),
             fault => Err(fault),
@@ -162,7 +165,7 @@ pub fn name_after(ctx: &Ctx, function: &Value) {
     if state(ctx).is_watched
         && let Some(name) = value::function_name(function)
     {
-        embed::name_next(name);
+        embed::watch::name_next(name);
     }
 }
 

@@ -6,7 +6,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use jsloop::embed;
+use jsloop::embed::{self, watch::Kind};
 use rquickjs::promise::PromiseState;
 use rquickjs::{Ctx, Function, Promise, Result, Value};
 use rustc_hash::FxHashMap;
@@ -15,7 +15,7 @@ use super::state::{State, current, state, touch};
 use super::{async_context, callback, cost, raw, reactions};
 use crate::options::Limit;
 use crate::value::{self, Kept};
-use crate::watch::{self, Kind};
+use crate::watch;
 
 /// Node's status when the top level of a module is still waiting at the end.
 pub const UNSETTLED_AWAIT: i32 = 13;

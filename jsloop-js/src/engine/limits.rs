@@ -9,7 +9,7 @@ use std::time::Duration;
 use rquickjs::Ctx;
 
 use super::state::{State, Stop};
-use super::{cost, raw};
+use super::cost;
 use crate::options::{Limit, Limits};
 
 /// A write takes about as long as this many bytes do, so short lines must not come free.
@@ -116,19 +116,12 @@ impl State {
     /// expression. The answer is whether to abandon the code.
     pub(super) fn interrupt(&self, ctx: &Ctx) -> bool {
         // Watching adds calls, so only the interrupts that come from matching may take virtual time.
-        if raw::is_in_native_code(ctx) && self.is_matching() {
+        // Every use of a regular expression goes through `exec`.
+        if ctx.script_or_module_name(0).is_none() && self.backtrace().starts_with("    at exec (native)") {
             self.meter.charge(cost::MATCHING);
         }
         self.check_memory(ctx);
         self.check_time(ctx);
         self.is_stopped()
-    }
-
-    /// Whether the innermost function is the one that every use of a regular expression calls.
-    fn is_matching(&self) -> bool {
-        let trace = raw::with(self.observer(), |observer| {
-            rquickjs::Exception::from_message(observer.clone(), "").ok()?.stack()
-        });
-        trace.is_some_and(|trace| trace.starts_with("    at exec (native)"))
     }
 }

@@ -71,17 +71,6 @@ pub fn evaluate<'js>(ctx: &Ctx<'js>, name: &str, code: &str) -> Result<Value<'js
     }
 }
 
-/// Whether the innermost running function is a built-in one.
-pub fn is_in_native_code(ctx: &Ctx) -> bool {
-    let raw = ctx.as_raw().as_ptr();
-    // SAFETY: the atom is ours, and freeing the null atom does nothing.
-    unsafe {
-        let file = qjs::JS_GetScriptOrModuleName(raw, 0);
-        qjs::JS_FreeAtom(raw, file);
-        file == qjs::JS_ATOM_NULL as qjs::JSAtom
-    }
-}
-
 /// Whether any job is waiting.
 pub fn has_job(ctx: &Ctx) -> bool {
     // SAFETY: see the module.

@@ -12,8 +12,8 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use rquickjs::function::{Rest, This};
-use rquickjs::{Ctx, Function, Object, Result, Value};
+use rquickjs::function::{Args, IntoArgs, Rest, This};
+use rquickjs::{Ctx, Function, Object, Result, Undefined, Value};
 
 use super::state::state;
 use super::{async_context, raw};
@@ -73,22 +73,27 @@ fn with_functions<T>(ctx: &Ctx, work: impl FnOnce(&Functions) -> T) -> T {
     work(state(ctx).part::<Reactions>().functions.get().expect("`follow` has been called"))
 }
 
-/// One of our functions with the tag, the context and `more` for its first arguments. Unlike a Rust
-/// closure, a bound function shows the collector what it holds.
-fn tagged<'js>(
-    ctx: &Ctx<'js>,
-    which: fn(&Functions) -> &Kept<Function<'static>>,
-    tag: Tag,
-    more: Vec<Value<'js>>,
-) -> Result<Function<'js>> {
-    let (bind, function) = with_functions(ctx, |all| (all.bind.clone(), which(all).clone()));
-    let context = async_context::get(ctx);
-    bind.restore(ctx)?.call((This(function.restore(ctx)?), 0, tag, context, Rest(more)))
+/// Whether `value` is the language's own `Promise`.
+pub fn is_promise_class(value: &Value) -> bool {
+    let ctx = value.ctx();
+    with_functions(ctx, |all| value::restore(ctx, &all.constructor)) == *value
+}
+
+/// `function` with its first arguments given. Unlike a Rust closure, a bound function shows the
+/// collector what it holds.
+pub fn bind<'js>(function: Function<'js>, first: impl IntoArgs<'js>) -> Result<Function<'js>> {
+    let ctx = function.ctx().clone();
+    let mut args = Args::new(ctx.clone(), 1 + first.num_args());
+    args.this(function)?;
+    args.push_arg(Undefined)?;
+    first.into_args(&mut args)?;
+    with_functions(&ctx, |all| all.bind.clone()).restore(&ctx)?.call_arg(args)
 }
 
 /// A job that says that the one after it is the reaction `tag`.
 pub(super) fn herald<'js>(ctx: &Ctx<'js>, tag: Tag, is_rejection: bool) -> Result<Function<'js>> {
-    tagged(ctx, |all| &all.announce, tag, vec![Value::new_bool(ctx.clone(), is_rejection)])
+    let announce = with_functions(ctx, |all| all.announce.clone()).restore(ctx)?;
+    bind(announce, (tag, async_context::get(ctx), is_rejection))
 }
 
 fn announce<'js>(
@@ -132,13 +137,9 @@ fn then<'js>(
     let handlers = [0, 1].map(|at| args.get(at).cloned().unwrap_or_else(|| value::undefined(&ctx)));
     watch::then(&ctx, &promise, &handlers, |tag| {
         let [fulfilled, rejected] = [false, true].map(|is_rejection| {
-            let flag = Value::new_bool(ctx.clone(), is_rejection);
-            tagged(
-                &ctx,
-                |all| &all.react,
-                tag,
-                vec![flag, handlers[usize::from(is_rejection)].clone()],
-            )
+            let react = with_functions(&ctx, |all| all.react.clone()).restore(&ctx)?;
+            let handler = handlers[usize::from(is_rejection)].clone();
+            bind(react, (tag, async_context::get(&ctx), is_rejection, handler))
         });
         let then = with_functions(&ctx, |all| all.then.clone()).restore(&ctx)?;
         then.call((This(promise.clone()), fulfilled?, rejected?))

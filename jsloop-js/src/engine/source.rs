@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Mutex;
 
-use jsloop::embed::Position;
+use jsloop::Position;
+use jsloop::embed::watch;
 use rquickjs::function::Constructor;
 use rquickjs::module::Declared;
 use rquickjs::{Ctx, Module, Object, Result, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use super::jobs::watch_module;
 use super::raw;
@@ -24,6 +25,8 @@ pub struct Files {
     texts: RefCell<FxHashMap<&'static str, String>>,
     /// The file of each script, under its index.
     names: RefCell<FxHashMap<usize, &'static str>>,
+    /// What the engine calls each script whose insides are shown.
+    shown: RefCell<FxHashSet<String>>,
     has_run: Cell<bool>,
 }
 
@@ -48,8 +51,12 @@ pub fn compile(
     }
     state.add_file(name, text, is_folded);
     let add = if is_folded { rewrite::Scripts::add_folded } else { rewrite::Scripts::add };
-    add(&state.scripts, name, text, kind)
-        .map_err(|refusal| syntax_error(ctx, name, &refusal.message, refusal.line, refusal.column))
+    let script = add(&state.scripts, name, text, kind)
+        .map_err(|refusal| syntax_error(ctx, name, &refusal.message, refusal.line, refusal.column))?;
+    if !is_folded {
+        state.files.shown.borrow_mut().insert(script.engine_name().to_owned());
+    }
+    Ok(script)
 }
 
 /// Runs a classic script. For CommonJS, the result is the function that wraps it.
@@ -87,9 +94,15 @@ pub fn syntax_error(
 impl State {
     fn add_file(&self, name: &str, text: &str, is_folded: bool) {
         self.files.texts.borrow_mut().entry(interned(name)).or_insert_with(|| {
-            crate::watch::source(name, text, is_folded);
+            watch::source(name, text, is_folded.then(|| package_of(name)));
             text.to_owned()
         });
+    }
+
+    /// Whether the script that the engine calls `name` is the program's own, and not part of the host
+    /// or of a package.
+    pub fn is_shown(&self, name: &str) -> bool {
+        self.files.shown.borrow().contains(name)
     }
 
     pub(super) fn note_module_run(&self) {
@@ -121,6 +134,13 @@ impl State {
         let text = lines.nth(line.saturating_sub(1) as usize).unwrap_or_default().to_owned();
         Place { file: file.to_owned(), line, column, text }
     }
+}
+
+/// `@scope/tool` for `node_modules/@scope/tool/index.js`.
+fn package_of(file: &str) -> &str {
+    let inside = file.rsplit("node_modules").next().unwrap_or(file).trim_start_matches(['/', '\\']);
+    let mut ends = inside.match_indices(['/', '\\']).map(|(end, _)| end);
+    &inside[..ends.nth(usize::from(inside.starts_with('@'))).unwrap_or(inside.len())]
 }
 
 /// The loop wants file names that last for ever, so each is kept once.

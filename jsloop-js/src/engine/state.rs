@@ -4,8 +4,7 @@ use std::any::{Any, TypeId};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use jsloop::embed::{self, Position};
-use jsloop::{Error, Host};
+use jsloop::{Error, Host, Position, embed};
 use rquickjs::{Context, Ctx, Exception, Result, Runtime};
 use rustc_hash::FxHashMap;
 
@@ -87,7 +86,7 @@ impl Engine {
         let heap = Rc::new(Heap::new(options.limits.memory));
         let runtime = Runtime::new_with_alloc(Counted(heap.clone()))?;
         runtime.set_max_stack_size(options.limits.stack);
-        let is_watched = embed::is_watched();
+        let is_watched = embed::watch::is_watched();
         let state = Rc::new(State {
             program: program.clone(),
             options: options.clone(),
@@ -191,6 +190,12 @@ impl State {
         self.observer.get_or_init(new)
     }
 
+    /// The engine's own account of the call stack, with a line for each function, built-in or not.
+    pub fn backtrace(&self) -> String {
+        let stack = |observer: &Ctx| Exception::from_message(observer.clone(), "").ok()?.stack();
+        raw::with(self.observer(), stack).unwrap_or_default()
+    }
+
     /// Notes that the program has passed `site`.
     pub fn pass(&self, site: Site) {
         self.seen.set(Seen::Site(site));
@@ -201,7 +206,7 @@ impl State {
         // Paid first, so that the time is shown against the code that took it.
         self.meter.pay();
         self.seen.set(Seen::At(position));
-        embed::set_position(position);
+        embed::watch::set_position(position);
     }
 
     /// Where the program was last seen.
@@ -244,7 +249,7 @@ impl State {
             self.has_exited.set(true);
         } else if !self.has_ended.get() {
             if let Some(sentence) = crate::runner::limit_sentence(&why, &self.options.limits) {
-                crate::watch::stopped(&sentence);
+                embed::watch::stopped(&sentence);
             }
             embed::halt(Error::new("jsloop stopped the program"));
         }

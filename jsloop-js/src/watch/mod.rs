@@ -1,50 +1,81 @@
-//! What a watched run reports.
+//! What a watched run tells the trace. Nothing here changes what the program does.
+//!
+//! `frames` has the probes, which say where the program is and what its variables hold. `promises`
+//! hears of each promise from the engine, and `jobs` says what each reaction is and what it waits
+//! on. `marks` dates the few things that are only learnt afterwards.
 
-use rquickjs::{Ctx, Object, Result, Value};
+mod caller;
+mod frames;
+mod jobs;
+mod marks;
+mod promises;
+mod resolvers;
 
-pub type Tag = u32;
-pub enum Kind {
-    Microtask,
-    Observer,
+use std::rc::Rc;
+
+use jsloop::Position;
+use jsloop::embed::watch;
+use rquickjs::{Ctx, Result, Value};
+
+use crate::engine::{State, reactions, state};
+pub use frames::add_probes;
+pub use jobs::{Tag, Waiter, job, microtask, reaction_runs, then, wait};
+pub use marks::skip_markers;
+pub use promises::{settled, unseen};
+
+/// All that is kept for the sake of watching.
+#[derive(Default)]
+struct Watcher {
+    frames: frames::Frames,
+    jobs: jobs::Jobs,
+    marks: marks::Marks,
+    promises: promises::Promises,
 }
-pub enum Waiter {
-    Unseen,
+
+/// A run that is being watched.
+struct Watched<'a, 'js> {
+    ctx: &'a Ctx<'js>,
+    state: Rc<State>,
+    watcher: Rc<Watcher>,
 }
+
+/// The run, unless nobody is watching or it is over.
+fn watched<'a, 'js>(ctx: &'a Ctx<'js>) -> Option<Watched<'a, 'js>> {
+    let state = state(ctx);
+    (state.is_watched && state.is_running()).then(|| Watched { ctx, watcher: state.part(), state })
+}
+
+impl<'js> Watched<'_, 'js> {
+    fn position(&self) -> Position {
+        self.state.last_position().unwrap_or_else(|| self.state.start_position())
+    }
+
+    /// A value in a few words, found without running any of the program's code.
+    fn preview(&self, value: &Value<'js>) -> String {
+        if !watch::wants_detail() {
+            return String::new();
+        }
+        crate::inspect::preview(self.ctx, value).unwrap_or_else(|_| {
+            self.ctx.catch();
+            String::new()
+        })
+    }
+}
+
+/// Starts watching the engine's promises.
 pub fn install(ctx: &Ctx) -> Result<()> {
-    crate::engine::reactions::follow(ctx)
+    reactions::follow(ctx)?;
+    resolvers::install(ctx)?;
+    state(ctx).runtime().set_promise_hook(Some(Box::new(promises::hook)));
+    Ok(())
 }
-pub fn add_probes(probes: &Object) -> Result<()> {
-    let source = "(p) => Object.assign(p, { enter: () => 1, leave() {}, at() {}, caught() {}, suspend: (s, f, v) => v, resume: (s, f, v) => v, call: (s, v) => v, named: (s, v) => v })";
-    probes.ctx().eval::<rquickjs::Function, _>(source)?.call((probes.clone(),))
+
+/// The loop has entered the engine.
+pub fn callback_starts(ctx: &Ctx) {
+    watched(ctx).inspect(Watched::mark);
 }
-pub fn stopped(_: &str) {}
-pub fn source(_: &str, _: &str, _: bool) {}
-pub fn callback_ends(_: &Ctx) {}
-pub fn skip_markers(_: &Ctx) {}
-pub fn settled(_: &Value) {}
-pub fn microtask(_: &Ctx, _: Kind, _: &str) -> Tag {
-    0
-}
-pub fn job(_: &Ctx, run: impl FnOnce() -> Result<()>) -> Result<()> {
-    run()
-}
-pub fn reaction_runs(_: &Ctx, _: Tag, _: Option<&Value>) {}
-pub fn unseen<T>(_: &Ctx, work: impl FnOnce() -> T) -> T {
-    work()
-}
-pub fn then<'js>(
-    _: &Ctx<'js>,
-    _: &Value<'js>,
-    _: &[Value<'js>; 2],
-    attach: impl FnOnce(Tag) -> Result<Value<'js>>,
-) -> Result<Value<'js>> {
-    attach(0)
-}
-pub fn wait<'js>(
-    _: &Ctx<'js>,
-    _: &Value<'js>,
-    _: Waiter,
-    convert: impl FnOnce() -> Result<Value<'js>>,
-) -> Result<(Value<'js>, Tag)> {
-    Ok((convert()?, 0))
+
+/// The engine is about to return to the loop.
+pub fn callback_ends(ctx: &Ctx) {
+    state(ctx).part::<Watcher>().frames.unwind();
 }

@@ -1,0 +1,247 @@
+//! Each microtask: which step of the language it is, what it waits on and what it settles.
+//!
+//! `engine::reactions` asks here for a tag as a reaction is attached, and gives it back as the job
+//! starts.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use jsloop::Position;
+use jsloop::embed::watch::{self, Kind, Maker, PromiseKey, WorkId};
+use rquickjs::promise::PromiseState;
+use rquickjs::{Ctx, Result, Value};
+use rustc_hash::FxHashMap;
+
+use super::caller::Script;
+use super::marks::Moment;
+use super::promises::Expected;
+use super::{Watched, watched};
+use crate::value;
+
+/// The trace's number for a job. It is 0 if nobody is watching.
+pub type Tag = WorkId;
+
+/// Who is about to `await`.
+pub enum Waiter {
+    /// One of the program's functions, whose own promise is `settles`.
+    Function { kind: Kind, name: Rc<str>, settles: PromiseKey },
+    /// The inside of a package or of the host.
+    Unseen,
+}
+
+/// A job that has been reported and has not run.
+#[derive(Clone)]
+struct Reaction {
+    kind: Kind,
+    at: Position,
+    /// The promise that it waits on, if that was pending.
+    pending: Option<PromiseKey>,
+    /// The call in the program that it comes from.
+    callee: Rc<str>,
+}
+
+#[derive(Default)]
+pub struct Jobs {
+    waiting: RefCell<FxHashMap<Tag, Reaction>>,
+    running: RefCell<Option<Reaction>>,
+    /// When the running job was queued.
+    queued: Cell<Moment>,
+    /// The promise for which the running job calls a thenable's `then`, until that is reported.
+    follower: Cell<Option<PromiseKey>>,
+}
+
+/// What a call of `then` is for.
+struct Purpose {
+    kind: Kind,
+    label: String,
+    at: Position,
+    /// What the program called, if it is given the promise that `then` makes.
+    call: Option<&'static str>,
+    /// The promise that the job settles, if not that one.
+    settles: Option<PromiseKey>,
+}
+
+pub(super) fn combinator(name: &str) -> Option<Kind> {
+    Some(match name {
+        "all" => Kind::All,
+        "allSettled" => Kind::AllSettled,
+        "race" => Kind::Race,
+        "any" => Kind::Any,
+        _ => return None,
+    })
+}
+
+/// Reports the job that `run` runs.
+pub fn job(ctx: &Ctx, run_job: impl FnOnce() -> Result<()>) -> Result<()> {
+    let Some(run) = watched(ctx) else { return run_job() };
+    let jobs = &run.watcher.jobs;
+    let queued = run.watcher.marks.of_next_job();
+    jobs.queued.set(queued);
+    watch::job_starts(queued.mark);
+    queued.position.into_iter().for_each(|position| run.state.arrive(position));
+    run.mark();
+    let result = run_job();
+    jobs.running.take();
+    result
+}
+
+/// The job that is running is the one that was given `tag`, for a rejection if it has a `reason`.
+pub fn reaction_runs<'js>(ctx: &Ctx<'js>, tag: Tag, reason: Option<&Value<'js>>) {
+    let Some(run) = watched(ctx) else { return };
+    let jobs = &run.watcher.jobs;
+    let Some(reaction) = jobs.waiting.borrow_mut().remove(&tag) else { return };
+    // The engine says nothing when a promise that has a handler is rejected.
+    if let Some((promise, reason)) = reaction.pending.zip(reason) {
+        let reason = run.preview(reason);
+        watch::as_of(jobs.queued.get().mark, || watch::promise_settled(promise, true, &reason));
+    }
+    watch::job_is(tag);
+    run.state.arrive(reaction.at);
+    run.set_callee(reaction.callee.clone());
+    jobs.running.replace(Some(reaction));
+    run.mark();
+}
+
+/// Reports a microtask that waits on no promise.
+pub fn microtask(ctx: &Ctx, kind: Kind, label: &str) -> Tag {
+    watched(ctx).map_or(0, |run| {
+        let tag = watch::job(kind, label, run.position());
+        run.keep(tag, kind, run.position(), None);
+        tag
+    })
+}
+
+/// Reports a call of `then`, which `attach` carries out.
+pub fn then<'js>(
+    ctx: &Ctx<'js>,
+    promise: &Value<'js>,
+    handlers: &[Value<'js>; 2],
+    attach: impl FnOnce(Tag) -> Result<Value<'js>>,
+) -> Result<Value<'js>> {
+    let Some(run) = watched(ctx).filter(|_| promise.is_promise()) else { return attach(0) };
+    let Purpose { kind, label, at, call, settles } = run.purpose(promise, handlers);
+    if call.is_some() || settles.is_some() && kind != Kind::Adopt {
+        run.reveal(promise);
+    }
+    let tag = watch::job(kind, &label, at);
+    let maker = if call.is_some() { Maker::Call } else { Maker::Internal };
+    let expected = Expected::Made(maker, call.unwrap_or("then"), at);
+    let derived = run.expecting(expected, || attach(tag))?;
+    run.waits(tag, kind, at, Some(promise), settles.unwrap_or_else(|| run.key(&derived)));
+    Ok(derived)
+}
+
+/// Reports an `await` of `value`, which `convert` turns into the promise that is really awaited.
+pub fn wait<'js>(
+    ctx: &Ctx<'js>,
+    value: &Value<'js>,
+    waiter: Waiter,
+    convert: impl FnOnce() -> Result<Value<'js>>,
+) -> Result<(Value<'js>, Tag)> {
+    let Some(run) = watched(ctx) else { return Ok((convert()?, 0)) };
+    let at = run.position();
+    let expected = match value.is_object() {
+        true => Expected::Made(Maker::Internal, "await", at),
+        false => Expected::Unseen,
+    };
+    let promise = run.expecting(expected, convert)?;
+    let is_plain = promise != *value && !is_pending(&promise) && !is_rejected(&promise);
+    let (kind, label, settles) = match waiter {
+        Waiter::Function { kind, name, settles } => {
+            run.reveal(value);
+            if !is_plain {
+                run.reveal_wrapper(&promise);
+            }
+            (kind, name.to_string(), settles)
+        }
+        Waiter::Unseen => (Kind::Promise, run.hidden_step(), 0),
+    };
+    let tag = watch::job(kind, &label, at);
+    run.waits(tag, kind, at, Some(&promise).filter(|_| !is_plain), settles);
+    Ok((promise, tag))
+}
+
+fn is_pending(promise: &Value) -> bool {
+    promise.as_promise().is_some_and(|promise| promise.state() == PromiseState::Pending)
+}
+
+fn is_rejected(promise: &Value) -> bool {
+    promise.as_promise().is_some_and(|promise| promise.state() == PromiseState::Rejected)
+}
+
+impl<'js> Watched<'_, 'js> {
+    fn keep(&self, tag: Tag, kind: Kind, at: Position, pending: Option<PromiseKey>) {
+        let reaction = Reaction { kind, at, pending, callee: self.callee() };
+        self.watcher.jobs.waiting.borrow_mut().insert(tag, reaction);
+        self.mark();
+    }
+
+    fn waits(&self, tag: Tag, kind: Kind, at: Position, on: Option<&Value<'js>>, settles: PromiseKey) {
+        // Its rejection may not have been heard of yet.
+        on.filter(|promise| is_rejected(promise)).inspect(|promise| self.settled(promise));
+        let key = on.map_or(0, |promise| self.key(promise));
+        watch::waits(tag, key, settles);
+        self.keep(tag, kind, at, on.is_some_and(is_pending).then_some(key));
+    }
+
+    fn hidden_step(&self) -> String {
+        match &*self.callee() {
+            "" => String::new(),
+            callee => format!("a step inside {callee}"),
+        }
+    }
+
+    fn purpose(&self, promise: &Value, [fulfilled, rejected]: &[Value; 2]) -> Purpose {
+        let caller = self.caller();
+        let hidden = |kind, at, settles| Purpose { kind, label: String::new(), at, call: None, settles };
+        let running = self.watcher.jobs.running.borrow().clone();
+        let shown = |kind, call, label| Purpose { label, call: Some(call), ..hidden(kind, self.position(), None) };
+        let built_in = caller.built_in.as_deref();
+        if caller.script == Script::Absent
+            && built_in.is_none()
+            && let Some(follower) = self.follows(self.key(promise))
+        {
+            return hidden(Kind::Adopt, self.position(), Some(follower));
+        }
+        if caller.script == Script::Absent
+            && let Some(finally) = running.filter(|running| running.kind == Kind::Finally)
+        {
+            return hidden(Kind::AfterFinally, finally.at, None);
+        }
+        if caller.script == Script::Hidden {
+            return Purpose { label: self.hidden_step(), ..hidden(Kind::Promise, self.position(), None) };
+        }
+        if let Some((kind, result)) = built_in.and_then(combinator).zip(self.combined()) {
+            return hidden(kind, result.at, Some(result.key));
+        }
+        // A function with no name of its own may still have been passed by one.
+        let name = |handler, index| value::function_name(handler).unwrap_or_else(|| self.argument_name(index));
+        match (built_in, fulfilled.is_function(), rejected.is_function()) {
+            (Some("finally"), true, _) => shown(Kind::Finally, "finally", self.argument_name(0)),
+            (Some("catch"), ..) => shown(Kind::Catch, "catch", name(rejected, 0)),
+            (_, true, true) => shown(Kind::ThenCatch, "then", name(fulfilled, 0)),
+            (_, false, true) => shown(Kind::Catch, "then", name(rejected, 1)),
+            (_, true, false) => shown(Kind::Then, "then", name(fulfilled, 0)),
+            (_, false, false) => shown(Kind::Then, "then", String::new()),
+        }
+    }
+
+    /// The running job is about to call the `then` of whatever `follower` was resolved with.
+    pub(super) fn starts_to_follow(&self, follower: &Value) {
+        self.watcher.jobs.follower.set(Some(self.key(follower)));
+    }
+
+    /// Reports that job, once it is known whether it found the promise `leader` or another thenable.
+    /// The answer is the follower.
+    pub(super) fn follows(&self, leader: PromiseKey) -> Option<PromiseKey> {
+        let follower = self.watcher.jobs.follower.take()?;
+        let Moment { mark, position } = self.watcher.jobs.queued.get();
+        watch::job_is(watch::as_of(mark, || {
+            watch::promise_follows(follower, leader);
+            let tag = watch::job(Kind::CallThen, "", position.unwrap_or_else(|| self.position()));
+            watch::waits(tag, 0, follower);
+            tag
+        }));
+        Some(follower)
+    }
+}
