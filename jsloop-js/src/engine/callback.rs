@@ -6,6 +6,7 @@ use rquickjs::function::{Rest, This};
 use rquickjs::{Ctx, Function, Result, Value};
 
 use super::async_context::{self, Snapshot};
+use super::cost::First;
 use super::jobs;
 use super::state::{State, Stop, current, state, touch};
 use crate::options::Limit;
@@ -81,6 +82,9 @@ pub fn run<T>(
 ) -> Answer<T> {
     enter(state, |ctx| {
         state.meter.callback();
+        if limit == Limit::Jobs {
+            state.meter.first_use(First::Tick);
+        }
         origin.position.into_iter().for_each(|position| state.arrive(position));
         // A browser carries its context along promises, but not into a new task.
         async_context::resume(state, origin.context.clone().filter(|_| !state.is_browser()));

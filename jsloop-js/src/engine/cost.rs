@@ -15,26 +15,56 @@ pub const SORT_ITEM: Duration = Duration::from_nanos(30);
 /// The matching that a regular expression does between two of the engine's interrupts.
 pub const MATCHING: Duration = Duration::from_micros(30);
 
-/// Something that Node sets up when it is first used.
+/// Something that is slow the first few times, while Node loads and compiles its own code for it.
+///
+/// These costs decide the races at the start of a program, such as a 0 ms timer against an immediate.
+/// They were timed on Node 24 with its output piped, and rounded so that the programs in
+/// `tests/corpus/usual` print the order that Node prints most often.
 #[derive(Clone, Copy, PartialEq)]
 pub enum First {
+    /// Getting from the end of the script to the loop.
+    Loop,
+    /// Setting up the stream behind `console.log`.
     Output,
+    /// Writing a line to that stream.
+    Line,
+    Tick,
+    Microtask,
     Timer,
     Immediate,
+    /// Starting the pool's threads.
     FileRead,
+    /// One trip to the pool and back.
+    FileRequest,
+    /// Loading `fs/promises`.
+    FilePromises,
+    /// Loading `fetch`.
     Fetch,
 }
 
 impl First {
-    pub(super) fn cost(self) -> Duration {
-        Duration::from_micros(match self {
-            First::Output => 1000,
-            First::Timer | First::Immediate | First::FileRead | First::Fetch => 0,
-        })
+    pub(super) const COUNT: usize = First::Fetch as usize + 1;
+
+    /// What it costs, and for how many times.
+    pub(super) fn cost(self) -> (Duration, u8) {
+        let (micros, times) = match self {
+            First::Loop => (300, 1),
+            First::Output => (5000, 1),
+            First::Line => (200, 4),
+            First::Tick | First::Microtask => (120, 1),
+            First::Timer => (0, 1),
+            First::Immediate => (15, 1),
+            First::FileRead => (800, 1),
+            First::FileRequest => (60, 4),
+            First::FilePromises => (3000, 1),
+            First::Fetch => (0, 1),
+        };
+        (Duration::from_micros(micros), times)
     }
 }
 
-/// One trip to the thread pool and back.
+/// Charges for one trip to the thread pool and back, and says how long it takes.
 pub fn file_request() -> Latency {
+    super::state::current().meter.first_use(First::FileRequest);
     Latency::Turns(1)
 }

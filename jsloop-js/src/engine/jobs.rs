@@ -75,6 +75,7 @@ pub(super) fn ask_for_a_microtask(state: &State, ctx: &Ctx) {
 
 fn run_jobs(state: &State, ctx: &Ctx) -> Result<()> {
     state.meter.callback();
+    state.meter.first_use(cost::First::Microtask);
     // An explanation shows each job as a microtask of its own.
     if state.is_watched {
         return watch::job(ctx, || run_job(state, ctx));

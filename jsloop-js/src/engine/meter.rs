@@ -8,10 +8,12 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use jsloop::{Clock, embed};
+use jsloop::Clock;
+use jsloop::embed::watch;
 
 use super::cost::{self, First};
 
+const MILLISECOND: Duration = Duration::from_millis(1);
 const READING: Duration = Duration::from_micros(1);
 /// After this many readings without a pause the program is plainly waiting, and is hurried along.
 const CASUAL_READINGS: u64 = 1000;
@@ -20,13 +22,15 @@ const WAITING_READING: Duration = Duration::from_micros(50);
 #[derive(Default)]
 pub struct Meter {
     is_virtual: bool,
-    /// In nanoseconds.
-    debt: Cell<u64>,
+    debt: Cell<Duration>,
     /// The loop's time after the last payment.
     paid_until: Cell<Duration>,
     readings: Cell<u64>,
-    /// One bit for each [`First`] that has been paid for.
-    used: Cell<u32>,
+    /// How often each [`First`] has been used, up to the last time that it is slow.
+    uses: [Cell<u8>; First::COUNT],
+    /// What they have cost since the loop last moved on.
+    warming_up: Cell<Duration>,
+    last_timer_due: Cell<Duration>,
     /// Once the loop has ended there is no clock to ask.
     is_closed: Cell<bool>,
 }
@@ -39,25 +43,46 @@ impl Meter {
     /// Adds to the debt. On the real clock the time has passed by itself.
     pub fn charge(&self, time: Duration) {
         if self.is_virtual {
-            self.debt.update(|debt| debt.saturating_add(time.as_nanos() as u64));
+            self.debt.update(|debt| debt.saturating_add(time));
         }
     }
 
-    /// Charges for setting something up, if that has not been done yet.
+    /// Notes that one of Node's timers has been set, for this long.
+    pub fn timer_set(&self, delay: Duration) {
+        self.last_timer_due.update(|due| due.max(jsloop::now() + delay));
+    }
+
+    /// Charges for something that is slow at first, if it still is.
+    ///
+    /// The time passes only while a timer is waiting. It can decide no order otherwise, and so most
+    /// timelines keep their round numbers.
     pub fn first_use(&self, first: First) {
-        let bit = 1 << first as u32;
-        if self.used.replace(self.used.get() | bit) & bit == 0 {
-            embed::spend(first.cost());
-            self.paid_until.set(jsloop::now());
+        let ((cost, slow_times), times) = (first.cost(), &self.uses[first as usize]);
+        if times.get() == slow_times || self.is_closed.get() {
+            return;
         }
+        times.set(times.get() + 1);
+        if jsloop::now() >= self.last_timer_due.get() {
+            return;
+        }
+        // A real timer is set anywhere within its millisecond, so on average in the middle.
+        let rounded = |time: Duration| Duration::from_millis((time + MILLISECOND / 2).as_millis() as u64);
+        let before = self.warming_up.replace(self.warming_up.get() + cost);
+        let owed = rounded(before + cost) - rounded(before);
+        if owed.is_zero() {
+            return;
+        }
+        if self.is_virtual { watch::warm_up(owed) } else { jsloop::block_for(owed) }
+        self.paid_until.set(jsloop::now());
     }
 
     /// The time as the program sees it. Reading it takes time, or a busy wait would never end.
     pub fn read(&self) -> Duration {
+        watch::clock_read();
         self.readings.update(|readings| readings + 1);
         self.charge(if self.readings.get() > CASUAL_READINGS { WAITING_READING } else { READING });
         let now = if self.is_closed.get() { self.paid_until.get() } else { jsloop::now() };
-        now + Duration::from_nanos(self.debt.get())
+        now + self.debt.get()
     }
 
     /// Lets the time of work that was skipped pass, on either clock.
@@ -75,16 +100,17 @@ impl Meter {
         if self.is_virtual && self.paid_until.replace(jsloop::now()) != self.paid_until.get() {
             self.debt.take();
             self.readings.take();
+            self.warming_up.take();
         }
         self.charge(cost::CALLBACK);
     }
 
     /// Moves the loop's clock on by the whole milliseconds that are owed.
     pub(super) fn pay(&self) {
-        const MILLISECOND: u64 = 1_000_000;
         if self.debt.get() >= MILLISECOND && !self.is_closed.get() {
-            let debt = self.debt.replace(self.debt.get() % MILLISECOND);
-            jsloop::block_for(Duration::from_millis(debt / MILLISECOND));
+            let whole = Duration::from_millis(self.debt.get().as_millis() as u64);
+            self.debt.update(|debt| debt - whole);
+            jsloop::block_for(whole);
             self.paid_until.set(jsloop::now());
         }
     }

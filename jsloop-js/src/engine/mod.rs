@@ -41,6 +41,7 @@ pub fn print(ctx: &Ctx, stream: Stream, text: &str) -> Result<()> {
     let state = touch(ctx)?;
     state.within(ctx, state.budget.print(text.len()))?;
     state.meter.first_use(cost::First::Output);
+    state.meter.first_use(cost::First::Line);
     state.meter.charge(cost::PRINT);
     embed::print(stream, text);
     Ok(())

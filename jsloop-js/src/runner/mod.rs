@@ -8,6 +8,7 @@ use std::rc::Rc;
 use jsloop::{Builder, Error, Host};
 use rquickjs::Ctx;
 
+use crate::engine::cost::First;
 use crate::engine::{self, Engine, State, Stop, callback, jobs};
 use crate::options::Options;
 use crate::program::{MAX_SOURCE_BYTES, Program, too_long};
@@ -112,7 +113,12 @@ fn start(state: &Rc<State>) -> Result<(), Error> {
         node::install(ctx)?;
         if state.is_browser() { page::install(ctx) } else { Ok(()) }
     })?;
-    if state.is_browser() { page::start(state) } else { node::start(state) }
+    if state.is_browser() {
+        return page::start(state);
+    }
+    let result = node::start(state);
+    state.meter.first_use(First::Loop);
+    result
 }
 
 /// The exit code and the failure of a run whose loop has ended with `result` and `code`.
