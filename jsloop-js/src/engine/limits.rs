@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use rquickjs::Ctx;
 
-use super::state::{State, Stop};
 use super::cost;
+use super::state::{State, Stop};
 use crate::options::{Limit, Limits};
 
 /// A write takes about as long as this many bytes do, so short lines must not come free.
@@ -117,7 +117,9 @@ impl State {
     pub(super) fn interrupt(&self, ctx: &Ctx) -> bool {
         // Watching adds calls, so only the interrupts that come from matching may take virtual time.
         // Every use of a regular expression goes through `exec`.
-        if ctx.script_or_module_name(0).is_none() && self.backtrace().starts_with("    at exec (native)") {
+        if ctx.script_or_module_name(0).is_none()
+            && self.backtrace().starts_with("    at exec (native)")
+        {
             self.meter.charge(cost::MATCHING);
         }
         self.check_memory(ctx);

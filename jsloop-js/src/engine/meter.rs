@@ -66,13 +66,18 @@ impl Meter {
             return;
         }
         // A real timer is set anywhere within its millisecond, so on average in the middle.
-        let rounded = |time: Duration| Duration::from_millis((time + MILLISECOND / 2).as_millis() as u64);
+        let rounded =
+            |time: Duration| Duration::from_millis((time + MILLISECOND / 2).as_millis() as u64);
         let before = self.warming_up.replace(self.warming_up.get() + cost);
         let owed = rounded(before + cost) - rounded(before);
         if owed.is_zero() {
             return;
         }
-        if self.is_virtual { watch::warm_up(owed) } else { jsloop::block_for(owed) }
+        if self.is_virtual {
+            watch::warm_up(owed)
+        } else {
+            jsloop::block_for(owed)
+        }
         self.paid_until.set(jsloop::now());
     }
 

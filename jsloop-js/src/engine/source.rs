@@ -51,8 +51,9 @@ pub fn compile(
     }
     state.add_file(name, text, is_folded);
     let add = if is_folded { rewrite::Scripts::add_folded } else { rewrite::Scripts::add };
-    let script = add(&state.scripts, name, text, kind)
-        .map_err(|refusal| syntax_error(ctx, name, &refusal.message, refusal.line, refusal.column))?;
+    let script = add(&state.scripts, name, text, kind).map_err(|refusal| {
+        syntax_error(ctx, name, &refusal.message, refusal.line, refusal.column)
+    })?;
     if !is_folded {
         state.files.shown.borrow_mut().insert(script.engine_name().to_owned());
     }

@@ -92,7 +92,8 @@ fn leave(ctx: Ctx, number: Opt<Option<CallNumber>>) {
 fn at<'js>(ctx: Ctx<'js>, site: Site, number: CallNumber, read: Opt<Option<Function<'js>>>) {
     let Some(run) = watched(&ctx) else { return };
     let position = run.reach(site, number);
-    let scope = run.state.scripts.note(site).zip(read.0.flatten().map(|read| Kept::save(&ctx, read)));
+    let scope =
+        run.state.scripts.note(site).zip(read.0.flatten().map(|read| Kept::save(&ctx, read)));
     let mut stack = run.watcher.frames.stack.borrow_mut();
     // The top level of a file that a function has required has no frame to show its variables in.
     let is_innermost = stack.last().map_or(TOP_LEVEL, |frame| frame.number) == number;
@@ -107,7 +108,12 @@ fn at<'js>(ctx: Ctx<'js>, site: Site, number: CallNumber, read: Opt<Option<Funct
     run.mark();
 }
 
-fn suspend<'js>(ctx: Ctx<'js>, site: Site, number: CallNumber, value: Value<'js>) -> Result<Value<'js>> {
+fn suspend<'js>(
+    ctx: Ctx<'js>,
+    site: Site,
+    number: CallNumber,
+    value: Value<'js>,
+) -> Result<Value<'js>> {
     let Some(run) = watched(&ctx) else { return Ok(value) };
     run.reach(site, number);
     let kind = match run.state.scripts.note(site).as_deref() {
@@ -119,9 +125,12 @@ fn suspend<'js>(ctx: Ctx<'js>, site: Site, number: CallNumber, value: Value<'js>
         _ => None,
     };
     let call = run.watcher.frames.calls.borrow().get(&number).cloned();
-    let Call { name, promise } = call.unwrap_or_else(|| Call { name: "the module".into(), promise: 0 });
+    let Call { name, promise } =
+        call.unwrap_or_else(|| Call { name: "the module".into(), promise: 0 });
     let value = match kind {
-        Some(kind) => reactions::await_value(&ctx, value, Waiter::Function { kind, name, settles: promise })?,
+        Some(kind) => {
+            reactions::await_value(&ctx, value, Waiter::Function { kind, name, settles: promise })?
+        }
         None => value,
     };
     run.pop(number);
@@ -137,7 +146,12 @@ fn resume<'js>(ctx: Ctx<'js>, site: Site, number: CallNumber, value: Value<'js>)
 }
 
 /// A call's arguments are ready. `class` is given for a `new` with one argument.
-fn call<'js>(ctx: Ctx<'js>, site: Site, value: Opt<Value<'js>>, class: Opt<Value<'js>>) -> Result<Value<'js>> {
+fn call<'js>(
+    ctx: Ctx<'js>,
+    site: Site,
+    value: Opt<Value<'js>>,
+    class: Opt<Value<'js>>,
+) -> Result<Value<'js>> {
     let value = value.0.unwrap_or_else(|| crate::value::undefined(&ctx));
     let Some(run) = watched(&ctx) else { return Ok(value) };
     run.state.arrive(run.position_of(site));
@@ -205,7 +219,9 @@ impl Watched<'_, '_> {
 
     fn show_variables(&self, scope: Option<(Rc<Note>, Kept<Function<'static>>)>) {
         let Some((note, read)) = scope.filter(|_| watch::wants_detail()) else { return };
-        let (Note::Statement { variables }, Ok(read)) = (&*note, read.restore(self.ctx)) else { return };
+        let (Note::Statement { variables }, Ok(read)) = (&*note, read.restore(self.ctx)) else {
+            return;
+        };
         // Reading a variable that is not yet initialised throws.
         let read = |index| read.call::<_, Value>((index,)).map_err(|_| self.ctx.catch()).ok();
         let values: Vec<(&str, String)> = variables
@@ -214,7 +230,9 @@ impl Watched<'_, '_> {
             .filter(|(_, value)| !value.is_function())
             .map(|(name, value)| (name, self.preview(&value)))
             .collect();
-        watch::variables(&values.iter().map(|(name, value)| (*name, value.as_str())).collect::<Vec<_>>());
+        watch::variables(
+            &values.iter().map(|(name, value)| (*name, value.as_str())).collect::<Vec<_>>(),
+        );
     }
 
     pub(super) fn callee(&self) -> Rc<str> {
@@ -228,9 +246,12 @@ impl Watched<'_, '_> {
 
     /// An argument of the latest call, if it is written as a name such as `show` or `this.done`.
     pub(super) fn argument_name(&self, index: usize) -> String {
-        let is_name = |text: &&String| text.chars().all(|it| it.is_alphanumeric() || "_$.#".contains(it));
+        let is_name =
+            |text: &&String| text.chars().all(|it| it.is_alphanumeric() || "_$.#".contains(it));
         match self.watcher.frames.latest_call.borrow().as_deref() {
-            Some(Note::Call { arguments, .. }) => arguments.get(index).filter(is_name).cloned().unwrap_or_default(),
+            Some(Note::Call { arguments, .. }) => {
+                arguments.get(index).filter(is_name).cloned().unwrap_or_default()
+            }
             _ => String::new(),
         }
     }

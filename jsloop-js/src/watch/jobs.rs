@@ -176,7 +176,14 @@ impl<'js> Watched<'_, 'js> {
         self.mark();
     }
 
-    fn waits(&self, tag: Tag, kind: Kind, at: Position, on: Option<&Value<'js>>, settles: PromiseKey) {
+    fn waits(
+        &self,
+        tag: Tag,
+        kind: Kind,
+        at: Position,
+        on: Option<&Value<'js>>,
+        settles: PromiseKey,
+    ) {
         // Its rejection may not have been heard of yet.
         on.filter(|promise| is_rejected(promise)).inspect(|promise| self.settled(promise));
         let key = on.map_or(0, |promise| self.key(promise));
@@ -193,9 +200,14 @@ impl<'js> Watched<'_, 'js> {
 
     fn purpose(&self, promise: &Value, [fulfilled, rejected]: &[Value; 2]) -> Purpose {
         let caller = self.caller();
-        let hidden = |kind, at, settles| Purpose { kind, label: String::new(), at, call: None, settles };
+        let hidden =
+            |kind, at, settles| Purpose { kind, label: String::new(), at, call: None, settles };
         let running = self.watcher.jobs.running.borrow().clone();
-        let shown = |kind, call, label| Purpose { label, call: Some(call), ..hidden(kind, self.position(), None) };
+        let shown = |kind, call, label| Purpose {
+            label,
+            call: Some(call),
+            ..hidden(kind, self.position(), None)
+        };
         let built_in = caller.built_in.as_deref();
         if caller.script == Script::Absent
             && built_in.is_none()
@@ -209,13 +221,18 @@ impl<'js> Watched<'_, 'js> {
             return hidden(Kind::AfterFinally, finally.at, None);
         }
         if caller.script == Script::Hidden {
-            return Purpose { label: self.hidden_step(), ..hidden(Kind::Promise, self.position(), None) };
+            return Purpose {
+                label: self.hidden_step(),
+                ..hidden(Kind::Promise, self.position(), None)
+            };
         }
         if let Some((kind, result)) = built_in.and_then(combinator).zip(self.combined()) {
             return hidden(kind, result.at, Some(result.key));
         }
         // A function with no name of its own may still have been passed by one.
-        let name = |handler, index| value::function_name(handler).unwrap_or_else(|| self.argument_name(index));
+        let name = |handler, index| {
+            value::function_name(handler).unwrap_or_else(|| self.argument_name(index))
+        };
         match (built_in, fulfilled.is_function(), rejected.is_function()) {
             (Some("finally"), true, _) => shown(Kind::Finally, "finally", self.argument_name(0)),
             (Some("catch"), ..) => shown(Kind::Catch, "catch", name(rejected, 0)),

@@ -86,13 +86,16 @@ impl<'js> Watched<'_, 'js> {
             Some(Expected::Made(maker, call, at)) => (maker, call.into(), at),
             None => {
                 let caller = self.caller();
-                let is_combinator = |name: &Option<String>| name.as_deref().and_then(combinator).is_some();
+                let is_combinator =
+                    |name: &Option<String>| name.as_deref().and_then(combinator).is_some();
                 is_combined = is_combinator(&caller.built_in);
                 let is_input = is_combinator(&caller.outer_built_in);
                 let call = match caller.built_in.as_deref() {
                     _ if caller.script != Script::Shown || is_input => None,
                     Some("Promise") => Some("new Promise".into()),
-                    Some(name) if is_combined || MAKERS.contains(&name) => Some(format!("Promise.{name}").into()),
+                    Some(name) if is_combined || MAKERS.contains(&name) => {
+                        Some(format!("Promise.{name}").into())
+                    }
                     // An async function's promise is known for what it is once the body starts.
                     _ => None,
                 };
@@ -153,7 +156,8 @@ impl<'js> Watched<'_, 'js> {
     }
 
     pub(super) fn settled(&self, promise: &Value<'js>) {
-        let (Some(known), Some(state)) = (self.known(promise), promise.as_promise().map(|it| it.state()))
+        let (Some(known), Some(state)) =
+            (self.known(promise), promise.as_promise().map(|it| it.state()))
         else {
             return;
         };
