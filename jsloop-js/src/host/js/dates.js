@@ -1,0 +1,1 @@
+return { Date: host.original.Date };
