@@ -42,10 +42,8 @@ mod wording;
 mod workarounds;
 
 // What a program finds around it.
-#[path = "unlanded/host.rs"]
 mod host;
 
-#[path = "unlanded/inspect.rs"]
 mod inspect;
 
 #[path = "unlanded/node.rs"]

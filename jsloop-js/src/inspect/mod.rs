@@ -33,16 +33,13 @@ pub fn inspect<'js>(ctx: &Ctx<'js>, value: &Value<'js>) -> Result<String> {
 }
 
 /// A value in a few words, found without running any of the program's code.
-pub fn preview<'js>(ctx: &Ctx<'js>, value: &Value<'js>) -> String {
+pub fn preview<'js>(_: &Ctx<'js>, value: &Value<'js>) -> Result<String> {
     const LONGEST: usize = 60;
-    let mut text = inspect_with(value, Options::preview()).unwrap_or_else(|_| {
-        ctx.catch();
-        "…".to_owned()
-    });
+    let mut text = inspect_with(value, Options::preview())?;
     if let Some((end, _)) = text.char_indices().nth(LONGEST) {
         text.replace_range(end.., "…");
     }
-    text.replace('\n', " ")
+    Ok(text.replace('\n', " "))
 }
 
 /// What the host's scripts need for `util`.

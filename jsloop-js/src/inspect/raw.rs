@@ -7,7 +7,7 @@
 use std::ffi::{CStr, c_void};
 use std::mem::MaybeUninit;
 
-use rquickjs::{Error, Object, Promise, Result, TypedArray, Value, qjs};
+use rquickjs::{Error, Object, Result, TypedArray, Value, qjs};
 
 /// The engine's numbers for the classes that share their names with others.
 const MODULE_NAMESPACE: qjs::JSClassID = 11;
@@ -88,15 +88,6 @@ pub fn own<'js>(object: &Object<'js>, key: &Value<'js>) -> Result<Option<Own<'js
         is_enumerable: flags & qjs::JS_PROP_ENUMERABLE != 0,
         is_writable: flags & qjs::JS_PROP_WRITABLE != 0,
     }))
-}
-
-/// A settled promise's value or reason. Looking does not count as handling a rejection.
-pub fn promise_result<'js>(promise: &Promise<'js>) -> Value<'js> {
-    let ctx = promise.ctx();
-    // SAFETY: the engine gives us a reference of our own.
-    unsafe {
-        Value::from_raw(ctx.clone(), qjs::JS_PromiseResult(ctx.as_raw().as_ptr(), promise.as_raw()))
-    }
 }
 
 /// A string's UTF-16 units, with any lone surrogates.

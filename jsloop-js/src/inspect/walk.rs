@@ -13,6 +13,7 @@ use super::primitive::{self, more, primitive};
 use super::raw::{self, Own};
 use super::shape::{Contents, Shape};
 use super::{hidden, inspect_function};
+use crate::engine::raw::promise_result;
 use crate::value::{self, call_method, lossy, own_value};
 
 /// Data nested deeper than this is cut short even at `depth: null`, to spare the stack.
@@ -209,9 +210,9 @@ impl<'js> Inspector<'js> {
             }
             Contents::Promise(promise) => vec![match promise.state() {
                 PromiseState::Pending => self.special("<pending>"),
-                PromiseState::Resolved => self.inner(&raw::promise_result(promise), level)?,
+                PromiseState::Resolved => self.inner(&promise_result(promise), level)?,
                 PromiseState::Rejected => {
-                    let reason = self.inner(&raw::promise_result(promise), level)?;
+                    let reason = self.inner(&promise_result(promise), level)?;
                     format!("{} {reason}", self.special("<rejected>"))
                 }
             }],

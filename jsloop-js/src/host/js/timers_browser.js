@@ -26,11 +26,10 @@ function set(name, given) {
   }
   const [handler, delay = 0, ...args] = given;
   const source = typeof handler === 'function' ? null : `${handler}`;
-  function run() {
-    if (source === null) Reflect.apply(handler, globalThis, args);
-    else host.original.eval(source);
-  }
-  return start(run, source === null ? handler : 'a string of code', +delay, name === 'setInterval');
+  const call = () => Reflect.apply(handler, globalThis, args);
+  const [run, shown] =
+    source === null ? [call, handler] : [() => host.original.eval(source), 'a string of code'];
+  return start(() => void run(), shown, +delay, name === 'setInterval');
 }
 
 return {
