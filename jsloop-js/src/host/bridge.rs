@@ -28,15 +28,21 @@ pub fn natives<'js>(host: &Object<'js>) -> Result<()> {
     host.set("logThrough", Func::from(console::log_through))?;
     host.set("place", Func::from(place))?;
     host.set("builtin", Func::from(|ctx: Ctx<'js>, name: String| modules::builtin(&ctx, &name)))?;
-    let unsupported = |ctx: Ctx<'js>, what: Value<'js>| {
-        engine::unsupported_error(&ctx, &value::text(&what)?)
-    };
+    let unsupported =
+        |ctx: Ctx<'js>, what: Value<'js>| engine::unsupported_error(&ctx, &value::text(&what)?);
     host.set("unsupported", Func::from(unsupported))?;
     let script = if state.is_browser() { "timers_browser" } else { "timers" };
     host.prop("timers", Accessor::new_get(move |ctx: Ctx<'js>| find(&ctx, script)))?;
-    [inspect::natives, ports::natives, process::natives, text::natives, timers::natives, url::natives]
-        .iter()
-        .try_for_each(|add| add(host))
+    [
+        inspect::natives,
+        ports::natives,
+        process::natives,
+        text::natives,
+        timers::natives,
+        url::natives,
+    ]
+    .iter()
+    .try_for_each(|add| add(host))
 }
 
 /// The milliseconds since the program began.

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use jsloop::Stream;
+use rquickjs::atom::PredefinedAtom;
 use rquickjs::function::Rest;
 use rquickjs::object::Accessor;
-use rquickjs::{Coerced, Ctx, Object, Result, Symbol, Value};
+use rquickjs::{Coerced, Ctx, Object, Result, Value};
 use rustc_hash::FxHashMap;
 
 use super::errors::{unsupported_function, wrong_type};
@@ -71,7 +72,7 @@ pub fn install<'js>(ctx: &Ctx<'js>) -> Result<()> {
         let get = move |ctx: Ctx<'js>| unsupported_function(&ctx, name, &format!("console.{name}"));
         object.prop(name, Accessor::new_get(get).configurable().enumerable())?;
     }
-    hide(&object, Symbol::to_string_tag(ctx.clone()), "console")?;
+    hide(&object, PredefinedAtom::SymbolToStringTag, "console")?;
     console(ctx).object.get_or_init(|| Kept::save(ctx, object.clone()));
     hide(&ctx.globals(), "console", object)
 }

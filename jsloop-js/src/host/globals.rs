@@ -1,8 +1,9 @@
 //! Puts the names that the parts list on the global object, without running any script.
 
+use rquickjs::atom::PredefinedAtom;
 use rquickjs::function::{Rest, This};
 use rquickjs::object::{Accessor, Property};
-use rquickjs::{Ctx, Function, Object, Result, Symbol, Value};
+use rquickjs::{Ctx, Function, Object, Result, Value};
 
 use super::errors::{unsupported, unsupported_function};
 use super::library::{find, follow};
@@ -15,7 +16,7 @@ pub fn install(ctx: &Ctx) -> Result<()> {
     let (global, is_browser) = (ctx.globals(), state(ctx).is_browser());
     if !is_browser {
         define(&global, "global", global.clone())?;
-        hide(&global, Symbol::to_string_tag(ctx.clone()), "global")?;
+        hide(&global, PredefinedAtom::SymbolToStringTag, "global")?;
     }
     for &globals in PARTS.iter().flat_map(|part| part.globals) {
         let (Globals::Script { on, names, .. }

@@ -10,7 +10,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::bridge;
 use super::parts::PARTS;
 use crate::engine::state;
-use crate::rewrite;
 use crate::value::{self, Kept};
 
 /// A script sees these as they were at the start, even if the program has its own `Promise`.
@@ -73,10 +72,7 @@ fn load<'js>(ctx: &Ctx<'js>, name: &str) -> Result<Value<'js>> {
         .find(|script| script.1 == name)
         .ok_or_else(|| Exception::throw_internal(ctx, &format!("no host script {name}")))?;
 
-    let mut code = format!("(function (host, load, {BUILTINS}) {{ 'use strict'; {body}\n}})");
-    if PARTS[index].rewritten.contains(&name) {
-        code = rewrite::host_code(&code);
-    }
+    let code = format!("(function (host, load, {BUILTINS}) {{ 'use strict'; {body}\n}})");
     let mut options = EvalOptions::default();
     options.filename = Some(format!("jsloop:{name}"));
     let script: Function = ctx.eval_with_options(code, options)?;

@@ -51,7 +51,6 @@ pub const PART: Part = Part {
         "warnings",
         "worker_threads",
     ],
-    rewritten: &["timers_promises"],
     // Every part's scripts use these natives, so `bridge` adds them.
     natives: None,
     globals: &[

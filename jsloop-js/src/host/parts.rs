@@ -15,8 +15,6 @@ pub struct Part {
     /// Each script's name and text. A script is the body of a function that is given `host` and
     /// `load`, and returns what it exports.
     pub scripts: &'static [(&'static str, &'static str)],
-    /// The names of the scripts that need the rewriter's workarounds, as `for await` does.
-    pub rewritten: &'static [&'static str],
     /// Adds native functions to `host`, just before the first of these scripts runs.
     pub natives: Option<for<'js> fn(&Object<'js>) -> Result<()>>,
     pub globals: &'static [Globals],
@@ -28,14 +26,8 @@ pub struct Part {
 }
 
 impl Part {
-    pub const EMPTY: Self = Self {
-        scripts: &[],
-        rewritten: &[],
-        natives: None,
-        globals: &[],
-        modules: &[],
-        methods: &[],
-    };
+    pub const EMPTY: Self =
+        Self { scripts: &[], natives: None, globals: &[], modules: &[], methods: &[] };
 }
 
 /// Some global names, with spaces between them.

@@ -36,8 +36,7 @@ fn next_tick<'js>(ctx: Ctx<'js>, given: Opt<Value<'js>>, args: Rest<Value<'js>>)
 pub fn queue_microtask<'js>(ctx: Ctx<'js>, given: Opt<Value<'js>>) -> Result<()> {
     let given = or_undefined(&ctx, given);
     if !given.is_function() && state(&ctx).is_browser() {
-        let message =
-            "Failed to execute 'queueMicrotask' on 'Window': parameter 1 is not of type 'Function'.";
+        let message = "Failed to execute 'queueMicrotask' on 'Window': parameter 1 is not of type 'Function'.";
         return Err(Exception::throw_type(&ctx, message));
     }
     jobs::queue_microtask(&ctx, expect_function("callback", &given)?)

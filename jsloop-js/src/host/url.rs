@@ -8,7 +8,8 @@ pub fn natives(host: &Object) -> Result<()> {
     host.set("parseUrl", Func::from(parse))?;
     host.set("changeUrl", Func::from(change))?;
     host.set("parseQuery", Func::from(parse_query))?;
-    let encode = |text: String| form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>();
+    let encode =
+        |text: String| form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>();
     host.set("encodeQueryPart", Func::from(encode))?;
     host.set("domainToASCII", Func::from(|domain: String| quirks::domain_to_ascii(&domain)))?;
     host.set("domainToUnicode", Func::from(|domain: String| quirks::domain_to_unicode(&domain)))

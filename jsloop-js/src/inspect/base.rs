@@ -96,7 +96,8 @@ fn error<'js>(
         }
     }
     let has_errors = own_value(error, "errors").is_some_and(|list| list.is_array());
-    for (key, is_shown) in [("cause", own_value(error, "cause").is_some()), ("errors", has_errors)] {
+    for (key, is_shown) in [("cause", own_value(error, "cause").is_some()), ("errors", has_errors)]
+    {
         if is_shown && !keys.iter().any(|other| is_key(other, key)) {
             keys.push(value::string(error.ctx(), key)?);
         }

@@ -64,9 +64,10 @@ fn convert<'js>(specifier: char, value: &Value<'js>, options: Options<'js>) -> R
         'i' => inspect_with(&call_method(&ctx.globals(), "parseInt", (value,))?, plain),
         'f' => inspect_with(&call_method(&ctx.globals(), "parseFloat", (value,))?, plain),
         'j' => json(value),
-        'o' => {
-            inspect_with(value, Options { depth: 4.0, show_hidden: true, show_proxy: true, ..options })
-        }
+        'o' => inspect_with(
+            value,
+            Options { depth: 4.0, show_hidden: true, show_proxy: true, ..options },
+        ),
         'O' => inspect_with(value, options),
         // `%c` takes a style, which a terminal has no use for.
         _ => Ok(String::new()),
@@ -86,7 +87,9 @@ fn json(value: &Value) -> Result<String> {
 fn has_own_text(value: &Value) -> Result<bool> {
     let object = value.as_object().cloned().and_then(hidden::behind_proxies);
     // The host gives dates a `toString` of its own.
-    let Some(object) = object.filter(|object| raw::kind(object) != "Date") else { return Ok(false) };
+    let Some(object) = object.filter(|object| raw::kind(object) != "Date") else {
+        return Ok(false);
+    };
     let to_primitive = Symbol::to_primitive(value.ctx().clone());
     let methods: [Value; 2] = [object.get("toString")?, object.get(to_primitive)?];
     Ok(methods.iter().filter_map(Value::as_object).any(|method: &Object| raw::is_scripted(method)))

@@ -28,9 +28,9 @@ const METHODS: [(&str, &[&str]); 9] = [
 struct Originals(RefCell<FxHashMap<(&'static str, &'static str), Kept<Value<'static>>>>);
 
 /// Prepares a new engine for printing.
-pub fn install(ctx: &Ctx) -> Result<()> {
+pub fn install<'js>(ctx: &Ctx<'js>) -> Result<()> {
     let originals = state(ctx).part::<Originals>();
-    let keep = |kind, holder: &Object, name| {
+    let keep = |kind, holder: &Object<'js>, name| {
         let found = raw::own(holder, &value::string(holder.ctx(), name)?)?;
         let function = found.map(|found| Kept::save(ctx, found.value.unwrap_or(found.getter)));
         originals.0.borrow_mut().extend(function.map(|function| ((kind, name), function)));

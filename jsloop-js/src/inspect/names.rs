@@ -1,7 +1,8 @@
 //! What is an object called, and which of its properties are listed?
 
+use rquickjs::atom::PredefinedAtom;
 use rquickjs::object::Filter;
-use rquickjs::{Atom, IntoAtom, Object, Result, Symbol, Value};
+use rquickjs::{Atom, IntoAtom, Object, Result, Value};
 
 use super::options::Options;
 use super::raw;
@@ -18,8 +19,9 @@ pub struct Names {
 impl Names {
     pub fn of<'js>(object: &Object<'js>, options: &Options<'js>) -> Result<Self> {
         let class = class_name(object);
-        let key = Symbol::to_string_tag(object.ctx().clone()).into_value();
-        let is_listed = raw::own(object, &key)?.is_some_and(|it| it.is_enumerable || options.show_hidden);
+        let key = PredefinedAtom::SymbolToStringTag.into_atom(object.ctx())?.to_value()?;
+        let is_listed =
+            raw::own(object, &key)?.is_some_and(|it| it.is_enumerable || options.show_hidden);
         let tag = read(object, key, options)?.and_then(Value::into_string).map(|tag| lossy(&tag));
         let tag = tag.filter(|tag| Some(tag) != class.as_ref() && !is_listed);
         Ok(Self { class, tag: tag.unwrap_or_default() })
@@ -43,9 +45,9 @@ impl Names {
 }
 
 /// The name of the nearest constructor that `object` is an instance of.
-pub fn class_name(object: &Object) -> Option<String> {
+pub fn class_name<'js>(object: &Object<'js>) -> Option<String> {
     let ancestors: Vec<Object> = chain(object).skip(1).collect();
-    let name_in = |holder: Object<'_>| {
+    let name_in = |holder: Object<'js>| {
         let class = own_value(&holder, "constructor")?;
         let prototype = own_value(class.as_object()?, "prototype")?;
         let is_instance = ancestors.iter().any(|ancestor| ancestor.as_value() == &prototype);

@@ -116,10 +116,12 @@ impl<'js> Options<'js> {
     /// Overrides these options with those in a JavaScript object.
     pub fn with(mut self, given: &Value<'js>) -> Result<Self> {
         let Some(given) = given.as_object() else { return Ok(self) };
-        let option = |name| given.get::<_, Value>(name).map(|it| (!it.is_undefined()).then_some(it));
+        let option =
+            |name| given.get::<_, Value>(name).map(|it| (!it.is_undefined()).then_some(it));
         for (name, limit) in self.limits() {
             if let Some(value) = option(name)? {
-                *limit = if value.is_null() { f64::INFINITY } else { value.get::<Coerced<f64>>()?.0 };
+                *limit =
+                    if value.is_null() { f64::INFINITY } else { value.get::<Coerced<f64>>()?.0 };
             }
         }
         for (name, flag) in self.flags() {

@@ -137,7 +137,8 @@ pub fn cursor<'js>(iterator: &Object<'js>) -> Option<Cursor<'js>> {
     // SAFETY: in the engine's pinned version, the opaque of these two classes is null or such a
     // struct. We take a reference of our own to the collection, and never follow `entry`.
     unsafe {
-        let data = qjs::JS_GetOpaque(iterator.as_raw(), class_id(iterator)).cast::<Data>().as_ref()?;
+        let data =
+            qjs::JS_GetOpaque(iterator.as_raw(), class_id(iterator)).cast::<Data>().as_ref()?;
         let collection = qjs::JS_DupValue(ctx.as_raw().as_ptr(), data.collection);
         Some(Cursor {
             collection: Value::from_raw(ctx.clone(), collection),

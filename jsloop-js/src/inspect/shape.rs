@@ -14,7 +14,11 @@ pub enum Contents<'js> {
     /// An array of this length, which may have holes.
     Indexed(u32),
     /// The first of `total` values, or of pairs that print as `key => value`.
-    Items { items: Vec<Value<'js>>, total: usize, are_pairs: bool },
+    Items {
+        items: Vec<Value<'js>>,
+        total: usize,
+        are_pairs: bool,
+    },
     Promise(Promise<'js>),
     Text(String),
 }
@@ -101,14 +105,17 @@ impl<'js> Shape<'js> {
             }
             "Map" | "Set" => {
                 let (total, are_pairs) = (hidden::call(object, "size")?, kind == "Map");
-                let items = hidden::items(object, if are_pairs { "entries" } else { "keys" }, most)?;
+                let items =
+                    hidden::items(object, if are_pairs { "entries" } else { "keys" }, most)?;
                 (self.contents, size) =
                     (Contents::Items { items, total, are_pairs }, format!("({total})"));
             }
             "Map Iterator" | "Set Iterator" if !options.is_preview => {
                 return self.fill_iterator(object, &kind[..3], most);
             }
-            "Promise" => self.contents = Contents::Promise(Promise::from_value(object.clone().into_value())?),
+            "Promise" => {
+                self.contents = Contents::Promise(Promise::from_value(object.clone().into_value())?)
+            }
             "WeakMap" | "WeakSet" => self.contents = unknown(),
             "ArrayBuffer" | "SharedArrayBuffer" if !options.is_preview => {
                 self.contents = Contents::Text(bytes(object, most)?);

@@ -21,7 +21,8 @@ pub fn table<'js>(data: &Object<'js>, only: Option<Vec<Value<'js>>>) -> Result<S
     let rows = (0..hidden::call::<usize>(data, "size")?).map(|row| row.to_string());
     let mut columns = vec![("(iteration index)".to_owned(), rows.collect())];
     for &(heading, method) in listed {
-        let cells = hidden::items(data, method, usize::MAX)?.iter().map(cell).collect::<Result<_>>();
+        let cells =
+            hidden::items(data, method, usize::MAX)?.iter().map(cell).collect::<Result<_>>();
         columns.push((heading.to_owned(), cells?));
     }
     Ok(draw(&columns))

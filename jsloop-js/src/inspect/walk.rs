@@ -115,11 +115,13 @@ impl<'js> Inspector<'js> {
             return Ok(None);
         }
         let (options, colors) = (self.options.to_object(ctx)?, self.options.colors);
-        let stylize = move |text: Value<'js>, style: Opt<String>| {
-            match style.0.filter(|_| colors).and_then(|style| Style::named(&style)) {
-                Some(style) => style.paint(&value::text(&text)?).into_js(text.ctx()),
-                None => Ok(text),
-            }
+        let stylize = move |text: Value<'js>, style: Opt<String>| match style
+            .0
+            .filter(|_| colors)
+            .and_then(|style| Style::named(&style))
+        {
+            Some(style) => style.paint(&value::text(&text)?).into_js(text.ctx()),
+            None => Ok(text),
         };
         options.set("stylize", Function::new(ctx.clone(), stylize)?)?;
         let depth = self.options.depth - level as f64;
@@ -230,7 +232,8 @@ impl<'js> Inspector<'js> {
                 index += 1;
                 continue;
             }
-            let filled = filled.get_or_insert_with(|| array.own_keys::<Atom>(Filter::new().string()));
+            let filled =
+                filled.get_or_insert_with(|| array.own_keys::<Atom>(Filter::new().string()));
             let mut later = filled.flatten().filter_map(|key| names::index(&key));
             let end = later.find(|&other| other > index).unwrap_or(length);
             let holes = end - index;
@@ -275,7 +278,8 @@ impl<'js> Inspector<'js> {
         if let Some(value) = &own.value {
             return self.inner(value, level);
         }
-        let (getter, label, called_by) = match (own.getter.as_function(), own.setter.is_function()) {
+        let (getter, label, called_by) = match (own.getter.as_function(), own.setter.is_function())
+        {
             (Some(getter), true) => (getter, "Getter/Setter", Getters::WithSetter),
             (Some(getter), false) => (getter, "Getter", Getters::WithoutSetter),
             (None, true) => return Ok(self.special("[Setter]")),
