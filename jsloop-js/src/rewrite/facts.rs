@@ -3,21 +3,19 @@
 use oxc_span::Span;
 use rustc_hash::FxHashMap;
 
-use super::{Import, Site};
+use super::Site;
 use crate::shortcut::Shortcut;
 
 #[derive(Default)]
 pub(crate) struct Facts {
-    pub imports: Vec<Import>,
-    pub has_top_level_await: bool,
     /// The `b` of each `a.b`.
     pub properties: Vec<Span>,
     /// Each assignment, update or `delete` that can fail, the inner ones first.
     pub writes: Vec<Write>,
     /// The patterns that take a value apart.
     pub patterns: Vec<Pattern>,
-    /// Each `in` and `extends`, from the start of what is on its left.
-    pub operators: Vec<Span>,
+    /// Where each `in` stands.
+    pub searches: Vec<u32>,
     /// Where a function's or a class's text ends, by the site of its start.
     pub text_ends: FxHashMap<Site, u32>,
     pub shortcuts: FxHashMap<Site, Shortcut>,
@@ -29,7 +27,14 @@ pub(crate) struct Write {
     pub operator: u32,
     /// The variable, or the property if it is written out.
     pub name: Option<String>,
-    pub is_variable: bool,
+    pub kind: WriteKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum WriteKind {
+    Variable,
+    Property,
+    Deletion,
 }
 
 pub(crate) struct Pattern {
@@ -43,7 +48,11 @@ pub(crate) struct Pattern {
 /// Where a pattern's value comes from.
 #[derive(Clone, Copy)]
 pub(crate) enum PatternSource {
-    Expression(Span),
+    /// The value is in the variable `kept`. V8 spells it out in a message only if `is_spelt`.
+    Expression {
+        value: Span,
+        is_spelt: bool,
+    },
     Parameter,
     LoopHead,
     Catch,
@@ -82,7 +91,8 @@ pub(crate) enum FirstArgument {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Usage {
-    ForOf,
+    /// With the start of the loop's head.
+    ForOf(u32),
     ForAwait,
     ArraySpread,
     CallSpread,

@@ -29,7 +29,7 @@ use self::lines::Lines;
 pub use self::parse::check_nesting;
 use self::pass::Setting;
 pub use self::pass::{BATCH, PREFIX};
-pub use self::script::{Import, Place, Script};
+pub use self::script::{Place, Script};
 use self::sites::Sites;
 pub use self::sites::{Note, Site, Wait};
 pub use self::survey::{Survey, survey};

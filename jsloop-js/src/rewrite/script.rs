@@ -33,15 +33,6 @@ pub struct Place {
     pub column: u32,
 }
 
-/// An `import` or an `export .. from`.
-pub struct Import {
-    pub specifier: String,
-    /// The `type` in `with { type: "json" }`.
-    pub kind: Option<String>,
-    /// Where the specifier stands.
-    pub offset: u32,
-}
-
 impl Script {
     /// The text as it was given.
     pub fn source(&self) -> &str {
@@ -61,15 +52,6 @@ impl Script {
     /// Its name, made unique if another script has the same.
     pub fn engine_name(&self) -> &str {
         &self.engine_name
-    }
-
-    /// What a module asks for, in the order written.
-    pub fn imports(&self) -> &[Import] {
-        &self.facts.imports
-    }
-
-    pub fn has_top_level_await(&self) -> bool {
-        self.facts.has_top_level_await
     }
 
     /// The place of a byte of [`Self::source`].

@@ -9,7 +9,9 @@ use super::spelling::spell;
 use super::values::{quoted, type_of, typed};
 use crate::rewrite::Script;
 use crate::rewrite::edits::Spot;
-use crate::rewrite::facts::{self, FirstArgument, Mark, Pattern, PatternSource, Usage, Write};
+use crate::rewrite::facts::{
+    self, FirstArgument, Mark, Pattern, PatternSource, Usage, Write, WriteKind,
+};
 use crate::workarounds::call_kit;
 
 const CANNOT_ITERATE: &str = "is not iterable (cannot read property Symbol(Symbol.iterator))";
@@ -50,13 +52,11 @@ impl<'f, 'js> Failure<'f, 'js> {
             return None;
         }
         let built_in = self.calls.first().filter(|it| it.is_native).map(|it| it.name.as_str());
-        let from_source = match built_in {
-            Some(name) => self.of_built_in(name, message).map(Reworded::from),
-            None => self.of_syntax(message),
-        };
-        from_source.or_else(|| self.of_property(message)).or_else(|| {
-            messages::reword(built_in.unwrap_or(""), message, self.argument()).map(Reworded::from)
-        })
+        let from_table = || messages::reword(built_in.unwrap_or(""), message, self.argument());
+        let from_source = if built_in.is_none() { self.of_syntax(message) } else { None };
+        from_source
+            .or_else(|| from_table().map(Reworded::from))
+            .or_else(|| self.of_property(message))
     }
 
     /// One of the variables in which rewritten code leaves a value.
@@ -84,16 +84,6 @@ impl<'f, 'js> Failure<'f, 'js> {
         Some(spell(span.source_text(self.position?.0.source())))
     }
 
-    fn of_built_in(&self, name: &str, message: &str) -> Option<String> {
-        if message == "value is not iterable" || message.contains("'Symbol.iterator' of ") {
-            return Some(format!("{} {CANNOT_ITERATE}", typed(&self.argument()?)));
-        }
-        let key = matched("'*' is read-only", message)?;
-        let owner =
-            if name == "assign" { quoted(&self.argument()?) } else { "[object Array]".to_owned() };
-        Some(format!("Cannot assign to read only property '{key}' of object '{owner}'"))
-    }
-
     fn of_syntax(&self, message: &str) -> Option<Reworded> {
         let (script, spot) = self.position?;
         let is_direct = self.calls[0].position.is_some();
@@ -112,11 +102,26 @@ impl<'f, 'js> Failure<'f, 'js> {
             "invalid 'in' operand" => {
                 let (key, subject) =
                     (quoted(&self.variable("target")?), quoted(&self.variable("kept")?));
-                let whole = script.facts.operators.iter().rfind(|it| it.start <= spot.offset)?;
+                let operator =
+                    script.facts.searches.iter().min_by_key(|it| it.abs_diff(spot.offset))?;
                 at(
-                    whole.start,
+                    *operator,
                     format!("Cannot use 'in' operator to search for '{key}' in {subject}"),
                 )
+            }
+            "invalid 'instanceof' right operand" => {
+                let lack =
+                    if self.variable("kept")?.is_object() { "callable" } else { "an object" };
+                Some(format!("Right-hand side of 'instanceof' is not {lack}").into())
+            }
+            _ if let Some(name) = matched("private class field '*' does not exist", message) => {
+                let write = self.write(|_| true).filter(|it| it.span.start <= spot.offset);
+                let (verb, way) = match write.is_some_and(|it| it.name.as_deref() == Some(name)) {
+                    true => ("write", "to"),
+                    false => ("read", "from"),
+                };
+                let owner = "an object whose class did not declare it";
+                Some(format!("Cannot {verb} private member {name} {way} {owner}").into())
             }
             "parent class must be constructor" => {
                 let parent = quoted(&self.variable("kept")?);
@@ -139,7 +144,7 @@ impl<'f, 'js> Failure<'f, 'js> {
         let offset = self.position.filter(|_| self.calls[0].position.is_some()).and_then(
             |(script, spot)| {
                 if verb == "set" {
-                    return self.write(|it| !it.is_variable).map(|it| it.operator);
+                    return self.write(|it| it.kind != WriteKind::Variable).map(|it| it.operator);
                 }
                 let later = script.facts.properties.iter().filter(|it| it.start >= spot.offset);
                 let next = later.take(8).find(|it| it.source_text(script.source()) == key);
@@ -162,20 +167,23 @@ impl<'f, 'js> Failure<'f, 'js> {
         let write = self.write(|it| match (read_only, &it.name) {
             (Some(key), Some(name)) => key == name,
             (Some(_), None) => true,
-            (None, _) => !it.is_variable,
+            (None, _) => it.kind != WriteKind::Variable,
         })?;
-        if write.is_variable {
+        if write.kind == WriteKind::Variable {
             return at(write.operator, "Assignment to constant variable.".to_owned());
         }
         let target = self.variable("target")?;
         let (owner, kind) = (quoted(&target), type_of(&target));
         let key = read_only.or(write.name.as_deref());
         let message = match (message, key) {
-            (_, Some(key)) if read_only.is_some() => {
+            (_, Some(key)) if read_only.is_some() || is_in_string(key, &target) => {
                 format!("Cannot assign to read only property '{key}' of {kind} '{owner}'")
             }
             ("object is not extensible", Some(key)) => {
                 format!("Cannot add property {key}, object is not extensible")
+            }
+            ("proxy: cannot set property", Some(key)) => {
+                format!("'set' on proxy: trap returned falsish for property '{key}'")
             }
             ("no setter for property", Some(key)) => {
                 format!("Cannot set property {key} of {owner} which has only a getter")
@@ -191,46 +199,63 @@ impl<'f, 'js> Failure<'f, 'js> {
         at(write.operator, message)
     }
 
-    /// The patterns from the position on. The engine compiles a pattern before its value.
-    fn patterns(&self, is_array: bool) -> impl Iterator<Item = &'f Pattern> {
-        let all = self.position.into_iter().flat_map(|(script, spot)| {
-            script.facts.patterns.iter().filter(move |it| it.span.end > spot.offset)
-        });
-        all.filter(move |it| it.is_array == is_array)
+    /// The patterns that may have failed, in order. The engine compiles a pattern before its value,
+    /// but a loop's head after what it iterates.
+    fn patterns(&self) -> impl Iterator<Item = &'f Pattern> {
+        self.position.into_iter().flat_map(|(script, spot)| {
+            let from = match spot.mark {
+                Some(Mark::Iteration { usage: Usage::ForOf(head), .. }) => head,
+                _ => spot.offset,
+            };
+            script.facts.patterns.iter().filter(move |it| it.span.end > from)
+        })
     }
 
     fn of_object_pattern(&self) -> Option<Reworded> {
         let kept = self.variable("kept")?;
         let is_missing = kept.is_null() || kept.is_undefined();
         // If the value was there, it is an inner pattern that found nothing.
-        let pattern = (self.patterns(false))
-            .find(|it| is_missing || !matches!(it.source, PatternSource::Expression(_)))?;
+        let has_value = |it: &Pattern| matches!(it.source, PatternSource::Expression { .. });
+        let pattern = self.patterns().find(|it| !it.is_array && (is_missing || !has_value(it)))?;
+        // `delete` has the same message, which is V8's too.
+        if self
+            .write(|it| it.kind == WriteKind::Deletion)
+            .is_some_and(|it| it.span.end < pattern.span.start)
+        {
+            return None;
+        }
+        // Only a declaration's or an assignment's value is kept. Any other is taken for undefined.
         let (subject, nothing) = match pattern.source {
-            PatternSource::Expression(value) => (self.spell(value)?, quoted(&kept)),
+            PatternSource::Expression { value, .. } => (self.spell(value)?, quoted(&kept)),
             PatternSource::LoopHead => (".for".to_owned(), "undefined".to_owned()),
             PatternSource::Catch => (".catch".to_owned(), "undefined".to_owned()),
-            PatternSource::Parameter | PatternSource::OuterPattern => {
-                ("undefined".to_owned(), "undefined".to_owned())
-            }
+            _ => ("undefined".to_owned(), "undefined".to_owned()),
         };
-        match (&pattern.key, pattern.source) {
-            (Some((key, offset)), PatternSource::OuterPattern) => {
-                at(*offset, format!("Cannot read properties of {nothing} (reading '{key}')"))
-            }
-            (Some((key, offset)), _) => at(
-                *offset,
-                format!("Cannot destructure property '{key}' of '{subject}' as it is {nothing}."),
-            ),
-            (None, _) => at(
+        let Some((key, offset)) = &pattern.key else {
+            return at(
                 pattern.span.start,
                 format!("Cannot destructure '{subject}' as it is {nothing}."),
-            ),
-        }
+            );
+        };
+        at(
+            *offset,
+            match pattern.source {
+                PatternSource::OuterPattern => {
+                    format!("Cannot read properties of {nothing} (reading '{key}')")
+                }
+                _ => format!(
+                    "Cannot destructure property '{key}' of '{subject}' as it is {nothing}."
+                ),
+            },
+        )
     }
 
     /// `nothing` is "null" or "undefined" if the value was.
     fn of_iteration(&self, nothing: Option<&str>) -> Option<Reworded> {
         let (subject, usage) = match self.position?.1.mark {
+            Some(Mark::Iteration { usage: Usage::ForOf(_), .. }) if self.kept_is_iterable() => {
+                return self.of_array_pattern(nothing);
+            }
             Some(Mark::Iteration { subject, usage }) => (subject, usage),
             Some(Mark::Call(facts::Call { spread: Some(subject), .. })) => {
                 (subject, Usage::CallSpread)
@@ -238,7 +263,6 @@ impl<'f, 'js> Failure<'f, 'js> {
             _ => return self.of_array_pattern(nothing),
         };
         let source = self.spell(subject)?;
-        let iterable = if usage == Usage::ForAwait { "async iterable" } else { "iterable" };
         let message = match (usage, nothing) {
             (Usage::CallSpread, Some(nothing)) => {
                 format!("{source} is not iterable (cannot read property {nothing})")
@@ -246,21 +270,42 @@ impl<'f, 'js> Failure<'f, 'js> {
             (Usage::CallSpread, None) => {
                 "Spread syntax requires ...iterable[Symbol.iterator] to be a function".to_owned()
             }
-            _ => not_iterable(&source, iterable),
+            (Usage::Delegation, _) => {
+                format!("{} {CANNOT_ITERATE}", typed(&self.variable("kept")?))
+            }
+            (Usage::ForAwait, _) => not_iterable(&source, "async iterable"),
+            _ => not_iterable(&source, "iterable"),
         };
         at(subject.start, message)
     }
 
+    fn kept_is_iterable(&self) -> bool {
+        call_kit(self.ctx, "keptIsIterable", ()).unwrap_or(false)
+    }
+
     fn of_array_pattern(&self, nothing: Option<&str>) -> Option<Reworded> {
-        let pattern = self.patterns(true).next()?;
+        let has_value = |it: &Pattern| matches!(it.source, PatternSource::Expression { .. });
+        let is_inner = self.kept_is_iterable();
+        let pattern = self.patterns().find(|it| it.is_array && !(is_inner && has_value(it)))?;
         let message = match (pattern.source, nothing) {
-            (PatternSource::Expression(value), _) => not_iterable(&self.spell(value)?, "iterable"),
+            (PatternSource::Expression { value, is_spelt: true }, _) => {
+                not_iterable(&self.spell(value)?, "iterable")
+            }
+            (PatternSource::Expression { .. }, _) => {
+                format!("{} {CANNOT_ITERATE}", typed(&self.variable("kept")?))
+            }
             (PatternSource::LoopHead, _) => ".for is not iterable".to_owned(),
             (_, Some("null")) => format!("object null {CANNOT_ITERATE}"),
-            (_, nothing) => format!("{} {CANNOT_ITERATE}", nothing.unwrap_or("object")),
+            (_, nothing) => format!("{} {CANNOT_ITERATE}", nothing.unwrap_or("value")),
         };
         at(pattern.span.start, message)
     }
+}
+
+/// Whether `key` is the index of one of the characters of `target`.
+fn is_in_string(key: &str, target: &Value) -> bool {
+    target.is_string()
+        && key.parse().is_ok_and(|at: usize| at < quoted(target).encode_utf16().count())
 }
 
 fn not_iterable(source: &str, iterable: &str) -> String {

@@ -9,6 +9,7 @@ mod failure;
 mod frames;
 mod json;
 mod messages;
+mod raw;
 mod spelling;
 mod values;
 
@@ -25,6 +26,7 @@ pub(crate) fn install<'js>(ctx: &Ctx<'js>, kit: &Object<'js>) -> Result<()> {
     kit.set("quoted", Function::new(ctx.clone(), |it: Value| values::quoted(&it))?)?;
     kit.set("typed", Function::new(ctx.clone(), |it: Value| values::typed(&it))?)?;
     kit.set("className", Function::new(ctx.clone(), |it: Object| values::class_name(&it))?)?;
+    kit.set("makeCatchable", Function::new(ctx.clone(), raw::make_catchable)?)?;
     kit.set("isProxy", Function::new(ctx.clone(), |it: Value| it.is_proxy())?)?;
     kit.set("isConstructor", Function::new(ctx.clone(), |it: Value| it.is_constructor())?)
 }

@@ -14,6 +14,10 @@
   /** The prototypes of the errors that the engine throws. */
   const kinds = [TypeError, RangeError, ReferenceError, SyntaxError, URIError, AggregateError].map((it) => it.prototype);
   const { includes } = Array.prototype;
+  const { setPrototypeOf } = Reflect;
+  // V8 has no such class. The engine uses it, so that it cannot be caught, where V8 has a RangeError.
+  const internal = /** @type {any} */ (globalThis).InternalError.prototype;
+  delete (/** @type {any} */ (globalThis).InternalError);
 
   class Traced extends kit.Stamp {
     /** @type {Frame | undefined} */ #origin;
@@ -30,6 +34,15 @@
     static origin = (/** @type {object} */ error) => (#origin in error ? error.#origin : undefined);
   }
   kit.origin = Traced.origin;
+
+  kit.keptIsIterable = () => {
+    let link = kit.kept();
+    if (typeof link === 'string') return true;
+    for (; kit.isObject(link) && !kit.isProxy(link); link = getPrototypeOf(link)) {
+      if (getOwnPropertyDescriptor(link, kit.iterator)) return true;
+    }
+    return false;
+  };
 
   /**
    * @param {object} object
@@ -99,8 +112,12 @@
   Error.prepareStackTrace = (/** @type {any} */ error, /** @type {any[]} */ sites) => {
     if (error === sample) return trace(sites, 0).frames;
     if (!isError(error) || Traced.has(error)) return undefined;
-    const prototype = getPrototypeOf(error);
     const own = getOwnPropertyDescriptor(error, 'message');
+    if (getPrototypeOf(error) === internal && own?.value === 'string too long') {
+      setPrototypeOf(error, RangeError.prototype);
+      kit.makeCatchable(error);
+    }
+    const prototype = getPrototypeOf(error);
     const mayBeEngines = apply(includes, kinds, [prototype]) && typeof own?.value === 'string';
     const { frames, message } = trace(sites, constructors(sites, prototype), mayBeEngines ? own.value : undefined);
     new Traced(error, frames[0]);

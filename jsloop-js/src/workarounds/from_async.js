@@ -24,7 +24,7 @@
    * @param {unknown} receiver
    */
   return async (kind, items, map, receiver) => {
-    if (map !== undefined && typeof map !== 'function') throw new TypeError(`${kit.typed(map)} is not a function`);
+    if (map !== undefined && typeof map !== 'function') throw new TypeError(`${kit.quoted(map)} is not a function`);
     const start = find(items);
     const Result = kit.isConstructor(kind) ? kind : Array;
     let index = 0;

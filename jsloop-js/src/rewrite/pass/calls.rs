@@ -19,67 +19,80 @@ impl<'a> Pass<'_> {
         arguments: &[Argument<'a>],
         is_new: bool,
     ) {
-        self.visit_expression(callee);
-        let name = name_of(callee);
-        let offset =
-            if is_new { whole.start } else { name.map_or(callee.span().end, |it| it.start) };
-        let first_argument = self.first_argument(callee, arguments, is_new);
-        let spread = match arguments.last() {
-            Some(Argument::SpreadElement(it)) => Some(it.argument.span()),
-            _ => None,
+        let name = name_of(callee).map_or(callee.span().end, |it| it.start);
+        let call = Call {
+            callee: callee.span(),
+            offset: if is_new { whole.start } else { name },
+            is_new,
+            first_argument: self.first_argument(callee, arguments, is_new),
+            spread: arguments.last().and_then(spread).map(GetSpan::span),
         };
-        let mark =
-            Mark::Call(Call { callee: callee.span(), offset, is_new, first_argument, spread });
-        let probe = self.setting.is_watched.then(|| {
-            let note = Note::Call {
-                callee: self.quote_callee(callee),
-                name: name.map_or("", |it| it.source_text(self.source)).to_owned(),
-                arguments: arguments.iter().map(|it| self.quote(it.span())).collect(),
-            };
-            format!("@.call({},", self.noted_site(offset, note))
-        });
-        if arguments.is_empty() {
-            return self.no_arguments(whole, callee, mark, probe);
+        let mark = Mark::Call(call);
+        if is_new && arguments.is_empty() {
+            self.wrap(callee.span(), "(", ")", |this| {
+                this.marked(callee.span(), mark, |this| this.visit_expression(callee));
+            });
+        } else {
+            self.visit_expression(callee);
         }
-        for (index, argument) in arguments.iter().enumerate() {
-            let (value, is_spread) = match argument {
-                Argument::SpreadElement(spread) => (&spread.argument, true),
-                _ => (argument.to_expression(), false),
-            };
-            let visit = |this: &mut Self| match index == 0 && first_argument == FirstArgument::Kept
-            {
-                true => this.keep("@kept", value),
-                false => this.visit_expression(value),
-            };
-            match (index + 1 == arguments.len(), &probe) {
-                (false, _) if is_spread => self.iterated(value, Usage::CallSpread),
-                (false, _) => visit(self),
-                (true, None) => self.marked(value.span(), mark, visit),
-                (true, Some(probe)) => self.marked(value.span(), mark, |this| {
-                    this.wrap(value.span(), probe, ")", visit);
-                }),
+        let probe = self.setting.is_watched.then(|| self.call_probe(&call, callee, arguments));
+        let Some((last, others)) = arguments.split_last() else {
+            // `new Date` has no brackets.
+            if whole.end > callee.span().end {
+                self.no_arguments(whole.end - 1, mark, probe);
+            }
+            return;
+        };
+        let visit = |this: &mut Self, index, value: &Expression<'a>| match call.first_argument {
+            FirstArgument::Kept if index == 0 => this.keep("@kept", value),
+            _ => this.visit_expression(value),
+        };
+        for (index, argument) in others.iter().enumerate() {
+            match spread(argument) {
+                Some(items) => self.iterated(items, Usage::CallSpread),
+                None => visit(self, index, argument.to_expression()),
             }
         }
+        let value = spread(last).unwrap_or_else(|| last.to_expression());
+        self.marked(value.span(), mark, |this| match &probe {
+            Some((open, close)) => {
+                this.wrap(value.span(), open, close, |this| visit(this, others.len(), value));
+            }
+            None => visit(this, others.len(), value),
+        });
     }
 
-    fn no_arguments(
+    /// The code before and after the last argument in a watched run.
+    fn call_probe(
         &mut self,
-        whole: Span,
+        call: &Call,
         callee: &Expression,
-        mark: Mark,
-        probe: Option<String>,
-    ) {
-        // `new Date` has no brackets.
-        if whole.end == callee.span().end {
-            return;
-        }
-        let inside = Span::empty(whole.end - 1);
-        if let Some(probe) = probe {
-            self.insert(inside.start, "...");
-            self.marked(inside, mark, |this| this.insert(inside.start, &format!("{probe}@.none)")));
+        arguments: &[Argument],
+    ) -> (String, String) {
+        let note = Note::Call {
+            callee: self.quote_callee(callee),
+            name: name_of(callee).map_or("", |it| it.source_text(self.source)).to_owned(),
+            arguments: arguments.iter().map(|it| self.quote(it.span())).collect(),
+        };
+        // The probe is shown the class of `new X(y)`, so that it can watch a promise's executor.
+        let shows_class = call.is_new && arguments.len() == 1 && call.spread.is_none();
+        let close = match callee {
+            Expression::Identifier(class) if shows_class && self.open_withs == 0 => {
+                format!(",{})", class.name)
+            }
+            _ => ")".to_owned(),
+        };
+        (format!("@.call({},", self.noted_site(call.offset, note)), close)
+    }
+
+    fn no_arguments(&mut self, bracket: u32, mark: Mark, probe: Option<(String, String)>) {
+        if let Some((open, close)) = probe {
+            self.insert(bracket, "...");
+            let nothing = format!("{open}@.none{close}");
+            self.marked(Span::empty(bracket), mark, |this| this.insert(bracket, &nothing));
         } else {
             // After a space, the engine's position is that of the bracket.
-            self.insert(inside.start, "");
+            self.insert(bracket, "");
             self.mark_last_edit(mark, 0);
         }
     }
@@ -125,6 +138,11 @@ impl<'a> Pass<'_> {
             _ => self.quote(it.span()).replace(" .", "."),
         }
     }
+}
+
+fn spread<'t, 'a>(it: &'t Argument<'a>) -> Option<&'t Expression<'a>> {
+    let Argument::SpreadElement(spread) = it else { return None };
+    Some(&spread.argument)
 }
 
 fn name_of(callee: &Expression) -> Option<Span> {

@@ -15,7 +15,6 @@ use crate::workarounds::OpenLoop;
 /// The function whose inside is being visited. The default is the top level.
 #[derive(Default)]
 pub(crate) struct Enclosing {
-    is_function: bool,
     is_async: bool,
     is_generator: bool,
     /// Whether `@frame` is in scope. It is not yet among the parameters.
@@ -52,6 +51,8 @@ impl<'a> Pass<'_> {
     pub(super) fn arrow(&mut self, it: &ArrowFunctionExpression<'a>) {
         let (start, name) = (it.span.start, self.take_inferred_name(it.span.start));
         let stamp = self.stamp(it.span);
+        // Without a space before it, the engine's position for the parameters is some earlier word.
+        self.insert(start, "");
         self.inside_function(it.scope_id(), (it.r#async, false), &it.params, |this| {
             let ArrowFunctionBody::FunctionBody(body) = &it.body else {
                 return this.concise_body(start, name, it.body.to_expression(), &stamp);
@@ -72,7 +73,6 @@ impl<'a> Pass<'_> {
         let name = it.id.as_ref().map_or(inferred, |id| id.name.to_string());
         self.scoped(it.scope_id(), |this| {
             if let Some(parent) = &it.heritage {
-                this.facts.operators.push(parent.expression.span());
                 this.keep("@kept", &parent.expression);
             }
             for element in &it.body.body {
@@ -115,7 +115,7 @@ impl<'a> Pass<'_> {
         parameters: &FormalParameters<'a>,
         body: impl FnOnce(&mut Self),
     ) {
-        let inner = Enclosing { is_function: true, is_async, is_generator, ..Default::default() };
+        let inner = Enclosing { is_async, is_generator, ..Default::default() };
         let outer = mem::replace(&mut self.function, inner);
         self.scoped(scope, |this| {
             this.visit_formal_parameters(parameters);
@@ -172,7 +172,6 @@ impl<'a> Pass<'_> {
 
     /// The code before and after a value that makes the function wait for it. It is one operand.
     pub fn pause(&mut self, offset: u32, wait: Wait) -> (String, String) {
-        self.facts.has_top_level_await |= !self.function.is_function;
         // An async generator runs as a plain one, whose driver awaits whatever it yields.
         let keyword = if self.function.is_generator { "yield" } else { "await" };
         if !self.setting.is_watched {
@@ -192,7 +191,6 @@ impl<'a> Pass<'_> {
     }
 
     pub(super) fn await_using(&mut self, offset: u32) {
-        self.facts.has_top_level_await |= !self.function.is_function;
         if self.function.is_async_generator() {
             self.refuse("'await using' in an async generator", offset);
         }

@@ -44,7 +44,7 @@ impl<'a> Pass<'_> {
                 return this.for_await(it, start);
             }
             this.loop_head(&it.left);
-            this.iterated(&it.right, Usage::ForOf);
+            this.iterated(&it.right, Usage::ForOf(it.left.span().start));
             this.plain_body(it.span, &it.body);
         });
     }

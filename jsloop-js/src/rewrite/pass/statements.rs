@@ -5,8 +5,8 @@ use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
 use super::{BATCH, Pass};
+use crate::rewrite::Kind;
 use crate::rewrite::facts::PatternSource;
-use crate::rewrite::{Import, Kind};
 
 impl<'a> Pass<'_> {
     pub(super) fn program(&mut self, it: &Program<'a>) {
@@ -94,16 +94,6 @@ impl<'a> Pass<'_> {
         });
     }
 
-    pub(super) fn import(&mut self, specifier: &StringLiteral, with: Option<&WithClause>) {
-        let mut attributes = with.iter().flat_map(|it| &it.with_entries);
-        let kind = attributes.find(|it| it.key.as_arena_str() == "type");
-        self.facts.imports.push(Import {
-            specifier: specifier.value.to_string(),
-            kind: kind.map(|it| it.value.value.to_string()),
-            offset: specifier.span.start,
-        });
-    }
-
     /// The host loads the module, and so decides how many steps that takes.
     pub(super) fn dynamic_import(&mut self, it: &ImportExpression<'a>) {
         if it.phase.is_some() {
@@ -122,12 +112,6 @@ fn starts_with_pattern(it: &Statement) -> bool {
         Statement::VariableDeclaration(it) => {
             it.declarations.iter().any(|it| !it.id.is_binding_identifier())
         }
-        Statement::ForOfStatement(it) => match &it.left {
-            ForStatementLeft::VariableDeclaration(it) => {
-                it.declarations.iter().any(|it| !it.id.is_binding_identifier())
-            }
-            head => head.is_assignment_target_pattern(),
-        },
         _ => false,
     }
 }

@@ -6,7 +6,7 @@ use oxc_span::{GetSpan, Span};
 
 use super::Pass;
 use crate::rewrite::Note;
-use crate::rewrite::facts::{Mark, Pattern, PatternSource, Usage, Write};
+use crate::rewrite::facts::{Mark, Pattern, PatternSource, Usage, Write, WriteKind};
 
 impl<'a> Pass<'_> {
     /// Keeps a value in `variable`, for the wording of an error that may follow. The comma keeps a
@@ -20,12 +20,13 @@ impl<'a> Pass<'_> {
 
     pub fn iterated(&mut self, it: &Expression<'a>, usage: Usage) {
         let mark = Mark::Iteration { subject: it.span(), usage };
-        self.marked(it.span(), mark, |this| this.visit_expression(it));
+        self.marked(it.span(), mark, |this| this.keep("@kept", it));
     }
 
     pub(super) fn declarator(&mut self, it: &VariableDeclarator<'a>) {
         let Some(value) = &it.init else { return };
-        self.binding(&it.id, PatternSource::Expression(value.span()));
+        let is_spelt = !value.is_member_expression();
+        self.binding(&it.id, PatternSource::Expression { value: value.span(), is_spelt });
         match &it.id {
             BindingPattern::BindingIdentifier(name) => self.stored(name.span, name.span, value),
             _ => self.keep("@kept", value),
@@ -34,7 +35,8 @@ impl<'a> Pass<'_> {
 
     pub(super) fn assignment(&mut self, it: &AssignmentExpression<'a>) {
         let Some(target) = it.left.as_simple_assignment_target() else {
-            self.target(&it.left, it.span, PatternSource::Expression(it.right.span()));
+            let source = PatternSource::Expression { value: it.right.span(), is_spelt: false };
+            self.target(&it.left, it.span, source);
             return self.keep("@kept", &it.right);
         };
         self.written(target);
@@ -106,7 +108,7 @@ impl<'a> Pass<'_> {
         self.facts.patterns.push(Pattern { span: it.span(), is_array, key, source });
         self.visit_assignment_target(it);
         let (span, operator) = (whole, whole.start);
-        self.facts.writes.push(Write { span, operator, name: None, is_variable: true });
+        self.facts.writes.push(Write { span, operator, name: None, kind: WriteKind::Variable });
     }
 
     pub(super) fn written(&mut self, it: &SimpleAssignmentTarget<'a>) {
@@ -123,7 +125,7 @@ impl<'a> Pass<'_> {
             span: whole,
             operator: whole.start,
             name,
-            is_variable: false,
+            kind: WriteKind::Deletion,
         });
     }
 
@@ -139,11 +141,11 @@ impl<'a> Pass<'_> {
     }
 
     pub(super) fn note_write(&mut self, span: Span, operator: u32, it: &SimpleAssignmentTarget) {
-        let (name, is_variable) = match it.as_member_expression() {
-            Some(member) => (key_name(member), false),
-            None => (it.get_identifier_name().map(str::to_owned), true),
+        let (name, kind) = match it.as_member_expression() {
+            Some(member) => (key_name(member), WriteKind::Property),
+            None => (it.get_identifier_name().map(str::to_owned), WriteKind::Variable),
         };
-        self.facts.writes.push(Write { span, operator, name, is_variable });
+        self.facts.writes.push(Write { span, operator, name, kind });
     }
 }
 
@@ -151,12 +153,15 @@ fn key_of(key: &PropertyKey) -> Option<(String, u32)> {
     Some((key.static_name()?.into_owned(), key.span().start))
 }
 
-/// The key of `a.b`, `a["b"]` or `a[0]`.
+/// The key of `a.b`, `a.#b`, `a["b"]` or `a[0]`.
 fn key_name(it: &MemberExpression) -> Option<String> {
-    if let MemberExpression::ComputedMemberExpression(it) = it
-        && let Expression::NumericLiteral(index) = &it.expression
-    {
-        return Some(index.value.to_string());
+    match it {
+        MemberExpression::PrivateFieldExpression(it) => Some(format!("#{}", it.field.name)),
+        MemberExpression::ComputedMemberExpression(it)
+            if let Expression::NumericLiteral(index) = &it.expression =>
+        {
+            Some(index.value.to_string())
+        }
+        _ => it.static_property_name().map(str::to_owned),
     }
-    it.static_property_name().map(str::to_owned)
 }

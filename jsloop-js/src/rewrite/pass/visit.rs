@@ -98,18 +98,6 @@ impl<'a> Visit<'a> for Pass<'_> {
         it.declarations.iter().for_each(|it| self.declarator(it));
     }
 
-    fn visit_import_declaration(&mut self, it: &ImportDeclaration<'a>) {
-        self.import(&it.source, it.with_clause.as_deref());
-    }
-
-    fn visit_export_all_declaration(&mut self, it: &ExportAllDeclaration<'a>) {
-        self.import(&it.source, it.with_clause.as_deref());
-    }
-
-    fn visit_export_from_declaration(&mut self, it: &ExportFromDeclaration<'a>) {
-        self.import(&it.source, it.with_clause.as_deref());
-    }
-
     fn visit_function(&mut self, it: &Function<'a>, _: ScopeFlags) {
         self.function(it, it.span.start);
     }
@@ -217,8 +205,11 @@ impl<'a> Visit<'a> for Pass<'_> {
 
     fn visit_binary_expression(&mut self, it: &BinaryExpression<'a>) {
         if it.operator.is_in() {
-            self.facts.operators.push(it.span());
+            self.facts.searches.push(self.next_token(it.left.span().end));
             self.keep("@target", &it.left);
+            self.keep("@kept", &it.right);
+        } else if it.operator.is_instance_of() {
+            self.visit_expression(&it.left);
             self.keep("@kept", &it.right);
         } else {
             walk::walk_binary_expression(self, it);
