@@ -1,1 +1,71 @@
+//! Each test shows the bare engine differing from V8. When one fails, the engine has caught up, and
+//! the workaround of that name can go. `tests/corpus/language` shows that the workarounds work.
 
+use rquickjs::{Context, Runtime};
+
+/// `node` is what `source` logs there.
+#[track_caller]
+fn differs(source: &str, node: &str) {
+    let runtime = Runtime::new().unwrap();
+    let context = Context::full(&runtime).unwrap();
+    let helpers = "var logged = [], tick = 0; const log = (value) => logged.push(value);
+        (async () => { while (tick < 50) { await null; tick++; } })();";
+    context.with(|ctx| ctx.eval::<(), _>(format!("{helpers}{source}")).unwrap());
+    while runtime.execute_pending_job().unwrap() {}
+    let logged: String = context.with(|ctx| ctx.eval("logged.join(' ')").unwrap());
+    assert_ne!(logged, node, "the engine now agrees with Node");
+}
+
+#[test]
+fn async_generators() {
+    differs(
+        "const g = (async function* () { try { yield 1; } catch (error) { log(error); } })();
+        g.next().then(() => g.return(Promise.reject('caught')));
+        const h = (async function* () { await null; })();
+        for (const n of [1, 2, 3]) h.next().then(() => log(n));",
+        "1 2 3 caught",
+    );
+}
+
+#[test]
+fn for_await() {
+    differs(
+        "const close = async () => { await null; await null; log('closed'); return {}; };
+        const items = { [Symbol.asyncIterator]: () => ({ next: () => ({}), return: close }) };
+        (async () => { for await (const item of items) break; log('after'); })();",
+        "closed after",
+    );
+}
+
+#[test]
+fn async_iterators() {
+    differs(
+        "function* items() { try { yield Promise.reject(); } finally { log('closed'); } }
+        (async () => { for await (const item of items()); })().catch(() => log('caught'));",
+        "closed caught",
+    );
+}
+
+#[test]
+fn from_async() {
+    differs("Array.fromAsync([1, 2]).then(() => log(tick));", "7");
+}
+
+#[test]
+fn continue_in_for() {
+    differs(
+        "const later = []; for (let i = 0; i < 2; i++) { later.push(() => i); continue; }
+        later.forEach((get) => log(get()));",
+        "0 1",
+    );
+}
+
+#[test]
+fn sort() {
+    differs("[3, 1, 2].sort((a, b) => (log(`${a}${b}`), a - b));", "13 21 23 21");
+}
+
+#[test]
+fn last_match() {
+    differs("/(a)/.test('a'); log(RegExp.$1);", "a");
+}
