@@ -77,6 +77,8 @@ pub(crate) struct Call {
     pub offset: u32,
     pub is_new: bool,
     pub first_argument: FirstArgument,
+    /// Whether the method's owner is in the variable `receiver`.
+    pub keeps_receiver: bool,
     /// What the last argument spreads, if it does.
     pub spread: Option<Span>,
 }

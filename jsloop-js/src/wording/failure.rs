@@ -4,7 +4,7 @@ use oxc_span::Span;
 use rquickjs::{Ctx, Value};
 
 use super::frames::Call;
-use super::messages::{self, matched};
+use super::messages::{self, LANGUAGE, Operands, matched};
 use super::spelling::spell;
 use super::values::{quoted, type_of, typed};
 use crate::rewrite::Script;
@@ -52,7 +52,11 @@ impl<'f, 'js> Failure<'f, 'js> {
             return None;
         }
         let built_in = self.calls.first().filter(|it| it.is_native).map(|it| it.name.as_str());
-        let from_table = || messages::reword(built_in.unwrap_or(""), message, self.argument());
+        let from_table = || {
+            let receiver = self.call().filter(|it| it.keeps_receiver).and_then(|_| self.variable("receiver"));
+            let operands = Operands { receiver, argument: self.argument() };
+            messages::reword(built_in.unwrap_or(LANGUAGE), message, &operands)
+        };
         let from_source = if built_in.is_none() { self.of_syntax(message) } else { None };
         from_source
             .or_else(|| from_table().map(Reworded::from))

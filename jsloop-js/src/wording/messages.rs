@@ -3,7 +3,10 @@
 use rquickjs::Value;
 
 use super::values::{quoted, typed};
+use crate::value::own_value;
 
+/// Stands for the built-in when the language itself threw.
+pub const LANGUAGE: &str = "-";
 const ITERATING: &str = "Map Set WeakMap WeakSet from fromEntries groupBy all allSettled any race";
 const CALLING: &str = "every filter find findIndex findLast findLastIndex flatMap forEach map reduce reduceRight some try";
 
@@ -11,7 +14,8 @@ const CALLING: &str = "every filter find findIndex findLast findLastIndex flatMa
 /// fits is taken.
 ///
 /// A `*` stands for the same text in both. `{name}` is the built-in's name, and `{value}` and
-/// `{typed}` show its first argument. If that is not known, the row does not fit.
+/// `{typed}` show its first argument. `{length}` and `{last}` are of the array that it was called on.
+/// If one of these is not known, the row does not fit.
 #[rustfmt::skip]
 const TABLE: &[(&str, &str, &str)] = &[
     ("", "this is not initialized", "Must call super constructor in derived class before accessing 'this' or returning from derived constructor"),
@@ -26,6 +30,7 @@ const TABLE: &[(&str, &str, &str)] = &[
     // Conversions.
     ("", "toPrimitive", "Cannot convert object to primitive value"),
     ("", "cannot convert symbol to *", "Cannot convert a Symbol value to a *"),
+    (LANGUAGE, "cannot convert BigInt to number", "Cannot mix BigInt and other types, use explicit conversions"),
     ("", "cannot convert BigInt to number", "Cannot convert a BigInt value to a number"),
     ("", "bigint argument with unary +", "Cannot convert a BigInt value to a number"),
     ("", "BigInt division by zero", "Division by zero"),
@@ -67,6 +72,8 @@ const TABLE: &[(&str, &str, &str)] = &[
     // Objects.
     ("assign", "'*' is read-only", "Cannot assign to read only property '*' of object '{value}'"),
     ("sort reverse fill copyWithin shift unshift splice", "'*' is read-only", "Cannot assign to read only property '*' of object '[object Array]'"),
+    ("push", "object is not extensible", "Cannot add property {length}, object is not extensible"),
+    ("pop", "could not delete property", "Cannot delete property '{last}' of [object Array]"),
     ("setPrototypeOf", "object is not extensible", "{value} is not extensible"),
     ("create", "object prototype may only be an Object or null", "Object prototype may only be an Object or null: {value}"),
     ("getPrototypeOf", "not an object", "Cannot convert undefined or null to object"),
@@ -81,6 +88,7 @@ const TABLE: &[(&str, &str, &str)] = &[
     ("keyFor", "not a symbol", "{value} is not a symbol"),
     // Arrays.
     ("ArrayBuffer", "invalid array *", "Invalid array buffer length"),
+    ("set", "invalid array length", "offset is out of bounds"),
     ("", "invalid array length", "Invalid array length"),
     ("", "empty array", "Reduce of empty array with no initial value"),
     ("with", "invalid array index: *", "Invalid index : *"),
@@ -99,27 +107,38 @@ const TABLE: &[(&str, &str, &str)] = &[
     ("RegExp", "extraneous characters at the end", "Invalid regular expression: /{value}/: Unmatched ')'"),
     ("RegExp", "nothing to repeat", "Invalid regular expression: /{value}/: Nothing to repeat"),
     ("RegExp", "invalid class range", "Invalid regular expression: /{value}/: Range out of order in character class"),
+    ("RegExp", "unexpected end", "Invalid regular expression: /{value}/: Unexpected end of pattern"),
+    ("RegExp", "invalid regular expression flags", "Invalid flags supplied to RegExp constructor"),
     ("toFixed", "invalid number of digits", "toFixed() digits argument must be between 0 and 100"),
     ("toExponential", "invalid number of digits", "toExponential() argument must be between 0 and 100"),
     ("toPrecision", "invalid number of digits", "toPrecision() argument must be between 1 and 100"),
     ("", "Date value is NaN", "Invalid time value"),
 ];
 
-/// V8's words for `message`, which came from `built_in` or else from the language itself.
-pub fn reword(built_in: &str, message: &str, argument: Option<Value>) -> Option<String> {
+/// The values that a built-in was called with, as far as they are known.
+pub struct Operands<'js> {
+    pub receiver: Option<Value<'js>>,
+    pub argument: Option<Value<'js>>,
+}
+
+/// V8's words for `message`, which came from `built_in`.
+pub fn reword(built_in: &str, message: &str, operands: &Operands) -> Option<String> {
+    let length = || own_value(operands.receiver.as_ref()?.as_object()?, "length")?.as_number();
+    let filling = |hole| match hole {
+        "name" => Some(built_in.to_owned()),
+        "value" => operands.argument.as_ref().map(quoted),
+        "typed" => operands.argument.as_ref().map(typed),
+        "length" => length().map(|it| it.to_string()),
+        _ => length().map(|it| (it - 1.0).to_string()),
+    };
     TABLE.iter().find_map(|(throwers, engine, v8)| {
         let star = matched(engine, message)?;
         if !throwers.is_empty() && !throwers.split(' ').any(|it| it == built_in) {
             return None;
         }
-        let v8 = v8.replace("{name}", built_in).replace('*', star);
-        Some(if v8.contains("{value}") {
-            v8.replace("{value}", &quoted(argument.as_ref()?))
-        } else if v8.contains("{typed}") {
-            v8.replace("{typed}", &typed(argument.as_ref()?))
-        } else {
-            v8
-        })
+        // Every other piece is the inside of a hole.
+        let pieces = v8.split(['{', '}']).zip([false, true].into_iter().cycle());
+        pieces.map(|(it, is_hole)| if is_hole { filling(it) } else { Some(it.replace('*', star)) }).collect()
     })
 }
 

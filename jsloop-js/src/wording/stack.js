@@ -34,6 +34,7 @@
     static origin = (/** @type {object} */ error) => (#origin in error ? error.#origin : undefined);
   }
   kit.origin = Traced.origin;
+  kit.isTraced = Traced.has;
 
   kit.keptIsIterable = () => {
     let link = kit.kept();
@@ -50,6 +51,18 @@
    * @param {unknown} value
    */
   const hide = (object, key, value) => defineProperty(object, key, { __proto__: null, value, writable: true, configurable: true });
+
+  /**
+   * Completes an error that the engine made without calling the hook.
+   * @param {object} error
+   * @param {string} message
+   */
+  kit.complete = (error, message) => {
+    new Traced(error, undefined);
+    hide(error, 'stack', undefined);
+    hide(error, 'message', message);
+    hide(error, 'stack', format(error, []));
+  };
 
   /** @param {Frame} frame */
   function describe({ name, file, line, column }) {

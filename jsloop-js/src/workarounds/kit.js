@@ -91,6 +91,11 @@
       return load('from_async')(this, items, map, receiver);
     },
   });
+  kit.any = replace(Promise, {
+    any(/** @type {unknown} */ items) {
+      return load('promise_any')(this, items);
+    },
+  }).any;
   kit.sorts = replace(Array.prototype, {
     sort(/** @type {any} */ compare) {
       return load('sort').sort(this, compare);

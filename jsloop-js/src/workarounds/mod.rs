@@ -10,6 +10,7 @@
 //! | `for_await`, `async_iterators` | does not wait for `return()`, nor close what rejected |
 //! | `from_async` | takes other ticks |
 //! | `continue_in_for` | lets closures see the next turn's `let` |
+//! | `promise_any` | rejects with an error that has no message |
 //! | `sort` | compares other pairs |
 //! | `last_match` | has no `RegExp.$1` |
 //!
@@ -47,6 +48,7 @@ const SCRIPTS: &[(&str, &str)] = &[
     ("for_await", include_str!("for_await.js")),
     ("from_async", include_str!("from_async.js")),
     ("last_match", include_str!("last_match.js")),
+    ("promise_any", include_str!("promise_any.js")),
     ("sort", include_str!("sort.js")),
     ("cycles", include_str!("../wording/cycles.js")),
     ("stack", include_str!("../wording/stack.js")),
@@ -74,8 +76,11 @@ pub fn install<'js>(
 
     // Declared with `let`, these names are not properties of `globalThis`.
     let names = format!(
-        "let @, @kept, @target, @turns = {BATCH}, @calls = {BATCH};
-        (kit) => {{ @ = kit.probes; kit.kept = () => @kept; kit.target = () => @target; }}"
+        "let @, @kept, @target, @receiver, @turns = {BATCH}, @calls = {BATCH};
+        (kit) => {{
+            @ = kit.probes;
+            Object.assign(kit, {{ kept: () => @kept, target: () => @target, receiver: () => @receiver }});
+        }}"
     );
     evaluate(ctx, "names", &names.replace('@', PREFIX))?.call::<_, ()>((kit.clone(),))?;
     compile(ctx.clone(), "kit".to_owned())?.call((kit, PREFIX))

@@ -69,3 +69,8 @@ fn sort() {
 fn last_match() {
     differs("/(a)/.test('a'); log(RegExp.$1);", "a");
 }
+
+#[test]
+fn promise_any() {
+    differs("Promise.any([]).catch((error) => log(error.message));", "All promises were rejected");
+}

@@ -14,7 +14,8 @@ impl<'a> Pass<'_> {
         let frame = self.frame();
         self.wrap_expression(&it.object, "@.lendTo((", &format!("),{frame})"));
         let names = format!(
-            "{{let @=0..@,@frame={{id:@.lentFrame}},@kept,@target,@turns={BATCH},@calls={BATCH};"
+            "{{let @=0..@,@frame={{id:@.lentFrame}},@kept,@target,@receiver,\
+             @turns={BATCH},@calls={BATCH};"
         );
         self.open_withs += 1;
         self.scoped(it.scope_id(), |this| {

@@ -20,8 +20,13 @@ impl<'a> Pass<'_> {
         is_new: bool,
     ) {
         let name = name_of(callee).map_or(callee.span().end, |it| it.start);
+        let method = match callee {
+            Expression::StaticMemberExpression(it) if !is_new && is_calm(callee) && are_calm(arguments) => Some(it),
+            _ => None,
+        };
         let call = Call {
             callee: callee.span(),
+            keeps_receiver: method.is_some(),
             offset: if is_new { whole.start } else { name },
             is_new,
             first_argument: self.first_argument(callee, arguments, is_new),
@@ -32,6 +37,9 @@ impl<'a> Pass<'_> {
             self.wrap(callee.span(), "(", ")", |this| {
                 this.marked(callee.span(), mark, |this| this.visit_expression(callee));
             });
+        } else if let Some(method) = method {
+            self.keep("@receiver", &method.object);
+            self.facts.properties.push(method.property.span);
         } else {
             self.visit_expression(callee);
         }
@@ -109,8 +117,7 @@ impl<'a> Pass<'_> {
         let is_own = matches!(callee, Expression::Identifier(it)
             if !is_new && self.scoping.has_binding(it.reference_id()));
         let is_value = first.as_expression().is_some_and(|it| !it.is_function());
-        match !is_own && is_value && others.iter().all(|it| it.as_expression().is_some_and(is_calm))
-        {
+        match !is_own && is_value && are_calm(others) {
             true => FirstArgument::Kept,
             false => FirstArgument::Unknown,
         }
@@ -155,11 +162,16 @@ fn name_of(callee: &Expression) -> Option<Span> {
     }
 }
 
-/// Whether evaluating `it` plainly makes no call.
+fn are_calm(arguments: &[Argument]) -> bool {
+    arguments.iter().all(|it| it.as_expression().is_some_and(is_calm))
+}
+
+/// Whether evaluating `it` plainly makes no call. It may then also be put in brackets, which would
+/// end the reach of a `?.` in it.
 fn is_calm(it: &Expression) -> bool {
     match it {
         Expression::Identifier(_) | Expression::ThisExpression(_) => true,
-        Expression::StaticMemberExpression(it) => is_calm(&it.object),
+        Expression::StaticMemberExpression(it) => !it.optional && is_calm(&it.object),
         Expression::UnaryExpression(it) => is_calm(&it.argument),
         Expression::ArrayExpression(it) => it.elements.is_empty(),
         Expression::ObjectExpression(it) => it.properties.iter().all(|it| match it {
