@@ -108,7 +108,7 @@ pub struct Limits {
     pub output: u64,
     /// Real time spent running the program's code. Waiting does not count.
     pub time: Option<Duration>,
-    /// Bytes of native stack, past which a call throws a `RangeError`. At most 16 MiB.
+    /// Bytes of native stack. Past this, or about 11,000 calls, a call throws a `RangeError`.
     pub stack: usize,
 }
 
@@ -129,7 +129,7 @@ impl Default for Limits {
             memory: 1 << 30,
             output: 64 << 20,
             time: Some(Duration::from_secs(120)),
-            stack: 12 << 20,
+            stack: 128 << 20,
         }
     }
 }

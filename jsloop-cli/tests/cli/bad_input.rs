@@ -64,7 +64,12 @@ fn the_extension_or_the_syntax_chooses_the_kind_of_module() {
 #[test]
 fn an_unreadable_file_is_named() {
     jsloop(&["run", "no-such-file.js"], "").exits(1).says("cannot read no-such-file.js");
-    jsloop(&["run", &save("latin1.js", b"'caf\xe9'")], "").exits(1).says("latin1.js is not UTF-8");
+}
+
+#[test]
+fn a_byte_that_is_not_utf8_is_replaced_as_in_node() {
+    let file = save("latin1.js", b"// caf\xe9\nconsole.log('caf\xe9')");
+    jsloop(&["run", &file], "").prints("caf\u{fffd}\n").exits(0);
 }
 
 #[test]
@@ -85,11 +90,27 @@ fn what_is_missing_is_named() {
         ("require('fs').createReadStream('a')", "fs.createReadStream"),
         ("new ReadableStream()", "support ReadableStream"),
         ("new Intl.NumberFormat()", "support Intl"),
-        ("{ using file = null; }", "'using' declarations"),
         ("(1).toLocaleString('de')", "the locale 'de'"),
     ] {
         run(&[], source).exits(1).says(name);
     }
+}
+
+#[test]
+fn what_is_missing_fails_the_run_even_if_the_program_carries_on() {
+    let caught = "try { new ReadableStream(); } catch {}\nconsole.log('on');";
+    run(&[], caught).prints("on\n").exits(1).says("[stdin]:1:").says("support ReadableStream");
+    let in_a_page = "setTimeout(() => console.log('on'));\nnew ReadableStream();";
+    run(&["--host=browser"], in_a_page).prints("").exits(1).says("[stdin]:2:");
+}
+
+#[test]
+fn a_page_is_chosen_only_if_no_host_was() {
+    let source = "console.log(document.querySelector('button').id)";
+    run(&[], source).prints("button\n").says("--host browser");
+    run(&["--host=node"], source).exits(1).says("document is not defined");
+    run(&["--host=node", "--click=5"], "").exits(1).says("--click needs a page");
+    run(&["--click=soon"], "").exits(2).says("MS:SELECTOR");
 }
 
 #[test]

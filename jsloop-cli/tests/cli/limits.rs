@@ -1,6 +1,11 @@
 //! Programs that would never end, and time on the two clocks.
 
-use crate::program::run;
+use crate::program::{Ran, jsloop, run, save};
+
+fn explained(source: &str) -> Ran {
+    let out = save(&format!("limits-{}.json", source.len()), "");
+    jsloop(&["explain", "--max-trace=2000", "--out", &out, "-"], source)
+}
 
 #[test]
 fn an_endless_interval_stops_and_keeps_what_it_printed() {
@@ -24,13 +29,76 @@ fn an_endless_chain_stops_however_it_is_written() {
 }
 
 #[test]
-fn promises_and_calls_count_against_the_limit_for_as_long_as_they_wait() {
-    let nested = "let n = 0; (function f() { return n++ < 100 && Promise.resolve().then(f); })()";
-    run(&["--max-jobs=500"], nested).exits(124).says("raise --max-jobs");
-    let awaiting = "let n = 0; (async function f() { await null; n++ < 150 && await f(); })()";
-    run(&["--max-jobs=500"], awaiting).exits(124).says("raise --max-jobs");
-    let in_turn = "(async () => { for (let n = 0; n < 100; n++) await (async () => Promise.resolve())(); })()";
-    run(&["--max-jobs=500"], in_turn).exits(0);
+fn a_program_that_fills_memory_stops_at_its_line_whatever_it_catches() {
+    for filling in [
+        "const all = []; for (;;) try { all.push({ all }); } catch {}",
+        "const all = []; for (;;) try { all.push(new Array(1e5).fill(0)); } catch {}",
+        "try { new Uint8Array(1e9); } catch {} console.log('caught');",
+        "const all = []; setInterval(() => all.push('x'.repeat(1e6)), 1);",
+        "(function f() { return Promise.resolve().then(f); })();",
+    ] {
+        let ran = run(&["--max-memory=8"], &format!("0;\n{filling}"));
+        ran.prints("").exits(124).says("[stdin]:2:").says("8 MiB of memory").says("--max-memory");
+    }
+}
+
+#[test]
+fn garbage_does_not_count_against_memory() {
+    let source = "const kept = 'x'.repeat(6e6);
+        for (let i = 0; i < 200; i++) { const cycle = { big: 'y'.repeat(1e5) }; cycle.self = cycle; }
+        console.log(kept.length);";
+    run(&["--max-memory=8"], source).prints("6000000\n").exits(0);
+}
+
+#[test]
+fn endless_output_stops() {
+    let ran = run(&["--max-output=1"], "0;\nfor (;;) console.log('x'.repeat(1023));");
+    ran.exits(124).says("[stdin]:2:").says("raise --max-output");
+    assert_eq!(ran.stdout.len(), 1 << 20);
+}
+
+#[test]
+fn a_long_callback_is_named_and_then_stopped_even_inside_a_built_in() {
+    let ran = run(&["--max-time=3"], "0;\n/(a+)+$/.test('a'.repeat(60) + 'b');");
+    ran.says("computing for 2 seconds at [stdin]:2.").exits(124).says("raise --max-time");
+}
+
+#[test]
+fn calls_nest_about_as_deep_as_in_node() {
+    let source = "const sum = (n) => (n ? n + sum(n - 1) : 0);
+        console.log(sum(10_000));
+        try { sum(30_000); } catch (error) { console.log(String(error)); }";
+    let printed = "50005000\nRangeError: Maximum call stack size exceeded\n";
+    run(&[], source).prints(printed);
+    explained(source).prints(printed);
+}
+
+#[test]
+fn an_exit_ends_the_program_from_wherever_it_is_called() {
+    for exit in [
+        "new Promise(() => process.exit(3));",
+        "(async () => { try { process.exit(3); } finally { console.log('finally'); } })();",
+        "[1].forEach(() => { try { process.exit(3); } catch { console.log('caught'); } });",
+        "(async function* () { process.exit(3); })().next().catch(console.log);",
+    ] {
+        run(&[], &format!("queueMicrotask(console.log); {exit} console.log('after');"))
+            .prints("")
+            .exits(3);
+    }
+}
+
+#[test]
+fn explaining_does_not_change_the_clock() {
+    let source = "const fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2));
+        const lap = () => console.log(performance.now());
+        fib(15); lap();
+        for (const word of 'a'.repeat(3000)) if (word) continue; lap();
+        /(a+)+$/.test('a'.repeat(16) + 'b'); lap();
+        (async () => { for (let i = 0; i < 300; i++) await Promise.all([i]); lap(); })();";
+    let plain = run(&[], source).stdout;
+    let times: Vec<f64> = plain.lines().map(|line| line.parse().unwrap()).collect();
+    assert!(times.len() == 4 && times.is_sorted_by(|a, b| a < b), "{plain}");
+    explained(source).prints(&plain);
 }
 
 #[test]

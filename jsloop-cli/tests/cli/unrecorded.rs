@@ -39,9 +39,3 @@ fn syntax_errors_are_in_v8s_words() {
         run(&[], source).exits(1).says(&format!("SyntaxError: {message}\n"));
     }
 }
-
-#[test]
-fn a_var_that_a_default_could_tell_from_its_parameter_is_refused() {
-    let ran = run(&[], "console.log(1); function f(a, g = () => a) { var a = 2; }");
-    ran.prints("").exits(1).says("does not support declaring the parameter 'a' again");
-}

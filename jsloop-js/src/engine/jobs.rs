@@ -33,8 +33,10 @@ pub struct Jobs {
     pub(super) was_herald: Cell<bool>,
     /// The loop's keys for rejected promises that have no handler yet, by their addresses.
     rejected: RefCell<FxHashMap<u64, u64>>,
-    /// The promise of the entry module's top level.
-    module: RefCell<Option<Kept<Promise<'static>>>>,
+    /// The promise of each entry module's top level. A page may have several.
+    modules: RefCell<Vec<Kept<Promise<'static>>>>,
+    /// Whether the running job throws a module's error, which Node says began as a rejection.
+    is_failing_module: Cell<bool>,
 }
 
 /// `queueMicrotask(function)`.
@@ -68,7 +70,9 @@ pub(super) fn ask_for_a_microtask(state: &State, ctx: &Ctx) {
         embed::queue_promise_job(|| {
             let state = current();
             state.jobs.has_stand_in.set(false);
-            callback::enter(&state, |ctx| run_jobs(&state, ctx))
+            let result = callback::enter(&state, |ctx| run_jobs(&state, ctx));
+            let is_rejection = state.jobs.is_failing_module.take() && !state.is_browser();
+            result.map_err(|error| if is_rejection { error } else { error })
         });
     }
 }
@@ -115,46 +119,70 @@ pub(super) fn track_rejection<'js>(
         return;
     }
     if is_handled {
-        if let Some(key) = state.jobs.rejected.borrow_mut().remove(&address) {
-            embed::handled(key);
-            state.forget_unless_reported(key);
-        }
-    } else if touch(&ctx).is_ok() {
-        if state.is_watched {
-            watch::settled(&promise);
+        state.jobs.forget_rejection(&state, address);
+        return;
+    }
+    let reported = touch(&ctx).and_then(|_| {
+        watch::settled(&promise);
+        if state.jobs.modules(&ctx).iter().any(|module| *module.as_value() == promise) {
+            return fail_module(&ctx, reason);
         }
         let (key, error) = state.keep_thrown(&reason, Some(&promise));
         state.jobs.rejected.borrow_mut().insert(address, key);
         embed::rejected(key, error);
-    } else {
+        Ok(())
+    });
+    // Only a stop can fail, and the next check will throw that again.
+    if reported.is_err() {
         ctx.catch();
     }
 }
 
 /// Notes the promise of an entry module's top level, whose rejection is an uncaught exception.
 pub fn watch_module<'js>(ctx: &Ctx<'js>, evaluation: Promise<'js>) -> Result<()> {
-    /// The promise jobs between a module's failure and Node's loader hearing of it.
-    const LOADER_STEPS: u32 = 4;
     let state = state(ctx);
     state.note_module_run();
-    state.jobs.module.replace(Some(Kept::save(ctx, evaluation.clone())));
-    let steps = if state.is_browser() { 1 } else { LOADER_STEPS };
-    let failed = Function::new(ctx.clone(), move |ctx, error| pass_on(ctx, error, steps - 1))?;
-    reactions::attach_unseen(&evaluation, &value::undefined(ctx), failed.as_value())
+    state.jobs.modules.borrow_mut().push(Kept::save(ctx, evaluation.clone()));
+    // It has been taken for an ordinary promise if it was rejected before it was known.
+    if state.jobs.forget_rejection(&state, raw::address(&evaluation)) {
+        fail_module(ctx, raw::promise_result(&evaluation))?;
+    }
+    Ok(())
 }
 
-/// Throws `error` from a microtask, `steps` microtasks after the next.
-fn pass_on<'js>(ctx: Ctx<'js>, error: Value<'js>, steps: u32) -> Result<()> {
-    let next = Function::new(ctx.clone(), move |ctx: Ctx<'js>, error| match steps {
-        0 | 1 => Err(ctx.throw(error)),
-        _ => pass_on(ctx, error, steps - 1),
-    })?;
-    next.defer((error,))
+/// Throws a module's error from a microtask: at once in a browser, and in Node when the promises of
+/// its loader have passed it along.
+fn fail_module<'js>(ctx: &Ctx<'js>, error: Value<'js>) -> Result<()> {
+    fn pass_on(ctx: &Ctx, error: Kept<Value<'static>>, steps: u32) -> Result<()> {
+        let step = move |ctx: Ctx| {
+            if steps > 1 {
+                return pass_on(&ctx, error.clone(), steps - 1);
+            }
+            state(&ctx).jobs.is_failing_module.set(true);
+            Err(ctx.throw(value::restore(&ctx, &error)))
+        };
+        let label = "the module loader passes the error on";
+        queue(ctx, Kind::Module, label, Function::new(ctx.clone(), step)?)
+    }
+    pass_on(ctx, Kept::save(ctx, error), if state(ctx).is_browser() { 1 } else { 4 })
+}
+
+impl Jobs {
+    /// Tells the loop that the promise at `address` is handled, and says if it had been rejected.
+    fn forget_rejection(&self, state: &State, address: u64) -> bool {
+        let key = self.rejected.borrow_mut().remove(&address);
+        key.inspect(|&key| {
+            embed::handled(key);
+            state.forget_unless_reported(key);
+        })
+        .is_some()
+    }
+
+    fn modules<'js>(&self, ctx: &Ctx<'js>) -> Vec<Promise<'js>> {
+        self.modules.borrow().iter().filter_map(|kept| kept.clone().restore(ctx).ok()).collect()
+    }
 }
 
 pub(super) fn is_module_pending(ctx: &Ctx) -> bool {
-    let module = state(ctx).jobs.module.borrow().clone();
-    module
-        .and_then(|kept| kept.restore(ctx).ok())
-        .is_some_and(|it| it.state() == PromiseState::Pending)
+    state(ctx).jobs.modules(ctx).iter().any(|module| module.state() == PromiseState::Pending)
 }

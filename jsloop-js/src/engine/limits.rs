@@ -6,10 +6,10 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use rquickjs::Ctx;
+use rquickjs::{Ctx, Function};
 
-use super::cost;
 use super::state::{State, Stop};
+use super::{cost, raw};
 use crate::options::{Limit, Limits};
 
 /// A write takes about as long as this many bytes do, so short lines must not come free.
@@ -66,6 +66,24 @@ impl Budget {
     pub fn finish(&self, now: Duration) {
         self.time_used.update(|used| used + now.saturating_sub(self.started.replace(now)));
     }
+}
+
+/// Lets calls nest about as deep as they can in Node, within `most` bytes of stack.
+///
+/// The engine counts bytes and not calls, and what a call takes depends on how the engine was
+/// compiled. So one is measured.
+pub fn limit_depth(ctx: &Ctx, most: usize) -> rquickjs::Result<()> {
+    const DEPTH: usize = 11_000;
+    /// Room for a dozen variables in each call.
+    const VARIABLES: usize = 192;
+    let address = Function::new(ctx.clone(), || {
+        let local = 0_u8;
+        std::hint::black_box(&raw const local).addr() as f64
+    })?;
+    let measure: Function = ctx.eval("(address) => address() - (() => +address())()")?;
+    let call = measure.call::<_, f64>((address,))?.abs() as usize;
+    raw::set_stack_size(ctx, most.min(DEPTH * (call + VARIABLES)));
+    Ok(())
 }
 
 fn spend(left: &Cell<u64>, amount: u64, limit: Limit) -> Result<(), Limit> {

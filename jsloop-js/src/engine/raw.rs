@@ -71,6 +71,12 @@ pub fn evaluate<'js>(ctx: &Ctx<'js>, name: &str, code: &str) -> Result<Value<'js
     }
 }
 
+/// Sets how much native stack the engine may use. The safe form takes at most 16 MiB.
+pub fn set_stack_size(ctx: &Ctx, bytes: usize) {
+    // SAFETY: the engine only compares addresses with it. `run` asks its caller for that much stack.
+    unsafe { qjs::JS_SetMaxStackSize(qjs::JS_GetRuntime(ctx.as_raw().as_ptr()), bytes as _) }
+}
+
 /// Whether any job is waiting.
 pub fn has_job(ctx: &Ctx) -> bool {
     // SAFETY: see the module.

@@ -157,11 +157,8 @@ pub fn await_value<'js>(
         return Ok(value);
     }
     let (promise, tag) = watch::wait(ctx, &value, waiter, || raw::promise_resolve(&value))?;
-    attach_unseen(
-        &promise,
-        &herald(ctx, tag, false)?.into_value(),
-        &herald(ctx, tag, true)?.into_value(),
-    )?;
+    let (fulfilled, rejected) = (herald(ctx, tag, false)?, herald(ctx, tag, true)?);
+    watch::unseen(ctx, || raw::then(&promise, &fulfilled, &rejected))?;
     Ok(promise)
 }
 
@@ -174,13 +171,4 @@ fn can_convert_twice(value: &Value) -> Result<bool> {
     let is_intact = value::own_value(&prototype.restore(ctx)?, "constructor") == Some(constructor);
     let is_plain = |promise| value::inherited_value(promise, "constructor").is_some();
     Ok(is_intact && value.as_promise().is_none_or(|promise| is_plain(promise.as_inner())))
-}
-
-/// Attaches handlers of our own, which the program and the watcher know nothing of.
-pub(super) fn attach_unseen<'js>(
-    promise: &Value<'js>,
-    fulfilled: &Value<'js>,
-    rejected: &Value<'js>,
-) -> Result<()> {
-    watch::unseen(promise.ctx(), || raw::then(promise, fulfilled, rejected))
 }

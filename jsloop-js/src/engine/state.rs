@@ -85,7 +85,6 @@ impl Engine {
     pub fn new(program: &Program, options: &Options, host: Host) -> Result<Self> {
         let heap = Rc::new(Heap::new(options.limits.memory));
         let runtime = Runtime::new_with_alloc(Counted(heap.clone()))?;
-        runtime.set_max_stack_size(options.limits.stack);
         let is_watched = embed::watch::is_watched();
         let state = Rc::new(State {
             program: program.clone(),
