@@ -53,7 +53,8 @@ impl<'f, 'js> Failure<'f, 'js> {
         }
         let built_in = self.calls.first().filter(|it| it.is_native).map(|it| it.name.as_str());
         let from_table = || {
-            let receiver = self.call().filter(|it| it.keeps_receiver).and_then(|_| self.variable("receiver"));
+            let receiver =
+                self.call().filter(|it| it.keeps_receiver).and_then(|_| self.variable("receiver"));
             let operands = Operands { receiver, argument: self.argument() };
             messages::reword(built_in.unwrap_or(LANGUAGE), message, &operands)
         };

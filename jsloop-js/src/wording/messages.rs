@@ -138,7 +138,9 @@ pub fn reword(built_in: &str, message: &str, operands: &Operands) -> Option<Stri
         }
         // Every other piece is the inside of a hole.
         let pieces = v8.split(['{', '}']).zip([false, true].into_iter().cycle());
-        pieces.map(|(it, is_hole)| if is_hole { filling(it) } else { Some(it.replace('*', star)) }).collect()
+        pieces
+            .map(|(it, is_hole)| if is_hole { filling(it) } else { Some(it.replace('*', star)) })
+            .collect()
     })
 }
 

@@ -72,7 +72,8 @@
           try {
             if (mustAwait) value = await (isFirstStep ? tracked(value) : value);
           } catch (error) {
-            kind = 'throw';
+            // The standard says `throw` here too, but inside `yield*` V8 passes the error to `next`.
+            kind = this.#isRelaying ? 'next' : 'throw';
             value = error;
           }
           const step = this.#step(kind, value, this.#first);

@@ -21,7 +21,11 @@ impl<'a> Pass<'_> {
     ) {
         let name = name_of(callee).map_or(callee.span().end, |it| it.start);
         let method = match callee {
-            Expression::StaticMemberExpression(it) if !is_new && is_calm(callee) && are_calm(arguments) => Some(it),
+            Expression::StaticMemberExpression(it)
+                if !is_new && is_calm(callee) && are_calm(arguments) =>
+            {
+                Some(it)
+            }
             _ => None,
         };
         let call = Call {
