@@ -104,7 +104,7 @@ const EXPRESSIONS: &[&str] = &[
     "(async (x) => await x)($E)",
     "Promise.resolve($E).then((v) => { log(v); $FUNCTION }, log)",
     "Promise.resolve($E).finally(async () => { $ASYNC })",
-    "new Promise((resolve) => resolve($E))",
+    "((v) => new Promise((resolve) => resolve(v)))($E)",
     "Promise.all([$E, $E])",
     "Promise.race([$E, $E])",
     "Promise.allSettled($ITEMS)",
