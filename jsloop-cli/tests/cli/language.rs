@@ -45,7 +45,8 @@ impl Batch {
     fn differences(&self, expected: &str, actual: &str, how: &str) -> Vec<String> {
         assert_eq!(expected.lines().count(), self.programs.len(), "{expected}");
         let lines = expected.lines().zip(actual.lines().chain(std::iter::repeat("nothing")));
-        let wrong = self.programs.iter().zip(lines).filter(|(_, (expected, actual))| expected != actual);
+        let wrong =
+            self.programs.iter().zip(lines).filter(|(_, (expected, actual))| expected != actual);
         let report = |((seed, text), (expected, actual)): (&(u64, String), _)| {
             format!("seed {seed}, {how}:\n{text}\nexpected: {expected}\n  actual: {actual}")
         };
@@ -80,7 +81,8 @@ fn random_programs_print_what_node_prints() {
         let trace = save("random-programs.json", "");
         for command in [&["run", &file][..], &["explain", "--out", &trace, &file]] {
             let ran = jsloop(command, "");
-            let how = format!("{} {}", command[0], if ran.code == Some(0) { "" } else { &ran.stderr });
+            let how =
+                format!("{} {}", command[0], if ran.code == Some(0) { "" } else { &ran.stderr });
             differences.extend(batch.differences(&expected, &ran.stdout, &how));
         }
     }
@@ -94,7 +96,11 @@ fn the_shortcut_gives_what_the_engine_gives() {
         let in_engine = run(&["--seed", "1"], &batch.source.replace(loops::OBSTACLE, "[];"));
         let with_shortcut = run(&["--seed", "1"], &batch.source);
         let expected = &in_engine.exits(0).stdout;
-        differences.extend(batch.differences(expected, &with_shortcut.stdout, &with_shortcut.stderr));
+        differences.extend(batch.differences(
+            expected,
+            &with_shortcut.stdout,
+            &with_shortcut.stderr,
+        ));
     }
     assert_none(differences);
 }
@@ -104,9 +110,15 @@ fn the_shortcut_gives_what_the_engine_gives() {
 fn long_loops_of_arithmetic_leave_the_engine() {
     for (source, printed) in [
         ("let s = 0; for (let i = 0; i < 3e6; i++) s += i; console.log(s)", "4499998500000\n"),
-        ("let n = 0; for (var i = 0; i < 5e9; i++) n++; console.log(n, i)", "5000000000 5000000000\n"),
+        (
+            "let n = 0; for (var i = 0; i < 5e9; i++) n++; console.log(n, i)",
+            "5000000000 5000000000\n",
+        ),
         ("for (i = 0; i <= 5e9; i++); console.log(i)", "5000000001\n"),
-        ("let s = 0; for (let i = 0; i < 3000; i++) for (let j = 0; j < 1000; j++) s += j; console.log(s)", "1498500000\n"),
+        (
+            "let s = 0; for (let i = 0; i < 3000; i++) for (let j = 0; j < 1000; j++) s += j; console.log(s)",
+            "1498500000\n",
+        ),
     ] {
         run(&["--max-steps", "1000000"], source).exits(0).prints(printed);
     }

@@ -35,13 +35,8 @@ pub(super) fn checked<'a>(
     let program = &*allocator.alloc(parsed.program);
     nesting::check_tree(program)?;
     let analysed = SemanticBuilder::new().with_check_syntax_error(true).build(program);
-    // Only the engine knows which of these the code around an `eval` allows.
-    let is_up_to_caller = |message: &str| {
-        kind == Kind::Eval
-            && ["super", "new.target", "rivate"].iter().any(|word| message.contains(word))
-    };
     let mut errors = parsed.diagnostics.iter().chain(analysed.diagnostics.iter());
-    if let Some(error) = errors.find(|error| !is_up_to_caller(&error.message)) {
+    if let Some(error) = errors.find(|error| !is_left_to_engine(&error.message, kind)) {
         // Of a redeclaration's two labels, the later one is the mistake.
         let label = error.labels.iter().find(|label| label.primary());
         let label = label.or_else(|| error.labels.iter().max_by_key(|label| label.offset()));
@@ -59,4 +54,15 @@ pub(super) fn checked<'a>(
         return Err(syntax::error(message, source, statement.span().start));
     }
     Ok((program, analysed.semantic.into_scoping()))
+}
+
+/// Whether a complaint of the parser's may be false, so that the engine's own check must decide.
+fn is_left_to_engine(message: &str, kind: Kind) -> bool {
+    // Only the engine knows which of these the code around an `eval` allows.
+    let depends_on_caller = ["super", "new.target", "rivate"].iter().any(|it| message.contains(it));
+    // The parser also says this of a default that merely reads one: `({ a = arguments[0] } = b)`.
+    let is_about_names = ["eval", "arguments"]
+        .iter()
+        .any(|it| message == format!("Cannot assign to '{it}' in strict mode"));
+    is_about_names || (kind == Kind::Eval && depends_on_caller)
 }

@@ -22,6 +22,7 @@ const TABLE: &[(&str, &str, &str)] = &[
     ("", "* is not initialized", "Cannot access '*' before initialization"),
     ("", "'this' can be initialized only once", "Super constructor may only be called once"),
     ("", "derived class constructor must return an object or undefined", "Derived constructors may only return object or undefined"),
+    ("", "invalid lvalue in strict mode", "Unexpected eval or arguments in strict mode"),
     ("", "redeclaration of '*'", "Identifier '*' has already been declared"),
     ("", "invalid brand on object", "Receiver must be an instance of the class"),
     ("", "invalid property access", "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments objects for calls to them"),

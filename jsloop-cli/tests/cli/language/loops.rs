@@ -80,7 +80,9 @@ fn hole(grammar: &mut Grammar, name: &str, context: &Context) -> String {
         "S" => STATEMENTS[..5].to_vec(),
         "E" if context.depth > 0 && grammar.random.bool() => EXPRESSIONS.to_vec(),
         "E" => words("i i i a b c k 0 1 2 3 0.5 7 31 1e9 2147483647 4294967296 1e308 Infinity"),
-        "C" if context.depth > 0 && grammar.random.u8(..4) == 0 => vec!["($C && $C)", "($C || $C)", "!($C)", "$E"],
+        "C" if context.depth > 0 && grammar.random.u8(..4) == 0 => {
+            vec!["($C && $C)", "($C || $C)", "!($C)", "$E"]
+        }
         "C" => vec!["$E < $E", "$E <= $E", "$E > $E", "$E >= $E", "$E === $E", "$E != $E"],
         "V" => words("a b c"),
         "START" => words("0 0 0 0 1 1 1 2 3 -5 -0 0.1 NaN 9007199254740000 '1' null"),

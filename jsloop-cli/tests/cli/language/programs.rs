@@ -151,7 +151,9 @@ fn hole(grammar: &mut Grammar, name: &str, context: &Context) -> String {
         "GENERATOR" => return body(false, true),
         "ASYNCGENERATOR" => return body(true, true),
         "JUMP" => return jump(grammar, context),
-        "S" if depth == 0 => &[&["log(§);"], only(is_async, &["await §;"]), only(is_generator, &["yield §;"])],
+        "S" if depth == 0 => {
+            &[&["log(§);"], only(is_async, &["await §;"]), only(is_generator, &["yield §;"])]
+        }
         "S" => &[
             SIMPLE,
             STATEMENTS,
@@ -159,10 +161,19 @@ fn hole(grammar: &mut Grammar, name: &str, context: &Context) -> String {
             only(is_async, ASYNC_STATEMENTS),
             only(is_async, ASYNC_STATEMENTS),
             only(is_generator, &["log(yield $E);"; 12]),
-            only(is_generator, &["log(yield* $ITEMS);", "yield\n", "try { yield $E; } catch (e) { log(e); }"]),
+            only(
+                is_generator,
+                &["log(yield* $ITEMS);", "yield\n", "try { yield $E; } catch (e) { log(e); }"],
+            ),
             only(is_async && is_generator, &["log(yield* $ASYNCITEMS);"; 5]),
         ],
-        "E" if depth > 1 => &[LEAVES, LEAVES, EXPRESSIONS, only(is_async, &["(await $E)"; 4]), only(is_generator, &["(yield $E)"; 2])],
+        "E" if depth > 1 => &[
+            LEAVES,
+            LEAVES,
+            EXPRESSIONS,
+            only(is_async, &["(await $E)"; 4]),
+            only(is_generator, &["(yield $E)"; 2]),
+        ],
         "E" | "LEAF" => &[LEAVES],
         "C" => &[&["true", "false", "b++ % 2", "tick % 2"]],
         "ITEMS" => &[ITEMS],
