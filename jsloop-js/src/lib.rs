@@ -28,6 +28,7 @@
 
 // Running a program.
 mod engine;
+mod explore;
 mod options;
 mod program;
 mod runner;
@@ -55,6 +56,7 @@ mod page;
 #[path = "unlanded/routes.rs"]
 pub mod routes;
 
+pub use explore::explore;
 pub use options::{Click, Limit, Limits, Options};
 pub use program::{MAX_SOURCE_BYTES, Place, Program};
 #[cfg(not(target_arch = "wasm32"))]

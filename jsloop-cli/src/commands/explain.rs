@@ -1,16 +1,19 @@
 //! `jsloop explain`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
-use jsloop::explain::{Recorder, STEP_LIMIT, Trace, ViewFile};
-use jsloop::{EventLoop, Stream};
+use jsloop::explain::{Explorer, Recorder, STEP_LIMIT, Schedule, Trace, ViewFile};
+use jsloop::{Clock, EventLoop, Stream};
+use jsloop_js::{Cause, Options, Outcome, Program};
 
+use super::{explore, run};
 use crate::args::ProgramArgs;
 use crate::terminal;
-use jsloop_js::Options;
-use jsloop_js::Program;
-use jsloop_js::{Cause, Outcome};
+
+/// How long reruns may take to confirm a trace's races.
+const CONFIRMING: Duration = Duration::from_millis(500);
 
 #[derive(Args)]
 pub struct ExplainArgs {
@@ -22,40 +25,58 @@ pub struct ExplainArgs {
     #[arg(long, num_args = 2, value_names = ["A", "B"], allow_hyphen_values = true)]
     why: Option<Vec<String>>,
 
+    /// Explain one of the outcomes that `jsloop explore` found, given by its schedule
+    #[arg(long, value_name = "WORD")]
+    schedule: Option<Schedule>,
+
     #[command(flatten)]
     program: ProgramArgs,
 
-    /// Keep this many steps of the run [default: 1000000]
-    #[arg(long, value_name = "N", help_heading = "Limits (0 is no limit)")]
-    max_trace: Option<usize>,
+    /// Keep this many steps of the run, apart from floods, which are folded
+    #[arg(long, value_name = "N", default_value_t = STEP_LIMIT)]
+    #[arg(help_heading = "Limits (0 is no limit)")]
+    max_trace: usize,
 }
 
 pub fn main(args: &ExplainArgs) -> Result<i32, String> {
-    let (program, options) = args.program.load()?;
-    let file = args.out.as_ref().map(ViewFile::new).transpose()?;
-    let limit = match args.max_trace {
-        Some(0) => usize::MAX,
-        Some(steps) => steps,
-        None => STEP_LIMIT,
+    let (program, options) = match args.schedule {
+        Some(_) => explore::load(&args.program)?,
+        None => args.program.load()?,
     };
+    let file = args.out.as_ref().map(ViewFile::new).transpose()?;
+    if let Some(file) = &file {
+        let mut inputs = [&args.program.file].into_iter().chain(&args.program.routes);
+        inputs.try_for_each(|input| file.spare(input))?;
+    }
+    let limit = if args.max_trace == 0 { usize::MAX } else { args.max_trace };
     // Stdout is for the explanation, which shows what was printed. Without one it is the program's.
     let prints = file.is_some() && args.why.is_none();
-    let (outcome, trace) = record(&program, &options, limit, move |stream, text| {
+    let output = move |stream, text: &str| {
         if prints || stream == Stream::Stderr {
             terminal::write(stream, text);
         }
-    });
+    };
+    let (outcome, mut trace) = record(&program, &options, limit, args.schedule.as_ref(), output);
+    confirm_races(&mut trace, &program, &options);
 
     let has_run = outcome.failure.as_ref().is_none_or(|failure| failure.cause != Cause::Refused);
-    let shown = if has_run { show(&trace, file, args.why.as_deref()) } else { Ok(()) };
-    if let Some(failure) = &outcome.failure {
-        terminal::write(Stream::Stderr, &failure.render());
-    }
+    let shown = if has_run { show(&program, &trace, file, args.why.as_deref()) } else { Ok(()) };
+    run::report(&outcome);
     shown.map(|()| outcome.exit_code)
 }
 
-fn show(trace: &Trace, file: Option<ViewFile>, why: Option<&[String]>) -> Result<(), String> {
+fn show(
+    program: &Program,
+    trace: &Trace,
+    file: Option<ViewFile>,
+    why: Option<&[String]>,
+) -> Result<(), String> {
     if let Some(file) = &file {
+        // Which modules a program loads is known only once it has run.
+        trace
+            .sources
+            .iter()
+            .try_for_each(|it| file.spare(program.path.with_file_name(&it.name)))?;
         terminal::write(Stream::Stderr, &format!("jsloop: {}\n", file.write(trace)?));
     }
     match why {
@@ -71,13 +92,32 @@ pub fn record(
     program: &Program,
     options: &Options,
     limit: usize,
+    schedule: Option<&Schedule>,
     output: impl FnMut(Stream, &str) + Send + 'static,
 ) -> (Outcome, Trace) {
     let recorder = Recorder::new().limit(limit).source(&program.name, &program.source);
     let outcome = jsloop_js::on_big_stack(|| {
-        recorder.record(|| jsloop_js::run(program, options, EventLoop::builder().output(output)))
+        let mut builder = EventLoop::builder().output(output);
+        if let Some(schedule) = schedule {
+            builder = schedule.apply(builder);
+        }
+        recorder.record(|| jsloop_js::run(program, options, builder))
     });
     (outcome, recorder.trace())
+}
+
+/// If a trace has a race, finds out what that changes by rerunning the program in the sandbox. A
+/// program that behaves otherwise there, since it uses the disk or the network, proves nothing.
+pub fn confirm_races(trace: &mut Trace, program: &Program, options: &Options) {
+    if options.clock == Clock::Real || trace.steps.iter().all(|step| step.race.is_none()) {
+        return;
+    }
+    let explorer = Explorer::new().time_limit(CONFIRMING);
+    if let Ok(found) = explore::search(program, options, explorer)
+        && trace.is_among(&found)
+    {
+        trace.learn_from(&found);
+    }
 }
 
 /// Prints one of the library's views, in colour if stdout is a terminal that wants it.

@@ -5,17 +5,16 @@ use std::time::Duration;
 use clap::Args;
 use jsloop::explain::{Exploration, Explorer, JITTER_MS, MAX_RUNS};
 use jsloop::{Clock, Stream};
+use jsloop_js::{Options, Outcome, Program};
 
 use super::explain::print_view;
+use super::run::report;
 use crate::args::ProgramArgs;
 use crate::terminal;
-use jsloop_js::Options;
-use jsloop_js::Program;
-use jsloop_js::{Cause, Failure};
 
 #[derive(Args)]
 pub struct ExploreArgs {
-    /// Print a JSON array that holds the whole stdout of each order
+    /// Print a JSON array that holds each stdout that the program can print
     #[arg(long)]
     json: bool,
 
@@ -37,11 +36,7 @@ pub struct ExploreArgs {
 }
 
 pub fn main(args: &ExploreArgs) -> Result<i32, String> {
-    let (program, options) = args.program.load()?;
-    if options.clock == Clock::Real {
-        return Err("explore needs the virtual clock, whose timing it can choose".to_owned());
-    }
-    let options = Options { seed: args.program.seed.unwrap_or(0), ..options };
+    let (program, options) = load(&args.program)?;
     let max_runs = if args.max_runs == 0 { usize::MAX } else { args.max_runs };
     let mut explorer = Explorer::new().jitter_ms(args.jitter).max_runs(max_runs);
     if args.max_seconds > 0 {
@@ -49,15 +44,23 @@ pub fn main(args: &ExploreArgs) -> Result<i32, String> {
     }
     let found = match search(&program, &options, explorer) {
         Ok(found) => found,
-        Err((failure, exit_code)) => {
-            terminal::write(Stream::Stderr, &failure.render());
-            return Ok(exit_code);
+        Err(outcome) => {
+            report(&outcome);
+            return Ok(outcome.exit_code);
         }
     };
     if args.json {
         terminal::write(Stream::Stdout, &format!("{}\n", serde_json::json!(found.outputs())));
     } else {
         print_view(&found);
+        if let [_, other, ..] = &found.orders[..] {
+            let advice = format!(
+                "\nTo open one, run `jsloop explain` with the same arguments and its schedule, as in \
+                 --schedule {}\n",
+                other.schedule
+            );
+            terminal::write(Stream::Stdout, &advice);
+        }
     }
     if !found.complete {
         let runs = found.runs;
@@ -70,37 +73,20 @@ pub fn main(args: &ExploreArgs) -> Result<i32, String> {
     Ok(0)
 }
 
-/// The orders of a program, which runs sandboxed on the virtual clock.
-///
-/// # Errors
-/// If the program cannot run, or does not end: why, and the exit code for that.
+/// The program, with the options under which the same schedule always gives the same run.
+pub fn load(args: &ProgramArgs) -> Result<(Program, Options), String> {
+    let (program, options) = args.load()?;
+    if options.clock == Clock::Real {
+        return Err("a schedule needs the virtual clock, whose timing it can choose".to_owned());
+    }
+    Ok((program, Options { seed: args.seed.unwrap_or(0), ..options.for_exploring() }))
+}
+
+/// [`jsloop_js::explore`], on a thread that has the stack for it.
 pub fn search(
     program: &Program,
     options: &Options,
     explorer: Explorer,
-) -> Result<Exploration, (Failure, i32)> {
-    let options = Options {
-        sandbox: true,
-        loads_modules: !options.sandbox,
-        clock: Clock::Virtual,
-        ..options.clone()
-    };
-    jsloop_js::on_big_stack(|| {
-        let (mut is_first_run, mut hopeless) = (true, None);
-        let found = explorer.host(jsloop_js::choose_host(program, &options)).run_with(|builder| {
-            // A run that passes no moments gives the search nothing more to try.
-            if hopeless.is_some() {
-                return Ok(());
-            }
-            let outcome = jsloop_js::run(program, &options, builder);
-            let is_undelayed = std::mem::take(&mut is_first_run);
-            let Some(failure) = outcome.failure else { return Ok(()) };
-            let summary = failure.message.lines().next().unwrap_or_default().to_owned();
-            if is_undelayed && !matches!(failure.cause, Cause::Uncaught | Cause::Stuck) {
-                hopeless = Some((failure, outcome.exit_code));
-            }
-            Err(summary)
-        });
-        hopeless.map_or(Ok(found), Err)
-    })
+) -> Result<Exploration, Box<Outcome>> {
+    jsloop_js::on_big_stack(|| jsloop_js::explore(program, options, explorer))
 }

@@ -53,7 +53,7 @@ async fn run(State(server): Shared, posted: Posted) -> Result<Response, Refusal>
         problem: Option<Problem>,
     }
     let Report { product, mut problem } = server.work(Product::Trace, posted).await?;
-    let trace = Trace::from_stream(&product[..]).map_err(failed)?;
+    let trace = Trace::from_stream(&product[..]).map_err(|error| failed(error.to_string()))?;
     if let Some(problem) = problem.as_mut().filter(|it| it.limit && it.line.is_none()) {
         problem.line = trace.steps.iter().rev().find_map(|step| step.at).map(|at| at.line);
     }
@@ -82,7 +82,7 @@ async fn why(
     State(server): Shared,
     Path((id, a, b)): Path<(String, usize, usize)>,
 ) -> Result<Json<Why>, Refusal> {
-    server.trace(&id)?.why(a, b).map(Json).map_err(|why| (StatusCode::BAD_REQUEST, why))
+    server.trace(&id)?.why(a, b).map(Json).map_err(|why| (StatusCode::BAD_REQUEST, why.to_string()))
 }
 
 async fn download(State(server): Shared, Path(id): Path<String>) -> Result<Html<String>, Refusal> {

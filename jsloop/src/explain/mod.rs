@@ -7,49 +7,51 @@
 //! |---|---|
 //! | [`Trace::timeline`] | What ran, what was waiting, and by which rule? |
 //! | [`Trace::why`] | Why was this line printed before that one? |
+//! | [`Trace::check_guess`] | Could a real host print the lines in this order? |
 //! | [`page::render`] | The same run, step by step, as one HTML file. |
 //! | [`Trace::write_perfetto`] | Where did the time go, and what queued what? |
 //!
 //! [`record`] has an example. [`explore`](explore()) is the exception: it runs the program again
-//! and again, to find what else it could have printed.
+//! and again, to find what else it could have done.
 
-// The trace, and how it is made: spans → facts → steps → sentences → races.
-mod assemble;
-mod fact;
-mod handlers;
-mod intern;
-mod listener;
-mod narrate;
-mod places;
-mod races;
-mod recorder;
-mod saved;
-mod subscriber;
-mod trace;
-
-// The views.
-mod explore;
-mod file;
-mod live;
-mod observe;
-pub mod page;
-mod perfetto;
-mod timeline;
-mod why;
-
-// Their words.
-mod layout;
-mod precedence;
+// Each of these uses only those above it.
 mod words;
+
+mod error;
+
+mod layout;
+
+mod model; // The trace.
+
+mod search; // Reruns under delays.
+
+mod assembly; // Facts become steps.
+
+mod narration; // Steps get sentences.
+
+mod verdict; // What decides an order.
+
+mod recording; // Spans become facts, and then all of the above.
+
+pub mod page;
+
+mod views;
+
+mod observe;
 
 #[cfg(test)]
 mod tests;
 
-pub use explore::{Exploration, Explorer, MAX_RUNS, Order, explore};
-pub use file::ViewFile;
+pub use error::Error;
+pub use model::{
+    About, Action, At, End, Fold, Follows, Frame, HostName, Job, Kind, Line, Move, OtherOrder,
+    Paint, Part, Pass, Phase, Place, Priority, Promise, Race, Settled, Source, Step, Trace,
+    VERSION, Value, Variable, Work,
+};
 pub(crate) use observe::observe;
-pub use races::JITTER_MS;
-pub use recorder::{Recorder, STEP_LIMIT, record};
-pub use timeline::Timeline;
-pub use trace::*;
-pub use why::{Chain, Link, Why, WhyDisplay};
+pub use recording::{Recorder, STEP_LIMIT, record};
+pub use search::{
+    Ending, Exploration, Explorer, JITTER_MS, MAX_RUNS, Order, Print, Schedule, explore,
+};
+pub use verdict::{Chain, Link, Mark, Marks, Verdict, Why};
+pub use views::{Timeline, ViewFile, WhyDisplay};

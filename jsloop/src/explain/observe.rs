@@ -7,12 +7,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use tracing::Level;
+use tracing::level_filters::STATIC_MAX_LEVEL;
 use tracing_subscriber::filter::Targets;
 
-use super::file::ViewFile;
-use super::live::LiveLog;
-use super::recorder::Recorder;
-use super::trace::Trace;
+use super::error::Error;
+use super::model::Trace;
+use super::narration::COMPILED_OUT;
+use super::recording::Recorder;
+use super::views::ViewFile;
 
 /// Runs `run`, watched as the environment asks. With neither variable set, that is all it does.
 ///
@@ -25,7 +27,11 @@ pub(crate) fn observe<R>(run: impl FnOnce() -> R) -> Result<R, String> {
     if view.is_none() && !logs {
         return Ok(run());
     }
-    let recorder = if logs { Recorder::new().log_to(LiveLog::default()) } else { Recorder::new() };
+    if STATIC_MAX_LEVEL < Level::TRACE {
+        _ = writeln!(std::io::stderr(), "jsloop: {COMPILED_OUT}");
+        return Ok(run());
+    }
+    let recorder = if logs { Recorder::new().log_live() } else { Recorder::new() };
     let Some(view) = view else { return Ok(recorder.limit(0).record(run)) };
 
     // A program that fills the trace may never end, so its view is not put off until then.
@@ -37,7 +43,7 @@ pub(crate) fn observe<R>(run: impl FnOnce() -> R) -> Result<R, String> {
     let result = panic::catch_unwind(AssertUnwindSafe(|| recorder.record(run)));
     let written = if shown.load(Ordering::Relaxed) { Ok(()) } else { view.show(&recorder.trace()) };
     let value = result.unwrap_or_else(|panic| panic::resume_unwind(panic));
-    written.map(|()| value)
+    written.map(|()| value).map_err(String::from)
 }
 
 /// Whether a `RUST_LOG` filter lets the loop's spans through. The directives that only the
@@ -71,7 +77,7 @@ impl View {
         }
     }
 
-    fn show(&self, trace: &Trace) -> Result<(), String> {
+    fn show(&self, trace: &Trace) -> Result<(), Error> {
         let text = match self {
             View::Timeline => format!("\n{:#}", trace.timeline()),
             View::File(file) => format!("jsloop: {}\n", file.write(trace)?),

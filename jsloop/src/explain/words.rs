@@ -1,8 +1,6 @@
-//! How the views write numbers, names and the program's own text.
+//! How the views write numbers and the program's own text.
 
 use std::borrow::Cow;
-
-use super::trace::{At, HostName, Kind, Phase, Trace};
 
 /// A whole number with its thousands marked: `99,998`.
 pub(super) fn number(n: usize) -> String {
@@ -61,85 +59,33 @@ pub(super) fn excerpt(text: &str) -> String {
     short.replace('`', "'")
 }
 
-/// The host and the clock: `Node, virtual clock`.
-pub(super) fn setting(host: HostName, virtual_clock: bool) -> String {
-    let host = match host {
-        HostName::Node => "Node",
-        HostName::Esm => "Node with an ES module",
-        HostName::Browser => "browser",
+/// `1st`, `2nd`, `13th`.
+pub(super) fn ordinal(n: usize) -> String {
+    let suffix = match (n % 10, n % 100) {
+        (_, 11..=13) => "th",
+        (1, _) => "st",
+        (2, _) => "nd",
+        (3, _) => "rd",
+        _ => "th",
     };
-    format!("{host}, {} clock", if virtual_clock { "virtual" } else { "real" })
+    format!("{}{suffix}", number(n))
 }
 
-/// What to call a work. `given` is the name of its function, or a whole phrase from the host.
-pub(super) fn label(kind: Kind, given: Option<&str>, delay: Option<&str>) -> String {
-    let sort = match (kind, given) {
-        (Kind::Script, _) => "script",
-        (Kind::Await, Some(function)) => return format!("rest of {function}"),
-        (Kind::Wake, Some(function)) => return format!("poll of {function}"),
-        (Kind::Hook, Some(event)) => return format!("{event} listener"),
-        (Kind::Io | Kind::Message | Kind::Event | Kind::Combinator, Some(given)) => given,
-        (_, Some(phrase)) if phrase.contains(' ') => return phrase.to_owned(),
-        (Kind::Tick, _) => "nextTick",
-        (Kind::Microtask, _) => "microtask",
-        (Kind::Then, _) => "then",
-        (Kind::Catch, _) => "catch",
-        (Kind::Finally, _) => "finally",
-        (Kind::Adopt, _) => "adopt promise",
-        (Kind::Combinator, _) => "combinator",
-        (Kind::Await, _) => "rest of async code",
-        (Kind::Wake, _) => "poll of a future",
-        (Kind::Promise, _) => "promise job",
-        (Kind::Timeout, _) => "timeout",
-        (Kind::Interval, _) => "interval",
-        (Kind::Immediate, _) => "immediate",
-        (Kind::Io, _) => "I/O",
-        (Kind::Message, _) => "message",
-        (Kind::Event, _) => "event",
-        (Kind::Frame, _) => "animation frame",
-        (Kind::Hook, _) => "listener",
-    };
-    // In JavaScript, a delay that is left out is NaN.
-    let delay =
-        delay.filter(|&delay| matches!(kind, Kind::Timeout | Kind::Interval) && delay != "NaN");
-    let delay = delay.map_or(String::new(), |delay| format!(" {delay} ms"));
-    match given.filter(|&given| given != sort && kind != Kind::Script) {
-        Some(function) => format!("{function} [{sort}{delay}]"),
-        None => format!("{sort}{delay}"),
-    }
+/// A path without its folders.
+pub(super) fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-impl Trace {
-    /// A position as `FILE:LINE`.
-    pub fn position(&self, at: At) -> String {
-        format!("{}:{}", self.sources[at.source].name, at.line)
+/// The text with each number in it replaced by `#`, and those numbers.
+pub(super) fn split_numbers(text: &str) -> (String, Vec<&str>) {
+    let (mut shape, mut numbers, mut rest) = (String::new(), Vec::new(), text);
+    while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
+        let (before, tail) = rest.split_at(start);
+        let end = tail.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(tail.len());
+        let digits = tail[..end].trim_end_matches('.');
+        shape.extend([before, "#"]);
+        numbers.push(digits);
+        rest = &tail[digits.len()..];
     }
-
-    /// How a sentence refers to a work: `the script`, or `` `timeout 5 ms` (line 3)``.
-    pub(super) fn name(&self, work: usize) -> String {
-        let work = &self.works[work];
-        match (work.kind, work.at) {
-            (Kind::Script, _) => format!("the {}", work.label),
-            (_, Some(at)) => format!("`{}` (line {})", work.label, at.line),
-            (_, None) => format!("`{}`", work.label),
-        }
-    }
-
-    /// The sentence of a step.
-    pub fn sentence(&self, step: usize) -> &str {
-        &self.sentences[self.steps[step].says]
-    }
-}
-
-pub(super) fn phase_name(phase: Phase) -> &'static str {
-    match phase {
-        Phase::Script => "script",
-        Phase::Timers => "timers",
-        Phase::Poll => "poll",
-        Phase::Check => "check",
-        Phase::Tasks => "tasks",
-        Phase::Render => "render",
-        Phase::BeforeExit => "beforeExit",
-        Phase::Exit => "exit",
-    }
+    (shape + rest, numbers)
 }

@@ -14,10 +14,14 @@ pub fn clock_read() {
     CLOCK_WAS_READ.set(true);
 }
 
-/// Has the program read the clock since this was last asked?
 #[cfg(feature = "explain")]
-pub(crate) fn take_clock_read() -> bool {
-    CLOCK_WAS_READ.take()
+pub(crate) fn was_clock_read() -> bool {
+    CLOCK_WAS_READ.get()
+}
+
+#[cfg(feature = "explain")]
+pub(crate) fn forget_clock_read() {
+    CLOCK_WAS_READ.set(false);
 }
 
 /// Whether variables and values are worth describing. They are not while the recorder folds a

@@ -29,6 +29,15 @@ pub(crate) fn keep_on_the_side(count: usize) {
     ON_THE_SIDE.with_borrow_mut(|listeners| listeners.truncate(count));
 }
 
+/// Runs `run` with nobody listening.
+#[cfg(feature = "explain")]
+pub(crate) fn unheard<R>(run: impl FnOnce() -> R) -> R {
+    let listeners = ON_THE_SIDE.take();
+    let result = dispatcher::with_default(&Dispatch::none(), run);
+    ON_THE_SIDE.set(listeners);
+    result
+}
+
 /// Calls `emit` once for each who listens, with that one as the subscriber.
 pub(super) fn tell(mut emit: impl FnMut()) {
     emit();

@@ -9,15 +9,13 @@ use std::io::{self, IsTerminal};
 
 use clap::Args;
 use jsloop::Stream;
-use jsloop::explain::{Explorer, STEP_LIMIT, Trace};
+use jsloop::explain::{STEP_LIMIT, Trace};
+use jsloop_js::{Options, Program};
 use jsloop_lessons::Lesson;
 
-use super::explain::{print_view, record};
-use super::explore::search;
+use super::explain::{confirm_races, print_view, record};
 use crate::terminal;
 use choices::Choices;
-use jsloop_js::Options;
-use jsloop_js::Program;
 
 #[derive(Args)]
 pub struct QuizArgs {
@@ -42,7 +40,6 @@ pub struct QuizArgs {
 struct Question {
     heading: String,
     program: Program,
-    options: Options,
     trace: Trace,
     /// What to say once the answer is out.
     afterwards: String,
@@ -120,8 +117,9 @@ fn ask<'a>(choices: &Choices<'a>) -> Result<Vec<&'a str>, String> {
 impl Question {
     fn new(heading: String, program: Program, options: Options, afterwards: String) -> Self {
         let options = Options { sandbox: true, ..options };
-        let (_, trace) = record(&program, &options, STEP_LIMIT, |_, _| {});
-        Self { heading, program, options, trace, afterwards }
+        let (_, mut trace) = record(&program, &options, STEP_LIMIT, None, |_, _| {});
+        confirm_races(&mut trace, &program, &options);
+        Self { heading, program, trace, afterwards }
     }
 
     fn from_lesson(name: &str) -> Result<Self, String> {
@@ -183,38 +181,36 @@ impl Question {
 
     /// Says whether a guess is right, and if not, where it first goes wrong and why.
     fn mark(&self, printed: &[(usize, &str)], guess: &[&str]) -> Result<bool, String> {
-        let Some(wrong) = printed.iter().zip(guess).position(|((_, text), guess)| text != guess)
-        else {
-            say("Right!\n");
-            return Ok(true);
-        };
-        if let Some(delays) = self.race_that_gives(guess) {
-            let verdict =
-                format!("Right! This program has a race, and it prints your order if {delays}.\n");
-            say(&textwrap::fill(&verdict, 100));
+        let mut unused = printed.to_vec();
+        let mut take = |line| Some(unused.remove(unused.iter().position(|it| it.1 == line)?).0);
+        let mut prints = Vec::new();
+        for print in guess.iter().filter_map(|&line| take(line)) {
+            // One print can be several lines.
+            if !prints.contains(&print) {
+                prints.push(print);
+            }
+        }
+        let marks = self.trace.check_guess(&prints)?;
+        let lines = prints.iter().flat_map(|&print| self.trace.console[print].text.lines());
+        if marks.right && lines.eq(guess.iter().copied()) {
+            let race =
+                |when| format!(" This program has a race, and it prints your order if {when}.");
+            say(&textwrap::fill(
+                &format!("Right!{}\n", marks.when.map_or(String::new(), race)),
+                100,
+            ));
             return Ok(true);
         }
-        let ((first, actual), guessed) = (printed[wrong], guess[wrong]);
-        say(&format!(
-            "Not quite. Line {} of the output is \"{actual}\", not \"{guessed}\".\n\n",
-            wrong + 1
-        ));
-        let later =
-            printed[wrong..].iter().find(|&&(index, text)| text == guessed && index != first);
-        if let Some(&(second, _)) = later {
-            print_view(self.trace.why(first, second)?.display(&self.trace));
+        match marks.places.iter().find_map(|mark| mark.pair) {
+            Some((first, second)) => {
+                let [a, b] = [first, second].map(|print| &self.trace.console[print].text);
+                say(&format!("Not quite. \"{a}\" comes before \"{b}\".\n\n"));
+                print_view(self.trace.why(first, second)?.display(&self.trace));
+            }
+            None => say("Not quite. The lines of one print stay together, in their order.\n"),
         }
         say("\nThe program prints:\n");
         printed.iter().for_each(|(_, text)| say(&format!("    {text}\n")));
         Ok(false)
-    }
-
-    /// The delays under which a real host would print the guess.
-    fn race_that_gives(&self, guess: &[&str]) -> Option<String> {
-        self.trace.steps.iter().find_map(|step| step.race)?;
-        let found = search(&self.program, &self.options, Explorer::new()).ok()?;
-        let order =
-            found.orders.iter().find(|order| order.stdout.lines().eq(guess.iter().copied()))?;
-        Some(order.delays.join(", and "))
     }
 }

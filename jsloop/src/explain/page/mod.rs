@@ -6,7 +6,7 @@
 
 mod packed;
 
-use super::trace::Trace;
+use super::model::Trace;
 
 macro_rules! embed {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!($name))),*] };
@@ -99,7 +99,8 @@ mod tests {
     #[test]
     fn printed_markup_cannot_leave_the_json() {
         let text = "</script><!--<script>\u{2028}".to_owned();
-        let console = vec![Line { text: text.clone(), stderr: false, open: false, step: 0 }];
+        let console =
+            vec![Line { text: text.clone(), stderr: false, open: false, alert: false, step: 0 }];
         let trace = Trace { console, ..Trace::default() };
 
         let page = render(&trace);

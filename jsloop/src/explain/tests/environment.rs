@@ -6,7 +6,7 @@ use std::process::{Command, ExitCode};
 use super::*;
 use crate::entry::{self, Script};
 use crate::explain::Recorder;
-use crate::explain::subscriber::Bare;
+use crate::explain::recording::subscriber::Bare;
 use crate::prelude::*;
 
 /// What the child process runs, as `#[jsloop::main]` would.

@@ -65,7 +65,7 @@ proptest! {
         let trace = trace_on(host, script);
         let unwatched = Explorer::new().host(host).max_runs(1).run(script);
         prop_assert_eq!(printed(&trace), unwatched.orders[0].stdout.lines().collect::<Vec<_>>());
-        prop_assert_eq!(Trace::from_json(&trace.to_json()).err(), None);
+        prop_assert!(Trace::from_json(&trace.to_json()).is_ok());
 
         let mut places = vec![None; trace.works.len()];
         for change in trace.steps.iter().flat_map(|step| &step.moves) {

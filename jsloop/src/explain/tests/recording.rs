@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
 use super::*;
-use crate::explain::{Recorder, subscriber};
+use crate::explain::{Recorder, recording::subscriber};
 use crate::prelude::*;
 
 #[derive(Clone, Default)]
@@ -62,10 +62,13 @@ fn a_stream_that_breaks_off_anywhere_shows_the_steps_so_far() {
     for cut in (0..bytes.len() - 2).step_by(7) {
         let part = Trace::from_stream(&bytes[..cut]).unwrap();
         assert!(printed(&whole).starts_with(&printed(&part)) && part.end.code.is_none());
-        assert_eq!(Trace::from_json(&part.to_json()).as_ref(), Ok(&part));
+        assert_eq!(Trace::from_json(&part.to_json()).unwrap(), part);
         assert_says(&part.timeline().to_string(), "The recording ends here");
     }
-    assert_says(&Trace::from_stream(&b"{\"version\":99}\n"[..]).unwrap_err(), "version 99");
+    assert_says(
+        &Trace::from_stream(&b"{\"version\":99}\n"[..]).unwrap_err().to_string(),
+        "version 99",
+    );
 }
 
 #[test]
@@ -116,10 +119,10 @@ fn a_trace_that_cannot_be_trusted_is_refused() {
     let refusal = |damage: fn(&mut Trace)| {
         let mut trace = sound.clone();
         damage(&mut trace);
-        Trace::from_json(&trace.to_json()).unwrap_err()
+        Trace::from_json(&trace.to_json()).unwrap_err().to_string()
     };
-    assert_says(&refusal(|trace| trace.version = 2), "version 2");
+    assert_says(&refusal(|trace| trace.version = 3), "version 3");
     assert_says(&refusal(|trace| trace.sentences.clear()), "damaged");
-    assert_says(&refusal(|trace| trace.works[0].cause = Some(1)), "damaged");
-    assert_says(&Trace::from_json("[]").unwrap_err(), "not a jsloop trace");
+    assert_says(&refusal(|trace| trace.works[0].cause = Some(99)), "damaged");
+    assert_says(&Trace::from_json("[]").unwrap_err().to_string(), "not a jsloop trace");
 }

@@ -193,17 +193,20 @@ fn lines_are_found_by_their_text_or_the_trouble_is_named() {
     let trace =
         trace(|| ["Task 1", "Task 10", "again", "again"].iter().for_each(|line| log!("{line}")));
     let lines = |a, b| trace.why_text(a, b).map(|why| (why.first.line, why.second.line));
-    assert_eq!(lines("k 10", "Task 1"), Ok((0, 1)));
-    assert_eq!(lines("again", "again"), Ok((2, 3)));
-    assert_says(&lines("Task", "again").unwrap_err(), "could be any of \"Task 1\", \"Task 10\"");
-    assert_says(&lines("nope", "again").unwrap_err(), "\"nope\" was not printed");
-    assert_says(&lines("Task 1", "Task 1").unwrap_err(), "two different lines");
-    assert_says(&trace.why(0, 4).unwrap_err(), "no line 5");
+    assert_eq!(lines("k 10", "Task 1").unwrap(), (0, 1));
+    assert_eq!(lines("again", "again").unwrap(), (2, 3));
+    assert_says(
+        &lines("Task", "again").unwrap_err().to_string(),
+        "could be any of \"Task 1\", \"Task 10\"",
+    );
+    assert_says(&lines("nope", "again").unwrap_err().to_string(), "\"nope\" was not printed");
+    assert_says(&lines("Task 1", "Task 1").unwrap_err().to_string(), "two different lines");
+    assert_says(&trace.why(0, 4).unwrap_err().to_string(), "no line 5");
 }
 
 #[test]
 fn an_error_quotes_each_line_once_and_harmlessly() {
     let trace = trace(|| (0..2).for_each(|_| log!("\x1b[2J")));
-    let error = trace.why_text("a", "b").unwrap_err();
+    let error = trace.why_text("a", "b").unwrap_err().to_string();
     assert!(error.ends_with(r#"The program printed "\u{1b}[2J""#), "{error}");
 }

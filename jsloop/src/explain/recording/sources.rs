@@ -1,0 +1,86 @@
+//! Which files are the program's, and what is in them.
+
+use std::backtrace::Backtrace;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use crate::explain::model::{At, Source};
+
+/// Numbers the files that positions name.
+#[derive(Default)]
+pub(super) struct Sources {
+    /// An engine's files. If there are any, then Rust files are not the program's.
+    given: FxHashMap<String, Source>,
+    /// The index of each file, unless it is not the program's.
+    files: FxHashMap<String, Option<usize>>,
+    count: usize,
+    /// The files that have been numbered and not yet passed on as facts.
+    pub new: Vec<Source>,
+}
+
+impl Sources {
+    pub fn give(&mut self, name: String, text: String, package: Option<String>) {
+        let text = package.is_none().then_some(text);
+        self.given.insert(name.clone(), Source { name, text, package });
+    }
+
+    pub fn at(&mut self, file: &str, line: u32, column: u32) -> Option<At> {
+        if line == 0 {
+            return None;
+        }
+        if let Some(&source) = self.files.get(file) {
+            return Some(At { source: source?, line, column });
+        }
+        let given = self.given.get(file).cloned();
+        let is_foreign = file.ends_with(".rs") && (!self.given.is_empty() || is_a_librarys(file));
+        let source = (given.is_some() || !is_foreign).then_some(self.count);
+        self.files.insert(file.to_owned(), source);
+        let at = At { source: source?, line, column };
+        self.count += 1;
+        let found =
+            || Source { name: file.to_owned(), text: read_rust_source(file), package: None };
+        self.new.push(given.unwrap_or_else(found));
+        Some(at)
+    }
+
+    /// The innermost line of a backtrace that is the program's own. A build with no debug
+    /// information has none.
+    pub fn innermost(&mut self, backtrace: &Backtrace) -> Option<At> {
+        let backtrace = backtrace.to_string();
+        // Below the running work there is only the loop, and whoever started that.
+        backtrace.lines().take_while(|line| !line.contains("Spans>::run")).find_map(|line| {
+            let mut parts = line.trim_start().strip_prefix("at ")?.rsplitn(3, ':');
+            let (column, line, path) = (parts.next()?, parts.next()?, parts.next()?);
+            // A backtrace names a file from the working directory, and the compiler from its own.
+            let path = std::path::absolute(path).ok()?;
+            let mut known = self.files.iter().filter(|(_, source)| source.is_some());
+            let file = known.find(|(file, _)| path.ends_with(Path::new(file)))?.0.clone();
+            self.at(&file, line.parse().ok()?, column.parse().ok()?)
+        })
+    }
+}
+
+/// Is this file part of jsloop, of the standard library, or of a crate that Cargo fetched?
+pub(super) fn is_a_librarys(file: &str) -> bool {
+    let ours = crate::spans::is_ours(file);
+    let file = file.replace('\\', "/");
+    ours || ["/registry/src/", "/git/checkouts/", "/rustc/", "/rustlib/src/"]
+        .iter()
+        .any(|part| file.contains(part))
+}
+
+/// The compiler names a file from the workspace's root, which lies somewhere above the package, the
+/// working directory or the program.
+fn read_rust_source(file: &str) -> Option<String> {
+    if !file.ends_with(".rs") {
+        return None;
+    }
+    let package = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+    [package, std::env::current_dir().ok(), std::env::current_exe().ok()]
+        .iter()
+        .flatten()
+        .flat_map(|start| start.ancestors())
+        .find_map(|root| std::fs::read_to_string(root.join(file)).ok())
+        .map(|text| text.trim_start_matches('\u{feff}').to_owned())
+}

@@ -1,0 +1,11 @@
+//! A trace, an answer or a search, for a terminal or a file.
+
+mod answers;
+mod file;
+mod perfetto;
+mod saved;
+mod timeline;
+
+pub use answers::WhyDisplay;
+pub use file::ViewFile;
+pub use timeline::Timeline;
