@@ -19,20 +19,62 @@
   const internal = /** @type {any} */ (globalThis).InternalError.prototype;
   delete (/** @type {any} */ (globalThis).InternalError);
 
+  /** Stands for a `stack` that nobody has read yet. */
+  const UNREAD = {};
+
+  /** An object with a `stack`. Node writes that when it is first read, and a browser at once. */
   class Traced extends kit.Stamp {
     /** @type {Frame | undefined} */ #origin;
+    /** @type {Frame[]} */ #frames = [];
+    /** @type {unknown} */ #stack;
 
-    /**
-     * @param {object} error
-     * @param {Frame | undefined} origin
-     */
-    constructor(error, origin) {
-      super(error);
-      this.#origin = origin;
-    }
     static has = (/** @type {object} */ error) => #origin in error;
     static origin = (/** @type {object} */ error) => (#origin in error ? error.#origin : undefined);
+
+    /**
+     * @param {any} error
+     * @param {Frame[]} frames
+     * @param {string} [message] In V8 this comes after `stack` among an error's properties.
+     */
+    static capture(error, frames, message) {
+      const traced = #origin in error ? error : new Traced(error);
+      traced.#origin ??= frames[0];
+      const limit = Error.stackTraceLimit;
+      if (frames.length > limit) frames.length = limit > 0 ? limit >>> 0 : 0;
+      traced.#frames = frames;
+      traced.#stack = typeof limit === 'number' ? UNREAD : undefined;
+      if (message !== undefined) delete error.message;
+      defineProperty(error, 'stack', Traced.property);
+      if (message !== undefined) hide(error, 'message', message);
+      if (kit.isBrowser) void error.stack;
+    }
+
+    static property = {
+      __proto__: null,
+      configurable: true,
+      /** @this {any} */
+      get() {
+        let owner = this;
+        while (kit.isObject(owner) && !(#origin in owner)) owner = getPrototypeOf(owner);
+        // When the stack overflows there is no room to call the hook.
+        if (!kit.isObject(owner)) return isError(this) ? format(this, []) : undefined;
+        if (owner.#stack === UNREAD) {
+          owner.#stack = undefined;
+          owner.#stack = format(owner, owner.#frames);
+        }
+        return owner.#stack;
+      },
+      /**
+       * @this {any}
+       * @param {unknown} value
+       */
+      set(value) {
+        if (#origin in this) this.#stack = value;
+        else defineProperty(this, 'stack', { value, writable: true, configurable: true, enumerable: !isError(this) });
+      },
+    };
   }
+  kit.capture = Traced.capture;
   kit.origin = Traced.origin;
   kit.isTraced = Traced.has;
 
@@ -52,18 +94,6 @@
    */
   const hide = (object, key, value) => defineProperty(object, key, { __proto__: null, value, writable: true, configurable: true });
 
-  /**
-   * Completes an error that the engine made without calling the hook.
-   * @param {object} error
-   * @param {string} message
-   */
-  kit.complete = (error, message) => {
-    new Traced(error, undefined);
-    hide(error, 'stack', undefined);
-    hide(error, 'message', message);
-    hide(error, 'stack', format(error, []));
-  };
-
   /** @param {Frame} frame */
   function describe({ name, file, line, column }) {
     return name ? `${name} (${file}:${line}:${column})` : `${file}:${line}:${column}`;
@@ -74,9 +104,7 @@
    * @param {Frame[]} frames
    */
   function format(error, frames) {
-    const { prepareStackTrace: prepare, stackTraceLimit: limit } = Error;
-    if (typeof limit !== 'number') return undefined;
-    if (frames.length > limit) frames.length = limit > 0 ? limit >>> 0 : 0;
+    const prepare = Error.prepareStackTrace;
     if (typeof prepare === 'function') return prepare(error, frames.map(callSite));
     let text = apply(toString, error, []);
     for (let index = 0; index < frames.length; index++) text += `\n    at ${describe(frames[index])}`;
@@ -124,7 +152,7 @@
   // The engine calls this again for whatever is thrown, each time.
   Error.prepareStackTrace = (/** @type {any} */ error, /** @type {any[]} */ sites) => {
     if (error === sample) return trace(sites, 0).frames;
-    if (!isError(error) || Traced.has(error)) return undefined;
+    if (!isError(error) || Traced.has(error) || getOwnPropertyDescriptor(error, 'stack')) return undefined;
     const own = getOwnPropertyDescriptor(error, 'message');
     if (getPrototypeOf(error) === internal && own?.value === 'string too long') {
       setPrototypeOf(error, RangeError.prototype);
@@ -133,12 +161,7 @@
     const prototype = getPrototypeOf(error);
     const mayBeEngines = apply(includes, kinds, [prototype]) && typeof own?.value === 'string';
     const { frames, message } = trace(sites, constructors(sites, prototype), mayBeEngines ? own.value : undefined);
-    new Traced(error, frames[0]);
-    // In V8 `stack` comes first among an error's properties.
-    delete error.message;
-    hide(error, 'stack', undefined);
-    if (own) hide(error, 'message', message ?? own.value);
-    return void hide(error, 'stack', format(error, frames));
+    return Traced.capture(error, frames, message ?? own?.value);
   };
   // Enough for ten of the program's frames, among the host's.
   Error.stackTraceLimit = 24;
@@ -149,18 +172,9 @@
   const { captureStackTrace: capture } = {
     captureStackTrace(/** @type {any} */ target, /** @type {unknown} */ below) {
       if (!kit.isObject(target)) throw new kit.TypeError(`Invalid argument ${kit.quoted(target)}`);
-      hide(target, 'stack', format(target, kit.frames(typeof below === 'function' ? below : capture)));
+      Traced.capture(target, kit.frames(typeof below === 'function' ? below : capture));
     },
   };
   hide(Error, 'captureStackTrace', capture);
-
-  // When the stack overflows there is no room to call the hook, so that error has no `stack` of its own.
-  defineProperty(Error.prototype, 'stack', {
-    get() {
-      return isError(this) && !Traced.has(this) ? apply(toString, this, []) : undefined;
-    },
-    set(/** @type {unknown} */ value) {
-      defineProperty(this, 'stack', { value, writable: true, configurable: true, enumerable: !isError(this) });
-    },
-  });
+  defineProperty(Error.prototype, 'stack', Traced.property);
 };

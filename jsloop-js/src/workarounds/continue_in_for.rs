@@ -12,13 +12,14 @@ use crate::rewrite::pass::Pass;
 #[derive(Default)]
 pub(crate) struct OpenLoop {
     copies_variables: bool,
-    labels: Vec<String>,
+    /// The label that stands right before it.
+    label: Option<String>,
 }
 
 impl OpenLoop {
-    pub fn counting(it: &ForStatement, labels: &[String]) -> Self {
+    pub fn counting(it: &ForStatement, label: Option<&str>) -> Self {
         let copies_variables = matches!(&it.init, Some(ForStatementInit::VariableDeclaration(it)) if !it.kind.is_var());
-        Self { copies_variables, labels: labels.to_vec() }
+        Self { copies_variables, label: label.map(str::to_owned) }
     }
 }
 
@@ -35,17 +36,19 @@ impl<'a> Pass<'_> {
         self.function.loops.pop();
     }
 
-    pub(crate) fn continue_as_break(&mut self, it: &ContinueStatement) {
+    /// Says whether the statement was changed. `label` is the one right before the loop that it names.
+    pub(crate) fn continue_as_break(
+        &mut self,
+        it: &ContinueStatement,
+        label: Option<&str>,
+    ) -> bool {
         let loops = &self.function.loops;
-        let is_named = |open: &OpenLoop| {
-            it.label.as_ref().is_none_or(|label| open.labels.iter().any(|it| *it == *label.name))
-        };
-        if let Some(depth) =
-            loops.iter().rposition(is_named).filter(|&at| loops[at].copies_variables)
-        {
-            let keyword_end = it.span.start + "continue".len() as u32;
-            let end = it.label.as_ref().map_or(keyword_end, |label| label.span.end);
-            self.replace(Span::new(it.span.start, end), &format!("break @turn{depth}"));
-        }
+        let depth =
+            loops.iter().rposition(|open| label.is_none() || open.label.as_deref() == label);
+        let Some(depth) = depth.filter(|&at| loops[at].copies_variables) else { return false };
+        let keyword_end = it.span.start + "continue".len() as u32;
+        let end = it.label.as_ref().map_or(keyword_end, |label| label.span.end);
+        self.replace(Span::new(it.span.start, end), &format!("break @turn{depth}"));
+        true
     }
 }

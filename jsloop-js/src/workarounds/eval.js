@@ -41,11 +41,10 @@
         if (index === parts.length - 1) body = `${parts[index]}`;
         else parameters += `${index ? ',' : ''}${parts[index]}`;
       }
-      const head = `(${keyword} anonymous(`;
-      const code = rewrite(`${head}${parameters}\n) {\n${body}\n})`, false);
+      const code = rewrite(`(${keyword} anonymous(${parameters}\n) {\n${body}\n})`, false);
       // Each part must be whole by itself, so that none can reach outside the function.
-      rewrite(`${head}${parameters}\n) {})`, false);
-      rewrite(`${head}) {\n${body}\n})`, false);
+      rewrite(`[${keyword} (${parameters}\n) {}]`, false);
+      rewrite(`[${keyword} () {\n${body}\n}]`, false);
       const result = realEval(code);
       setPrototypeOf(result, getPrototypeOf(construct(original, [], new.target ?? original)));
       return result;

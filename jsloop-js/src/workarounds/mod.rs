@@ -10,6 +10,7 @@
 //! | `for_await`, `async_iterators` | does not wait for `return()`, nor close what rejected |
 //! | `from_async` | takes other ticks |
 //! | `continue_in_for` | lets closures see the next turn's `let` |
+//! | `stacked_labels` | cannot continue a loop by the first of two labels |
 //! | `promise_any` | rejects with an error that has no message |
 //! | `sort` | compares other pairs |
 //! | `last_match` | has no `RegExp.$1` |
@@ -24,6 +25,7 @@ mod eval;
 mod for_await;
 mod function_text;
 mod last_match;
+mod stacked_labels;
 #[cfg(test)]
 mod still_needed;
 mod with;
@@ -65,6 +67,7 @@ pub fn install<'js>(
 ) -> Result<()> {
     let kit = Object::new(ctx.clone())?;
     kit.set("probes", probes.clone())?;
+    kit.set("isBrowser", state(ctx).is_browser())?;
     kit.set("compile", Function::new(ctx.clone(), compile)?)?;
     kit.set("rewrite", Function::new(ctx.clone(), eval::rewrite)?)?;
     kit.set("writtenText", Function::new(ctx.clone(), function_text::written)?)?;

@@ -14,7 +14,7 @@
     if (!errors) return error;
     // In V8 the list comes last.
     delete error.errors;
-    kit.complete(error, 'All promises were rejected');
+    kit.capture(error, [], 'All promises were rejected');
     defineProperty(error, 'errors', errors);
     return error;
   }

@@ -74,3 +74,8 @@ fn last_match() {
 fn promise_any() {
     differs("Promise.any([]).catch((error) => log(error.message));", "All promises were rejected");
 }
+
+#[test]
+fn stacked_labels() {
+    differs("try { eval('a: b: do continue a; while (false)'); log('ran'); } catch {}", "ran");
+}

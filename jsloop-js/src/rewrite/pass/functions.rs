@@ -21,6 +21,8 @@ pub(crate) struct Enclosing {
     has_frame: bool,
     /// The loops around the node being visited, innermost last.
     pub loops: Vec<OpenLoop>,
+    /// The labels around it. Each has the last label of the statement that it stands before.
+    pub labels: Vec<(String, String)>,
 }
 
 impl Enclosing {

@@ -15,25 +15,20 @@ use crate::workarounds::OpenLoop;
 impl<'a> Pass<'_> {
     /// A label must stay right before its loop, or `continue` could not name it.
     pub(super) fn labelled(&mut self, it: &LabeledStatement<'a>) {
-        let (mut labels, mut body) = (vec![it.label.name.to_string()], &it.body);
-        while let Statement::LabeledStatement(inner) = body {
-            labels.push(inner.label.name.to_string());
-            body = &inner.body;
-        }
-        match body {
-            Statement::ForStatement(body) => self.counting_loop(body, &labels),
-            Statement::ForOfStatement(body) => self.for_of(body, it.span.start),
-            _ => self.visit_statement(body),
-        }
+        self.stacked_labels(it, |this, label, body| match body {
+            Statement::ForStatement(body) => this.counting_loop(body, Some(label)),
+            Statement::ForOfStatement(body) => this.for_of(body, it.span.start),
+            _ => this.visit_statement(body),
+        });
     }
 
     /// `for (;;)`
-    pub(super) fn counting_loop(&mut self, it: &ForStatement<'a>, labels: &[String]) {
+    pub(super) fn counting_loop(&mut self, it: &ForStatement<'a>, label: Option<&str>) {
         self.scoped(it.scope_id(), |this| {
             it.init.iter().for_each(|it| this.visit_for_statement_init(it));
             it.test.iter().chain(&it.update).for_each(|it| this.visit_expression(it));
             let turn = Turn { test: it.test.as_ref(), update: it.update.as_ref(), body: &it.body };
-            this.loop_body(it.span, &it.body, Some(turn), OpenLoop::counting(it, labels));
+            this.loop_body(it.span, &it.body, Some(turn), OpenLoop::counting(it, label));
         });
     }
 

@@ -42,7 +42,7 @@ impl<'a> Visit<'a> for Pass<'_> {
     }
 
     fn visit_for_statement(&mut self, it: &ForStatement<'a>) {
-        self.counting_loop(it, &[]);
+        self.counting_loop(it, None);
     }
 
     fn visit_while_statement(&mut self, it: &WhileStatement<'a>) {
@@ -68,7 +68,7 @@ impl<'a> Visit<'a> for Pass<'_> {
     }
 
     fn visit_continue_statement(&mut self, it: &ContinueStatement<'a>) {
-        self.continue_as_break(it);
+        self.continue_statement(it);
     }
 
     fn visit_with_statement(&mut self, it: &WithStatement<'a>) {
