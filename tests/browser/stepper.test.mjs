@@ -6,6 +6,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { after, test } from "node:test";
 import { JSLOOP, ROOT, launch, visit } from "./harness.mjs";
+import { PUZZLES, SIZES, cutOff } from "./stepper-layout.mjs";
 
 const folder = mkdtempSync(`${tmpdir()}/jsloop-`);
 const file = `${folder}/run.html`;
@@ -15,8 +16,8 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
-function open(t, source, options) {
-  execFileSync(JSLOOP, ["explain", "-", "--out", file], { input: source, stdio: "pipe" });
+function open(t, source, options, flags = []) {
+  execFileSync(JSLOOP, ["explain", "-", "--out", file, ...flags], { input: source, stdio: "pipe" });
   return visit(t, browser, `file://${file}`, { offline: true, ...options });
 }
 
@@ -30,6 +31,7 @@ test("a Rust program's page shows its source, its polls and its wakes", async (t
   assert.match(await user.text(".source h2"), /wakers\.rs$/);
   await user.stepUntil(".badge:text-is('poll')");
   assert.equal(await user.page.locator(".line.lit").count(), 1);
+  await user.stepUntil(".wakers .chip");
   await user.stepUntil(".badge:text-is('wake')");
   assert.equal(`${(await user.output()).join("\n")}\n`, lesson("wakers.out"));
 });
@@ -61,14 +63,77 @@ test("a timer counts down with the host, then waits in the task queue", async (t
   assert.equal(await user.text(".station.lit"), "timers");
 });
 
-test("a catch waits on its promise, and is skipped once that is fulfilled", async (t) => {
-  const user = await open(t, "Promise.resolve().then(function first() {}).catch(() => {})");
-  await user.stepUntil(".pending .chip");
-  assert.match(await user.text(".pending .chip"), /^catch/);
-  await user.stepUntil(".badge:text-is('cancel')");
-  assert.equal(await user.page.locator(".pending .chip").count(), 0);
-  assert.equal(await user.page.locator(".stack .chip").count(), 1, "`first` has returned");
+test("a rejection is seen to travel, to skip a handler and to be caught", async (t) => {
+  const user = await open(
+    t,
+    `const p = new Promise((_, reject) => setTimeout(reject, 5, "no"));
+    p.then(function skipped() {})
+      .catch(function rescue() { return 7; });`,
+  );
+  await user.stepUntil(".promise .chip:has-text('rescue')");
+  assert.deepEqual(await user.texts(".promise .state"), ["pending", "pending", "pending"]);
+  assert.equal(await user.text(".promise .name b"), "p");
+  await user.stepUntil(".queue.tone-micro .chip:has-text('skipped')");
+  assert.deepEqual(await user.texts(".promise.rejected code"), ["'no'"]);
+  await user.stepUntil(".queue.tone-micro .chip:has-text('rescue')");
+  assert.equal(await user.page.locator(".promise.rejected.named").count(), 1);
+  await user.stepUntil(".promise.fulfilled");
+  assert.equal(await user.text(".promise.fulfilled code"), "7");
 });
+
+test("an update that is lost across an await can be watched", async (t) => {
+  const user = await open(t, PUZZLES.lostUpdate);
+  await user.stepUntil(".variable mark:text-is('90')");
+  await user.stepUntil(".variable:has-text('amount = 20')");
+  const seen = await user.texts(".variable");
+  assert.ok(seen.includes("seen = 100") && seen.includes("balance = 90"), `${seen}`);
+});
+
+test("a run gets the boxes that it uses, and no others", async (t) => {
+  const boxes = (user) => user.page.locator(".machine h2:visible").allTextContents();
+  assert.deepEqual(await boxes(await open(t, lesson("call_stack.js"))), ["Call stack", "Event loop"]);
+  const user = await open(t, "setTimeout(() => {})");
+  assert.deepEqual(await boxes(user), ["Call stack", "Event loop", "Host APIs", "Task queue"]);
+});
+
+test("five hashes are four lanes and a queue of one", async (t) => {
+  const user = await open(t, PUZZLES.pool);
+  await user.stepUntil(".pool > .chips .chip");
+  assert.equal(await user.page.locator(".lane .chip").count(), 4);
+});
+
+test("the page is drawn as it was last painted, and is inert", async (t) => {
+  const user = await open(t, PUZZLES.page, {}, ["--host", "browser"]);
+  const painted = user.page.frameLocator(".picture iframe.loaded").locator("body");
+  await user.stepUntil(".stale.is-so");
+  assert.doesNotMatch(await painted.textContent(), /done/);
+  await user.press("Last step");
+  await painted.getByText("done 3").waitFor();
+  assert.equal(await user.page.locator(".stale.is-so").count(), 0);
+  assert.doesNotMatch(await user.page.title(), /ran/);
+});
+
+test("a remote and the space bar still drive it after a click on a control", async (t) => {
+  const user = await open(t, lesson("await_null.js"));
+  await user.page.getByLabel("Speed").focus();
+  await user.page.keyboard.press("PageDown");
+  assert.equal(await step(user), 1);
+  assert.equal(await user.page.getByLabel("Speed").inputValue(), "1");
+  await user.press("First step");
+  await user.page.keyboard.press("Space");
+  assert.equal(await user.text(".play"), "Pause");
+});
+
+for (const [name, source] of Object.entries(PUZZLES)) {
+  test(`at every step and size, nothing that matters is cut off: ${name}`, async (t) => {
+    const flags = name === "page" ? ["--host", "browser"] : [];
+    const user = await open(t, source, { reducedMotion: "reduce" }, flags);
+    for (const [width, height] of SIZES) {
+      await user.page.setViewportSize({ width, height });
+      assert.deepEqual(await user.page.evaluate(cutOff), [], `${width} by ${height}`);
+    }
+  });
+}
 
 test("work travels, unless the reader asked for less motion", async (t) => {
   for (const [reducedMotion, travels] of [
@@ -105,16 +170,28 @@ test("on a phone, the newest line of the console is in sight", async (t) => {
   assert.ok(isOnTop);
 });
 
-test("a step of a 100,000-step run draws no more than a step of a short one", async (t) => {
+test("a step among 10,000 promises draws no more than a step among a few", async (t) => {
   const user = await open(
     t,
-    "for (let i = 0; i < 20000; i++) queueMicrotask(() => console.log(i))",
+    `let chain = Promise.resolve();
+    for (let i = 0; i < 10_000; i++) chain = chain.then(() => i);
+    chain.then(() => console.log("done"));`,
   );
   const scrubber = user.page.getByRole("slider");
-  const last = Number(await scrubber.getAttribute("max"));
-  assert.ok(last >= 100_000);
-  await scrubber.fill(String(last - 20_000));
-  assert.match(await user.text(".queue.tone-micro .more"), /^\d,\d{3} more$/);
+  await scrubber.fill(String(Math.round((await scrubber.getAttribute("max")) / 2)));
+  assert.match((await user.texts(".promises .more")).join(), /\d,\d{3} more/);
   assert.ok((await user.page.locator("*").count()) < 600);
-  assert.equal((await user.output()).at(-1), "19999");
+  assert.equal((await user.output()).at(-1), "done");
+});
+
+test("a flood is folded, and the steps after it are still there", async (t) => {
+  const user = await open(
+    t,
+    `setTimeout(() => console.log("timer"));
+    let left = 200_000;
+    queueMicrotask(function again() { if (--left) queueMicrotask(again); });`,
+  );
+  assert.deepEqual(await user.output(), ["timer"]);
+  await user.page.keyboard.press("Shift+ArrowLeft");
+  assert.match(await user.text(".stack .chip"), /^timeout/);
 });

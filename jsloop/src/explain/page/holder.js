@@ -17,9 +17,14 @@ export class Holder extends Box {
     this.spots = spots;
   }
 
+  /** Its works, front first. @param {Replay} replay @param {number} step */
+  contents(replay, step) {
+    return replay.contents(this.spots, step);
+  }
+
   /** @param {Replay} replay @param {number} step */
   draw(replay, step) {
-    const works = replay.contents(this.spots, step);
+    const works = this.contents(replay, step);
     const chips = chipsOf(replay, works, replay.named(step), MOST_ITEMS);
     // Sentences say what waits at the front of a queue while something else runs.
     if (chips.length) chips[0].kept = true;
@@ -33,6 +38,12 @@ export class Holder extends Box {
 export class HostHolder extends Holder {
   /** @type {{ chip: HTMLElement, status: HTMLElement, began: number, due: number }[]} */
   #countdowns = [];
+
+  /** Whatever is due soonest comes first. @param {Replay} replay @param {number} step */
+  contents(replay, step) {
+    const { works } = replay.trace;
+    return super.contents(replay, step).sort((a, b) => (works[a].due ?? 0) - (works[b].due ?? 0));
+  }
 
   /** @param {Replay} replay @param {number} step */
   draw(replay, step) {

@@ -40,6 +40,6 @@ export class Listing {
       this.#sources[source];
     this.#open = source;
     this.#title.textContent = name;
-    this.#view.show(text, languageOf(name));
+    this.#view.show(text.trimEnd(), languageOf(name));
   }
 }

@@ -34,9 +34,7 @@ function queuesOf(browser) {
 }
 
 export class Machine {
-  /** What is running. */
-  #left = h("div", { class: "column running" });
-  /** What waits. */
+  #left = h("div", { class: "column" });
   #right = h("div", { class: "column" });
   element = h("div", { class: "machine" });
   screen = new Screen();
@@ -73,17 +71,17 @@ export class Machine {
 
     const title = browser ? "Web APIs" : "Host APIs";
     this.#hostApis = new HostHolder(["timer", "io"], "waiting host", title, "timers and I/O");
-    const waiting = [
-      new Holder(["promise"], "waiting pending", "Waiting on a promise", ""),
-      new Holder(["waker"], "waiting wakers", "Waiting on a waker", "until wake() is called"),
-      this.#hostApis,
-    ];
-    const right = [
+    const used = (/** @type {Holder[]} */ holders) => holders.filter(({ spots }) => uses(spots));
+    const promises = [
       ...(replay?.promises.some(({ internal }) => !internal) ? [new Promises()] : []),
-      ...waiting.filter(({ spots }) => uses(spots)),
-      ...(uses(["pool", "lane"]) ? [new Pool()] : []),
-      ...queuesOf(browser).filter(({ spots }) => uses(spots)),
+      ...used([
+        new Holder(["promise"], "waiting pending", "Waiting on a promise", ""),
+        new Holder(["waker"], "waiting wakers", "Waiting on a waker", "until wake() is called"),
+      ]),
     ];
+    const hostApis = used([this.#hostApis]);
+    const pool = uses(["pool", "lane"]) ? [new Pool()] : [];
+    const queues = used(queuesOf(browser));
 
     const stack = new CallStack();
     if (replay?.trace.frames.some(({ variables }) => variables?.length)) {
@@ -94,10 +92,15 @@ export class Machine {
     this.#ring = new Ring(browser ? ["tasks", "render"] : ["timers", "poll", "check"]);
     this.screen.arrange(replay);
 
-    this.#boxes = [stack, this.#variables, ...right];
-    const left = [stack, this.#variables, ...(browser ? [this.screen] : []), this.#ring];
-    this.#left.replaceChildren(...left.map(({ element }) => element));
+    // A run that uses everything would crowd one column, so the other takes the host's box.
+    const isBusy = promises.length * 2 + pool.length * 2 + queues.length > 4 && !this.screen.isDrawn;
+    const left = [stack, this.#variables, ...(isBusy ? hostApis : [])];
+    const right = [...promises, ...(isBusy ? [] : hostApis), ...pool, ...queues];
+    this.#boxes = [...left, ...right];
+    const gauges = [...(browser ? [this.screen] : []), this.#ring];
+    this.#left.replaceChildren(...[...left, ...gauges].map(({ element }) => element));
     this.#right.replaceChildren(...right.map(({ element }) => element));
+    this.element.classList.toggle("busy", this.screen.isDrawn || (isBusy && hostApis.length > 0));
     this.element.replaceChildren(this.#ring.strip, this.#left, this.#right);
   }
 

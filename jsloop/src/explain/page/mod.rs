@@ -108,7 +108,7 @@ mod tests {
         let (_, rest) = page.split_once(r#"id="trace">"#).unwrap();
         let (json, _) = rest.split_once('<').unwrap();
         let json: serde_json::Value = serde_json::from_str(json).unwrap();
-        assert_eq!(json["console"][0]["text"], text);
+        assert_eq!(json[0][3][0]["text"], text);
     }
 
     #[test]

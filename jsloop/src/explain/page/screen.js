@@ -2,6 +2,7 @@
 // that turns only while the thread is free.
 
 import { figure, h } from "./dom.js";
+import { languageOf } from "./highlight.js";
 import { Picture } from "./picture.js";
 
 /** @import { Replay } from "./replay.js" */
@@ -15,6 +16,8 @@ export class Screen {
    * @type {((selector: string, ms: number) => void) | undefined}
    */
   onClick;
+  /** Whether this run has a picture of the page. */
+  isDrawn = false;
   #ms = 0;
   #status = h("b");
   #detail = h("small");
@@ -34,13 +37,13 @@ export class Screen {
   /** Makes room for a picture if the program does anything with its page. @param {Replay} [replay] */
   arrange(replay) {
     const { paints = [], sources = [] } = replay?.trace ?? {};
-    const hasPicture =
-      paints.some(({ changed }) => changed !== undefined) ||
-      (paints.length > 0 && /\.html?$/i.test(sources[0]?.name ?? "")) ||
-      (paints.length > 0 && (this.onClick !== undefined || Boolean(replay?.uses(["input"]))));
-    this.#picture.element.hidden = !hasPicture;
-    this.#stale.hidden = !paints.some(({ changed }) => changed !== undefined);
-    this.element.classList.toggle("drawn", hasPicture);
+    const changes = paints.some(({ changed }) => changed !== undefined);
+    const isPage = languageOf(sources[0]?.name ?? "") === "html";
+    const isClicked = this.onClick !== undefined || Boolean(replay?.uses(["input"]));
+    this.isDrawn = paints.length > 0 && (changes || isPage || isClicked);
+    this.#picture.element.hidden = !this.isDrawn;
+    this.#stale.hidden = !changes;
+    this.element.classList.toggle("drawn", this.isDrawn);
     this.element.classList.toggle("clickable", this.onClick !== undefined);
     this.#say("free", "The page", "");
   }
@@ -50,7 +53,7 @@ export class Screen {
     const { steps, paints = [] } = replay.trace;
     this.#ms = steps[step].ms + (steps[step].lasts ?? 0);
     const paint = paints.findLast((it) => it.step <= step);
-    if (!this.#picture.element.hidden) this.#picture.show(paint?.html ?? "");
+    if (this.isDrawn) this.#picture.show(paint?.html ?? "");
     this.#stale.classList.toggle("is-so", (paint?.changed ?? Infinity) <= step);
     this.#gauge(replay, step);
   }
