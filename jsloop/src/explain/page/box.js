@@ -39,17 +39,18 @@ export class Box {
   fill(items, count) {
     this.#items = items.toSorted((a, b) => Number(b.kept) - Number(a.kept));
     this.#count = count;
+    this.element.classList.toggle("vacant", count === 0);
     this.list.replaceChildren(...withGaps(this.#items, count));
   }
 
-  get canShed() {
-    return this.#items.at(-1)?.kept === false;
+  /** How many items it could give up, and still show `least`. @param {number} least */
+  spare(least) {
+    return this.#items.slice(least).filter(({ kept }) => !kept).length;
   }
 
-  /** Gives up an item, or a few of a long list, since measuring after each one is slow. */
-  shed() {
-    const spare = this.#items.filter(({ kept }) => !kept).length;
-    this.fill(this.#items.slice(0, -Math.ceil(spare / 4)), this.#count);
+  /** Gives up its least important items. @param {number} count */
+  shed(count) {
+    this.fill(this.#items.slice(0, -count), this.#count);
   }
 }
 

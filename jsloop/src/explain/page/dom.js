@@ -74,6 +74,6 @@ export function reveal(pane, child) {
   const outer = pane.getBoundingClientRect();
   const inner = child.getBoundingClientRect();
   if (inner.top < outer.top || inner.bottom > outer.bottom) {
-    pane.scrollTop += inner.top - outer.top - outer.height / 3;
+    pane.scrollTop += inner.top - outer.top - Math.max(0, outer.height - inner.height) / 3;
   }
 }

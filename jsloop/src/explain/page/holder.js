@@ -26,8 +26,6 @@ export class Holder extends Box {
   draw(replay, step) {
     const works = this.contents(replay, step);
     const chips = chipsOf(replay, works, replay.named(step), MOST_ITEMS);
-    // Sentences say what waits at the front of a queue while something else runs.
-    if (chips.length) chips[0].kept = true;
     this.fill(chips, works.length);
     this.element.classList.toggle("taken", replay.takesFrom(this.spots, step));
     return chips;

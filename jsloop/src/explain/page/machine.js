@@ -1,6 +1,7 @@
 // The picture of the runtime: which boxes a run needs, and how they are redrawn for a step.
 
 import { button, h } from "./dom.js";
+import { fit } from "./fit.js";
 import { Holder, HostHolder } from "./holder.js";
 import { mayMove, travel } from "./motion.js";
 import { Pool } from "./pool.js";
@@ -100,6 +101,7 @@ export class Machine {
     const gauges = [...(browser ? [this.screen] : []), this.#ring];
     this.#left.replaceChildren(...[...left, ...gauges].map(({ element }) => element));
     this.#right.replaceChildren(...right.map(({ element }) => element));
+    this.element.classList.toggle("stack-only", right.length === 0);
     this.element.classList.toggle("busy", this.screen.isDrawn || (isBusy && hostApis.length > 0));
     this.element.replaceChildren(this.#ring.strip, this.#left, this.#right);
   }
@@ -117,7 +119,7 @@ export class Machine {
     if (replay.trace.host === "browser") this.screen.draw(replay, step);
     const redraw = () => {
       for (const box of this.#boxes) box.draw(replay, step);
-      for (const column of [this.#left, this.#right]) this.#fit(column);
+      for (const column of [this.#left, this.#right]) fit(column, this.#boxes);
     };
     travel(this.element, redraw, duration, forwards ? birthplace : () => undefined);
     this.#shown = { replay, step, size: this.#size };
@@ -130,32 +132,6 @@ export class Machine {
 
   #drawAgain() {
     if (this.#shown) this.draw(this.#shown.replay, this.#shown.step);
-  }
-
-  /**
-   * A box grows to hold its list. While that is more than the column has, the tallest gives some up.
-   * If even that is not enough, the column scrolls to what the step is about.
-   * @param {HTMLElement} column
-   */
-  #fit(column) {
-    column.classList.remove("crowded");
-    const boxes = this.#boxes.filter(({ element }) => element.parentElement === column);
-    while (column.scrollHeight > column.clientHeight) {
-      const [tallest] = boxes
-        .filter((box) => box.canShed)
-        .sort((a, b) => b.list.offsetHeight - a.list.offsetHeight);
-      if (tallest) tallest.shed();
-      else return this.#scrollToSubject(column);
-    }
-  }
-
-  /** @param {HTMLElement} column */
-  #scrollToSubject(column) {
-    column.classList.add("crowded");
-    const subject = column.querySelector(".named") ?? column.querySelector(".frame, .taken");
-    column.scrollTop = 0;
-    if (!subject) return;
-    column.scrollTop = subject.getBoundingClientRect().bottom - column.getBoundingClientRect().bottom + 4;
   }
 
   /** @param {boolean} shown */

@@ -21,6 +21,7 @@ pub const MODULES: &[(&str, &str)] = embed![
     "replay.js",
     "motion.js",
     "box.js",
+    "fit.js",
     "stack.js",
     "variables.js",
     "promises.js",

@@ -24,6 +24,8 @@ export class Pool extends Holder {
       return h("ol", { class: "lane", "aria-label": `Worker ${lane + 1}` }, chip?.element);
     });
     this.#lanes.replaceChildren(...lanes);
-    return super.draw(replay, step);
+    const queued = super.draw(replay, step);
+    if (busy.length) this.element.classList.remove("vacant");
+    return queued;
   }
 }

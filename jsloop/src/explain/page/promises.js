@@ -39,14 +39,14 @@ export class Promises extends Box {
 
     const wanted = [...subjects, source].map((index) => alive.indexOf(index ?? -1));
     const positions = nearest(wanted, alive.length);
-    const cards = positions.map((position, rank) => {
+    const cards = positions.map((position) => {
       const index = alive[position];
       const element = cardOf(replay, promises[index], step);
       const works = waiters.get(index) ?? [];
       const chips = withGaps(chipsOf(replay, works, named, MOST_WAITERS), works.length);
       if (chips.length) element.append(h("ol", { class: "chips", "aria-label": "Waiting" }, ...chips));
       element.classList.toggle("named", spokenOf.includes(index));
-      return { element, position, kept: rank === 0 || subjects.includes(index) };
+      return { element, position, kept: subjects.includes(index) };
     });
     this.fill(cards, alive.length);
   }
