@@ -8,7 +8,7 @@ use rquickjs::function::Func;
 use rquickjs::object::Accessor;
 use rquickjs::{Ctx, Function, Object, Result, Value};
 
-use super::{console, find, modules, ports, process, text, timers, url};
+use super::{collation, console, find, modules, ports, process, text, timers, url};
 use crate::engine::callback::Callback;
 use crate::engine::{self, state};
 use crate::{inspect, value};
@@ -34,6 +34,7 @@ pub fn natives<'js>(host: &Object<'js>) -> Result<()> {
     let script = if state.is_browser() { "timers_browser" } else { "timers" };
     host.prop("timers", Accessor::new_get(move |ctx: Ctx<'js>| find(&ctx, script)))?;
     [
+        collation::natives,
         inspect::natives,
         ports::natives,
         process::natives,

@@ -5,6 +5,7 @@
 //! the program something lists it in a [`Part`]; `offered` is this folder's.
 
 mod bridge;
+mod collation;
 mod console;
 pub mod errors;
 mod globals;

@@ -14,7 +14,6 @@ pub const PART: Part = Part {
         "buffer",
         "buffer_numbers",
         "clone",
-        "collation",
         "date_format",
         "date_parse",
         "dates",

@@ -2,6 +2,7 @@
 //! the arguments and make the handles that the program sees.
 
 use std::cell::RefCell;
+use std::time::Duration;
 
 use jsloop::{Immediate, Timer};
 use rquickjs::function::{Func, Opt, Rest};
@@ -83,7 +84,9 @@ fn start_timer<'js>(
         jsloop::set_timeout(once(&ctx, number, callback), delay)
     };
     waiting.0.borrow_mut().insert(number, Handle::Timer(timer));
-    state.meter.first_use(First::Timer);
+    if !state.is_browser() {
+        state.meter.timer_set(Duration::from_millis(delay as u64));
+    }
     Ok(())
 }
 
