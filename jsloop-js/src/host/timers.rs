@@ -85,7 +85,8 @@ fn start_timer<'js>(
     };
     waiting.0.borrow_mut().insert(number, Handle::Timer(timer));
     if !state.is_browser() {
-        state.meter.timer_set(Duration::from_millis(delay as u64));
+        let used = if (1.0..=f64::from(i32::MAX)).contains(&delay) { delay } else { 1.0 };
+        state.meter.timer_set(Duration::from_millis(used as u64));
     }
     Ok(())
 }

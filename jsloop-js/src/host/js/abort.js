@@ -12,7 +12,10 @@ const permit = Symbol('permit');
  */
 const failure = (name, message) => new (load('dom_exception').DOMException)(message, name);
 const defaultReason = () =>
-  failure('AbortError', host.isBrowser ? 'signal is aborted without reason' : 'This operation was aborted');
+  failure(
+    'AbortError',
+    host.isBrowser ? 'signal is aborted without reason' : 'This operation was aborted',
+  );
 
 /**
  * @typedef {object} SignalState
@@ -78,11 +81,14 @@ class AbortSignal extends EventTarget {
   }
   static timeout(delay) {
     const signal = new AbortSignal(permit);
-    const message = host.isBrowser ? 'signal timed out' : 'The operation was aborted due to timeout';
+    const message = host.isBrowser
+      ? 'signal timed out'
+      : 'The operation was aborted due to timeout';
     const expire = () => abort(signal, failure('TimeoutError', message));
     const label = 'AbortSignal.timeout';
     if (host.isBrowser) {
-      if (!(delay >= 0 && delay < Infinity)) throw new TypeError(`${label} needs a time of 0 or more`);
+      if (!(delay >= 0 && delay < Infinity))
+        throw new TypeError(`${label} needs a time of 0 or more`);
       host.timers.start(expire, label, Number(delay), false);
     } else {
       load('errors').expectInteger('delay', delay, 0, 2 ** 32 - 1);
@@ -97,7 +103,9 @@ class AbortSignal extends EventTarget {
     const early = signals.find((source) => source.aborted);
     if (early) return AbortSignal.abort(early.reason);
     const signal = new AbortSignal(permit);
-    const sources = new Set(signals.flatMap((source) => [...(stateOf(source).sources ?? [source])]));
+    const sources = new Set(
+      signals.flatMap((source) => [...(stateOf(source).sources ?? [source])]),
+    );
     for (const source of sources) stateOf(source).followers.push(signal);
     stateOf(signal).sources = sources;
     return signal;

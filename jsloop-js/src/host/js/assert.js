@@ -46,11 +46,15 @@ function check(args) {
 
 /** @param {'match' | 'doesNotMatch'} operator */
 const matching = (operator) => (actual, expected, message) => {
-  if (host.kindOf(expected) !== 'RegExp') throw wrongType('regexp', 'an instance of RegExp', expected);
+  if (host.kindOf(expected) !== 'RegExp')
+    throw wrongType('regexp', 'an instance of RegExp', expected);
   const facts = { actual, expected, message, operator };
   const shown = host.inspect(actual);
   if (typeof actual !== 'string') {
-    raise(facts, `The "string" argument must be of type string. Received type ${typeof actual} (${shown})`);
+    raise(
+      facts,
+      `The "string" argument must be of type string. Received type ${typeof actual} (${shown})`,
+    );
   } else if (expected.test(actual) !== (operator === 'match')) {
     const fault = operator === 'match' ? 'did not match' : 'was expected to not match';
     raise(facts, `The input ${fault} the regular expression ${expected}. Input:\n\n${shown}\n`);

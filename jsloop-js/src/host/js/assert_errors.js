@@ -5,7 +5,8 @@ const { isEqual } = load('equality');
 const { coded, expectFunction, received, wrongType, wrongValue } = load('errors');
 
 const isRegExp = (value) => host.kindOf(value) === 'RegExp';
-const isErrorClass = (value) => Object.prototype.isPrototypeOf.call(Error, value) || value === Error;
+const isErrorClass = (value) =>
+  Object.prototype.isPrototypeOf.call(Error, value) || value === Error;
 const isPromise = (value) => typeof value?.then === 'function' && typeof value.catch === 'function';
 
 /** @typedef {{ error: unknown } | undefined} Failure */
@@ -25,7 +26,8 @@ function attempt(work) {
 async function attemptAsync(work) {
   const promise = typeof work === 'function' ? work() : work;
   if (!isPromise(promise)) {
-    if (promise === work) throw wrongType('promiseFn', 'of type function or an instance of Promise', work);
+    if (promise === work)
+      throw wrongType('promiseFn', 'of type function or an instance of Promise', work);
     const message = 'Expected instance of Promise to be returned from the "promiseFn" function';
     const got = received(promise);
     throw coded(TypeError, 'ERR_INVALID_RETURN_VALUE', `${message} but got ${got}.`);
@@ -102,13 +104,21 @@ function expectFailure(operator, failure, expected, message) {
     if (failure && (actual?.message ?? actual) === expected) {
       const what = typeof actual === 'string' ? 'error' : 'error message';
       const why = `The ${what} "${expected}" is identical to the message.`;
-      throw coded(TypeError, 'ERR_AMBIGUOUS_ARGUMENT', `The "error/message" argument is ambiguous. ${why}`);
+      throw coded(
+        TypeError,
+        'ERR_AMBIGUOUS_ARGUMENT',
+        `The "error/message" argument is ambiguous. ${why}`,
+      );
     }
     expectFailure(operator, failure, undefined, expected);
     return;
   }
   if (expected != null && Object(expected) !== expected) {
-    throw wrongType('error', 'of type function or an instance of Error, RegExp, or Object', expected);
+    throw wrongType(
+      'error',
+      'of type function or an instance of Error, RegExp, or Object',
+      expected,
+    );
   }
   const facts = { actual, expected, operator, message };
   if (!failure) {
@@ -132,7 +142,12 @@ function expectSuccess(operator, failure, expected, message) {
   }
   if (expected && complaint(actual, expected)) throw actual;
   const heading = `Got unwanted ${nounOf(operator)}${ending(message)}`;
-  raise({ actual, expected, operator, message: `${heading}\nActual message: "${actual?.message}"` });
+  raise({
+    actual,
+    expected,
+    operator,
+    message: `${heading}\nActual message: "${actual?.message}"`,
+  });
 }
 
 return {

@@ -66,7 +66,8 @@ function from(value, encodingOrOffset, length) {
     const text = value[Symbol.toPrimitive]?.('string');
     if (typeof text === 'string') return from(text, encodingOrOffset);
   }
-  const wanted = 'of type string or an instance of Buffer, ArrayBuffer, or Array or an Array-like Object';
+  const wanted =
+    'of type string or an instance of Buffer, ArrayBuffer, or Array or an Array-like Object';
   throw wrongType('first argument', wanted, value);
 }
 
@@ -75,7 +76,9 @@ function alloc(size, filling, encoding) {
     throw outOfRange('size', `>= 0 && <= ${MAX_LENGTH}`, size);
   }
   const buffer = new Bytes(size);
-  return filling === undefined || size === 0 ? buffer : buffer.fill(filling, 0, undefined, encoding);
+  return filling === undefined || size === 0
+    ? buffer
+    : buffer.fill(filling, 0, undefined, encoding);
 }
 
 /**
@@ -139,7 +142,11 @@ function search(buffer, method, sought, start, encoding) {
   if (typeof sought === 'number') needle = Uint8Array.of(sought);
   else if (typeof sought === 'string') needle = expectCodec(encoding).encode(sought);
   else if (host.kindOf(sought) !== 'Uint8Array') {
-    throw wrongType('value', 'one of type number or string or an instance of Buffer or Uint8Array', sought);
+    throw wrongType(
+      'value',
+      'one of type number or string or an instance of Buffer or Uint8Array',
+      sought,
+    );
   }
   const at = Math.trunc(start < 0 ? Number(start) + buffer.length : start);
   if (at < 0 && method === 'lastIndexOf' && needle.length > 0) return -1;
@@ -232,7 +239,8 @@ const methods = {
       return this.write(text, 0, undefined, offset);
     }
     if (typeof length === 'string') return this.write(text, offset, undefined, length);
-    const end = expectOffset('offset', offset, this.length) + expectOffset('length', length, this.length);
+    const end =
+      expectOffset('offset', offset, this.length) + expectOffset('length', length, this.length);
     if (typeof text !== 'string') {
       throw coded(TypeError, 'ERR_INVALID_ARG_TYPE', 'argument must be a string');
     }
@@ -257,7 +265,9 @@ const methods = {
     const most = exported.INSPECT_MAX_BYTES;
     const more = this.length - most;
     const rest = more > 0 ? ` ... ${more} more byte${more > 1 ? 's' : ''}` : '';
-    return `<Buffer ${this.subarray(0, most).toHex().replace(/..(?!$)/g, '$& ')}${rest}>`;
+    return `<Buffer ${this.subarray(0, most)
+      .toHex()
+      .replace(/..(?!$)/g, '$& ')}${rest}>`;
   },
 };
 Object.assign(Buffer.prototype, load('buffer_numbers').methods(outOfBounds), methods, {
@@ -275,7 +285,8 @@ for (const name of Object.keys(codecs)) {
 
 /** @param {unknown} input */
 function bytesToTest(input) {
-  if (isArrayBuffer(input) || (ArrayBuffer.isView(input) && 'length' in input)) return bytesOf(input);
+  if (isArrayBuffer(input) || (ArrayBuffer.isView(input) && 'length' in input))
+    return bytesOf(input);
   throw wrongType('input', 'an instance of ArrayBuffer, Buffer, or TypedArray', input);
 }
 

@@ -18,7 +18,8 @@ function methods(outOfBounds) {
   function readInteger(buffer, offset, size, { isSigned, isLittle }) {
     const view = viewAt(buffer, offset, size);
     let value = 0;
-    for (let at = 0; at < size; at++) value = value * 256 + view.getUint8(isLittle ? size - 1 - at : at);
+    for (let at = 0; at < size; at++)
+      value = value * 256 + view.getUint8(isLittle ? size - 1 - at : at);
     return isSigned && value >= 256 ** size / 2 ? value - 256 ** size : value;
   }
 

@@ -5,7 +5,14 @@ const { hide, hostPrototypes } = load('define');
 const ERRORS = { EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError };
 const BOXES = { Number, String, Boolean, BigInt };
 /** The classes that Node refuses. It copies its other objects as plain ones. */
-const UNCLONEABLE_IN_NODE = ['URL', 'URLSearchParams', 'Headers', 'Request', 'Response', 'MessageEvent'];
+const UNCLONEABLE_IN_NODE = [
+  'URL',
+  'URLSearchParams',
+  'Headers',
+  'Request',
+  'Response',
+  'MessageEvent',
+];
 
 /**
  * The key of the method by which an object is transferred. It gives `{ successor, finish }`: the
@@ -69,11 +76,14 @@ class Copier {
     }
     if (kind !== 'Object') throw refusal(`#<${host.className(value)}> could not be cloned.`);
     if (transfer in value) {
-      throw refusal('Object that needs transfer was found in message but not listed in transferList');
+      throw refusal(
+        'Object that needs transfer was found in message but not listed in transferList',
+      );
     }
     const name = hostClass(value);
     if (name && host.isBrowser) throw refusal(`${name} object could not be cloned.`);
-    if (UNCLONEABLE_IN_NODE.includes(name)) throw refusal('Cannot clone object of unsupported type.');
+    if (UNCLONEABLE_IN_NODE.includes(name))
+      throw refusal('Cannot clone object of unsupported type.');
     return {};
   }
 
@@ -143,7 +153,8 @@ function clone(value, moved) {
 function transferList(options) {
   if (options == null) return [];
   const list = options[Symbol.iterator] ? options : (options.transfer ?? []);
-  if (Object(options) === options && Object(list) === list && list[Symbol.iterator]) return [...list];
+  if (Object(options) === options && Object(list) === list && list[Symbol.iterator])
+    return [...list];
   const message = 'Optional transferList argument must be an iterable';
   throw load('errors').coded(TypeError, 'ERR_INVALID_ARG_TYPE', message);
 }

@@ -63,7 +63,9 @@ function timeText(get, fields) {
   const hour = fields.hour && (isTwelve ? number(hours % 12 || 12, fields.hour) : twoDigits(hours));
   const minute = fields.minute && twoDigits(get('Minutes'));
   const second = fields.second && twoDigits(get('Seconds'));
-  const fraction = String(get('Milliseconds')).padStart(3, '0').slice(0, fields.fractionalSecondDigits ?? 0);
+  const fraction = String(get('Milliseconds'))
+    .padStart(3, '0')
+    .slice(0, fields.fractionalSecondDigits ?? 0);
   const half = hour && isTwelve && (hours < 12 ? 'AM' : 'PM');
   return joined(' ', joined('.', joined(':', hour, minute, second), fraction), half);
 }
@@ -91,7 +93,8 @@ function formatter(method, locales, given) {
   }
   const isBare = !hasDay(fields) && !hasTime(fields);
   if (isForDay ? !hasDay(fields) : isBare && !isForTime) Object.assign(fields, USUAL_DAY);
-  if (isForTime ? !hasTime(fields) : isBare && method === 'toLocaleString') Object.assign(fields, USUAL_TIME);
+  if (isForTime ? !hasTime(fields) : isBare && method === 'toLocaleString')
+    Object.assign(fields, USUAL_TIME);
   const mixesStyles = (dateStyle || timeStyle) && (hasDay(options) || hasTime(options));
   if (mixesStyles || !isUsual(fields)) {
     throw host.unsupported(`${method} with just these options: ${Object.keys(options).join(', ')}`);
@@ -99,7 +102,11 @@ function formatter(method, locales, given) {
   return (date) => {
     if (Number.isNaN(date.getTime())) return 'Invalid Date';
     const get = (part) => date[`get${options.timeZone === 'UTC' ? 'UTC' : ''}${part}`]();
-    return joined(fields.month === 'long' ? ' at ' : ', ', dayText(get, fields), timeText(get, fields));
+    return joined(
+      fields.month === 'long' ? ' at ' : ', ',
+      dayText(get, fields),
+      timeText(get, fields),
+    );
   };
 }
 

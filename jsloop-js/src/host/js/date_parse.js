@@ -6,11 +6,26 @@ const Builtin = host.original.Date;
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 /** Hours from UTC. */
 const ZONES = new Map(
-  Object.entries({ ut: 0, utc: 0, z: 0, gmt: 0, edt: -4, est: -5, cdt: -5, cst: -6, mdt: -6, mst: -7, pdt: -7, pst: -8 }),
+  Object.entries({
+    ut: 0,
+    utc: 0,
+    z: 0,
+    gmt: 0,
+    edt: -4,
+    est: -5,
+    cdt: -5,
+    cst: -6,
+    mdt: -6,
+    mst: -7,
+    pdt: -7,
+    pst: -8,
+  }),
 );
 
-const STANDARD_DAY = /^(\d{4}|(?!-0{6})[+-]\d{6})(?!\d)(?:-(0[1-9]|1[0-2])(?!\d)(?:-(0[1-9]|[12]\d|3[01])(?!\d))?)?/;
-const STANDARD_TIME = /^t(\d\d):(\d\d)(?::(\d\d)(?:\.(\d+))?)?(?:(z)|([+-])([01]\d|2[0-3]):?([0-5]\d))?$/;
+const STANDARD_DAY =
+  /^(\d{4}|(?!-0{6})[+-]\d{6})(?!\d)(?:-(0[1-9]|1[0-2])(?!\d)(?:-(0[1-9]|[12]\d|3[01])(?!\d))?)?/;
+const STANDARD_TIME =
+  /^t(\d\d):(\d\d)(?::(\d\d)(?:\.(\d+))?)?(?:(z)|([+-])([01]\d|2[0-3]):?([0-5]\d))?$/;
 
 const milliseconds = (digits) => Number(digits.padEnd(3, '0').slice(0, 3));
 
@@ -57,7 +72,7 @@ class Reading {
     const isUniversal = this.zone?.hours === 0 && this.zone.minutes === 0;
     if ('+-'.includes(mark) && (isUniversal || this.time.length > 0)) return this.readOffset(mark);
     // What is in brackets is a comment.
-    for (let depth = Number(mark === '('); depth > 0 && this.rest; ) {
+    for (let depth = Number(mark === '('); depth > 0 && this.rest;) {
       const letter = this.take(/^./s);
       depth += Number(letter === '(') - Number(letter === ')');
     }
@@ -120,7 +135,8 @@ class Reading {
     const startsWithYear = this.isStandard || first < 1 || first > 31;
     let [year, month, day] = startsWithYear ? [first, second, third] : [third, first, second];
     if (this.month) {
-      [year, month, day] = first < 1 || first > 31 ? [first, this.month, second] : [second, this.month, first];
+      [year, month, day] =
+        first < 1 || first > 31 ? [first, this.month, second] : [second, this.month, first];
     }
     if (!this.isStandard && year >= 0 && year < 100) year += year < 50 ? 2000 : 1900;
     return [year, month, day];
@@ -161,7 +177,11 @@ function parse(text) {
     reading.isStandard = true;
     reading.time = [hours, minutes, seconds, milliseconds(fraction)].map(Number);
     if (z || offset[0]) {
-      reading.zone = { sign: Number(`${mark}1`), hours: Number(offset[0] ?? 0), minutes: Number(offset[1] ?? 0) };
+      reading.zone = {
+        sign: Number(`${mark}1`),
+        hours: Number(offset[0] ?? 0),
+        minutes: Number(offset[1] ?? 0),
+      };
     }
     return reading.toTime();
   }

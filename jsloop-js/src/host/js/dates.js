@@ -29,7 +29,10 @@ function Date(...parts) {
   if (parts.length === 0) return Reflect.construct(Builtin, [host.dateNow()], new.target);
   return Reflect.construct(Builtin, parts.length === 1 ? [timeOf(parts[0])] : parts, new.target);
 }
-Object.defineProperties(Date, { length: { value: 7 }, prototype: { value: prototype, writable: false } });
+Object.defineProperties(Date, {
+  length: { value: 7 },
+  prototype: { value: prototype, writable: false },
+});
 hide(prototype, 'constructor', Date);
 for (const method of [host.dateNow, parse, Builtin.UTC]) hide(Date, method.name, method);
 

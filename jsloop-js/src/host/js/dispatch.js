@@ -97,7 +97,7 @@ function* stayAt(target, event) {
   const state = stateOf(event);
   Object.assign(state, { currentTarget: target, path: [target], phase: PHASES.AT_TARGET });
   const listeners = (record(target).lists.get(state.type)?.inOrder ?? []).values();
-  for (let next = listeners.next(); !next.done; ) {
+  for (let next = listeners.next(); !next.done;) {
     const listener = next.value;
     next = listeners.next();
     if (listener.isRemoved || (state.isSilenced && !listener.isInsistent)) continue;
@@ -134,7 +134,7 @@ function callInBrowser(listener, target, event) {
   try {
     call(listener, target, event);
   } catch (error) {
-    load('page/window').reportError(error);
+    load('window').reportError(error);
   }
 }
 

@@ -46,7 +46,8 @@ const codecs = {
   ascii: { encode: oneByte, decode: (bytes) => fromUnits(bytes.map((byte) => byte & 0x7f)) },
   ucs2: {
     encode: (text) => new Uint8Array(toUnits(text, Uint16Array).buffer),
-    decode: (bytes) => fromUnits(new Uint16Array(new Uint8Array(bytes).buffer, 0, bytes.length >> 1)),
+    decode: (bytes) =>
+      fromUnits(new Uint16Array(new Uint8Array(bytes).buffer, 0, bytes.length >> 1)),
   },
   hex: { encode: fromHex, decode: (bytes) => bytes.toHex() },
   base64: { encode: fromBase64, decode: (bytes) => bytes.toBase64() },

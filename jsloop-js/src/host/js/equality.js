@@ -55,9 +55,11 @@ class Comparison {
     if (kind === 'Array') return this.isPartial ? this.#hasInOrder(a, b) : a.length === b.length;
     if (kind === 'Map' || kind === 'Set') return this.#sameMembers(a, b, kind === 'Map');
     if (kind === 'Date') return Object.is(a.getTime(), b.getTime());
-    if (kind === 'RegExp') return ['source', 'flags', 'lastIndex'].every((key) => a[key] === b[key]);
+    if (kind === 'RegExp')
+      return ['source', 'flags', 'lastIndex'].every((key) => a[key] === b[key]);
     if (kind === 'Error') return this.#sameError(a, b);
-    if (kind in BOXES) return Object.is(...[a, b].map((box) => BOXES[kind].prototype.valueOf.call(box)));
+    if (kind in BOXES)
+      return Object.is(...[a, b].map((box) => BOXES[kind].prototype.valueOf.call(box)));
     if (ArrayBuffer.isView(a) || kind.endsWith('ArrayBuffer')) {
       const byValue = this.mode === 'loose' && kind.startsWith('Float');
       const [first, second] = byValue ? [a, b] : [bytesOf(a), bytesOf(b)];
@@ -79,14 +81,22 @@ class Comparison {
   #sameMembers(a, b, arePairs) {
     if (this.isPartial ? a.size < b.size : a.size !== b.size) return false;
     // Most members are found by their key. Only the others need a search.
-    const isIn = (other) => ([key, value]) =>
-      other.has(key) && (!arePairs || this.same(...(other === a ? [a.get(key), value] : [value, b.get(key)])));
-    const [spare, sought] = [[a, b], [b, a]].map(([own, other]) => {
+    const isIn =
+      (other) =>
+      ([key, value]) =>
+        other.has(key) &&
+        (!arePairs || this.same(...(other === a ? [a.get(key), value] : [value, b.get(key)])));
+    const [spare, sought] = [
+      [a, b],
+      [b, a],
+    ].map(([own, other]) => {
       const isFound = isIn(other);
       return [...own.entries()].filter((entry) => !isFound(entry));
     });
     return sought.every(([key, value]) => {
-      const index = spare.findIndex((it) => this.same(it[0], key) && (!arePairs || this.same(it[1], value)));
+      const index = spare.findIndex(
+        (it) => this.same(it[0], key) && (!arePairs || this.same(it[1], value)),
+      );
       return index >= 0 && spare.splice(index, 1);
     });
   }
@@ -95,12 +105,15 @@ class Comparison {
     const [causeInA, causeInB] = [a, b].map((error) => Object.hasOwn(error, 'cause'));
     if (this.isPartial ? causeInB && !causeInA : causeInA !== causeInB) return false;
     const isLeftOut = (key) => this.isPartial && (b[key] === undefined || b[key] === '');
-    return ['message', 'name', 'cause', 'errors'].every((key) => isLeftOut(key) || this.same(a[key], b[key]));
+    return ['message', 'name', 'cause', 'errors'].every(
+      (key) => isLeftOut(key) || this.same(a[key], b[key]),
+    );
   }
 
   #sameProperties(a, b, kind) {
     // These items have been compared already, and their keys come first.
-    const skipsItems = (ArrayBuffer.isView(a) && kind !== 'DataView') || (kind === 'Array' && this.isPartial);
+    const skipsItems =
+      (ArrayBuffer.isView(a) && kind !== 'DataView') || (kind === 'Array' && this.isPartial);
     const [own, wanted] = [a, b].map((object) => {
       const keys = Object.keys(object).filter((key) => !skipsItems || !/^\d+$/.test(key));
       const symbols = this.mode === 'loose' ? [] : Object.getOwnPropertySymbols(object);

@@ -67,7 +67,8 @@ function wrongValue(name, got, reason = 'is invalid') {
  * @param {unknown} got
  */
 function outOfRange(name, range, got) {
-  const isLong = (Number.isInteger(got) || typeof got === 'bigint') && Math.abs(Number(got)) > 2 ** 32;
+  const isLong =
+    (Number.isInteger(got) || typeof got === 'bigint') && Math.abs(Number(got)) > 2 ** 32;
   const shown = host.inspect(got, { numericSeparator: isLong });
   const message = `The value of "${name}" is out of range. It must be ${range}. Received ${shown}`;
   return coded(RangeError, 'ERR_OUT_OF_RANGE', message);
@@ -123,7 +124,8 @@ function expectInteger(name, value, min = Number.MIN_SAFE_INTEGER, max = Number.
  * @param {unknown} value
  */
 function expectSignal(name, value) {
-  if (value === undefined || (typeof value === 'object' && value && 'aborted' in value)) return value;
+  if (value === undefined || (typeof value === 'object' && value && 'aborted' in value))
+    return value;
   throw wrongType(name, 'an instance of AbortSignal', value);
 }
 
@@ -155,7 +157,10 @@ function unhandledRejection(reason) {
       `The promise rejected with the reason "${shown}".`,
   );
   error.stack = `UnhandledPromiseRejection: ${error.message}`;
-  return Object.assign(error, { code: 'ERR_UNHANDLED_REJECTION', name: 'UnhandledPromiseRejection' });
+  return Object.assign(error, {
+    code: 'ERR_UNHANDLED_REJECTION',
+    name: 'UnhandledPromiseRejection',
+  });
 }
 
 /**

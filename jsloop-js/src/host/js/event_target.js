@@ -31,7 +31,8 @@ function isGiven(callback) {
 /** @param {unknown} options an object, or only whether to capture */
 function readOptions(options) {
   if (Object(options) === options) return options;
-  if (options == null || typeof options === 'boolean' || host.isBrowser) return { capture: options };
+  if (options == null || typeof options === 'boolean' || host.isBrowser)
+    return { capture: options };
   throw load('errors').wrongType('options', 'of type object', options);
 }
 
@@ -43,7 +44,8 @@ class EventTarget {
     const target = targetOf(this);
     if (arguments.length < 2) throw load('errors').missingArguments('type', 'listener');
     const { capture, once, passive, signal, [insistent]: isInsistent } = readOptions(options);
-    if (signal !== undefined && load('errors').expectSignal('options.signal', signal).aborted) return;
+    if (signal !== undefined && load('errors').expectSignal('options.signal', signal).aborted)
+      return;
     if (isGiven(callback)) {
       const flags = { capture: !!capture, once: !!once, passive: !!passive, isInsistent };
       const listener = { type: `${type}`, callback, ...flags };

@@ -52,7 +52,8 @@ function store(emitter, name, listeners) {
     emitter._events = Object.create(null);
     emitter._eventsCount = 0;
   }
-  emitter._eventsCount += Number(listeners.length > 0) - Number(emitter._events[name] !== undefined);
+  emitter._eventsCount +=
+    Number(listeners.length > 0) - Number(emitter._events[name] !== undefined);
   if (listeners.length === 0) delete emitter._events[name];
   else emitter._events[name] = listeners.length === 1 ? listeners[0] : listeners;
   emitter[shared.listenersChanged]?.(name, listeners.length);

@@ -35,7 +35,9 @@ function compare(actual, expected) {
     paths = [...paths, undefined].map((ahead, index, all) => {
       const behind = all[index - 1];
       const takesAway = ahead && (!behind || behind.x < ahead.x);
-      return slid(takesAway ? grown(ahead, '-', expected[ahead.y]) : grown(behind, '+', actual[behind.x]));
+      return slid(
+        takesAway ? grown(ahead, '-', expected[ahead.y]) : grown(behind, '+', actual[behind.x]),
+      );
     });
   }
   const rows = [];

@@ -5,8 +5,17 @@
 
 const { expose, tag } = load('define');
 const { clone, refusal, transfer, transferList } = load('clone');
-const { Event, EventTarget, countListeners, defineHandler, eventClass, fire, hooks, record, stateOf } =
-  load('event_target');
+const {
+  Event,
+  EventTarget,
+  countListeners,
+  defineHandler,
+  eventClass,
+  fire,
+  hooks,
+  record,
+  stateOf,
+} = load('event_target');
 
 const MessageEvent = eventClass('MessageEvent', {
   data: null,

@@ -18,7 +18,8 @@ function withValue(event, value) {
 
 function add(target, type, callback, once) {
   if (typeof callback !== 'function') target.addEventListener(type, callback);
-  else targets.addListener(target, { type: `${type}`, callback, capture: false, once, isBare: true });
+  else
+    targets.addListener(target, { type: `${type}`, callback, capture: false, once, isBare: true });
   return target;
 }
 

@@ -38,20 +38,28 @@ function scaled(value, shift) {
 function formatter(method, locales, given) {
   const options = settings(method, locales, given, OPTIONS);
   const { style = 'decimal', currency, useGrouping = true } = options;
-  if (style === 'currency' && !currency) throw new TypeError('Currency code is required with currency style.');
+  if (style === 'currency' && !currency)
+    throw new TypeError('Currency code is required with currency style.');
   const [usualLeast, usualMost] = { decimal: [0, 3], percent: [0, 0], currency: [2, 2] }[style];
   const wholeDigits = count(options, 'minimumIntegerDigits', 1, 21) ?? 1;
   const askedLeast = count(options, 'minimumFractionDigits', 0, 100);
-  const most = count(options, 'maximumFractionDigits', 0, 100) ?? Math.max(usualMost, askedLeast ?? 0);
+  const most =
+    count(options, 'maximumFractionDigits', 0, 100) ?? Math.max(usualMost, askedLeast ?? 0);
   const least = askedLeast ?? Math.min(usualLeast, most);
   if (least > most) throw new RangeError('maximumFractionDigits value is out of range.');
 
   function digitsOf(value) {
-    if (typeof value === 'number' && !Number.isFinite(value)) return Number.isNaN(value) ? 'NaN' : '∞';
-    const digits = String(scaled(value, most + (style === 'percent' ? 2 : 0))).padStart(most + wholeDigits, '0');
+    if (typeof value === 'number' && !Number.isFinite(value))
+      return Number.isNaN(value) ? 'NaN' : '∞';
+    const digits = String(scaled(value, most + (style === 'percent' ? 2 : 0))).padStart(
+      most + wholeDigits,
+      '0',
+    );
     const whole = digits.slice(0, digits.length - most);
     const fraction = digits.slice(whole.length).replace(/0+$/, '').padEnd(least, '0');
-    return (useGrouping ? whole.replace(/\B(?=(\d{3})+$)/g, ',') : whole) + (fraction && `.${fraction}`);
+    return (
+      (useGrouping ? whole.replace(/\B(?=(\d{3})+$)/g, ',') : whole) + (fraction && `.${fraction}`)
+    );
   }
   return (value) => {
     const sign = value < 0 || Object.is(value, -0) ? '-' : '';

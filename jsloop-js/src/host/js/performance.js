@@ -43,7 +43,9 @@ function expectTime(time) {
 class PerformanceMark extends PerformanceEntry {
   constructor(name, options = undefined) {
     if (arguments.length === 0) throw load('errors').missingArguments('name');
-    const startTime = expectTime(load('errors').expectNumber('startTime', options?.startTime ?? host.now()));
+    const startTime = expectTime(
+      load('errors').expectNumber('startTime', options?.startTime ?? host.now()),
+    );
     const detail = copied(options?.detail);
     super(permit, { name: `${name}`, entryType: 'mark', startTime, duration: 0, detail });
   }
@@ -91,7 +93,8 @@ class Performance {
     const options = typeof from === 'object' ? { end: to, ...from } : { start: from, end: to };
     const [start, length] = [timeOf(options.start), options.duration];
     const end = timeOf(options.end) ?? (start + length >= 0 ? start + length : host.now());
-    const startTime = start ?? (options.end !== undefined && length !== undefined ? end - length : 0);
+    const startTime =
+      start ?? (options.end !== undefined && length !== undefined ? end - length : 0);
     const fields = { name: `${name}`, entryType: 'measure', startTime, duration: end - startTime };
     entries.push(new PerformanceMeasure(permit, { ...fields, detail: copied(options.detail) }));
     return entries.at(-1);
@@ -123,7 +126,13 @@ const timings = host.isBrowser ? 'memory navigation timing' : 'nodeTiming';
 unreadable(Performance.prototype, 'performance', timings);
 
 const performance = Object.create(Performance.prototype);
-const exported = { performance, Performance, PerformanceEntry, PerformanceMark, PerformanceMeasure };
+const exported = {
+  performance,
+  Performance,
+  PerformanceEntry,
+  PerformanceMark,
+  PerformanceMeasure,
+};
 return lacking(
   unreadable(exported, 'perf_hooks', 'constants'),
   'perf_hooks',

@@ -20,7 +20,9 @@ class Navigator {
   }
 }
 expose(Navigator);
-const others = host.isBrowser ? 'clipboard geolocation mediaDevices onLine serviceWorker storage' : '';
+const others = host.isBrowser
+  ? 'clipboard geolocation mediaDevices onLine serviceWorker storage'
+  : '';
 load('define').unreadable(Navigator.prototype, 'navigator', `${others} locks platform`.trim());
 
 return {

@@ -78,7 +78,11 @@ lazy(process, {
   stdout: () => load('process_output').open(1),
   stderr: () => load('process_output').open(2),
 });
-unreadable(process, 'process', 'allowedNodeEnvironmentFlags config features finalization ppid report stdin');
+unreadable(
+  process,
+  'process',
+  'allowedNodeEnvironmentFlags config features finalization ppid report stdin',
+);
 return lacking(
   process,
   'process',

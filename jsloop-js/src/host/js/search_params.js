@@ -115,11 +115,15 @@ class URLSearchParams {
     for (const [name, value] of this.#each(Object)) callback.call(receiver, value, name, this);
   }
   toString() {
-    return this.#pairs.map((pair) => pair.map((it) => host.encodeQueryPart(it)).join('=')).join('&');
+    return this.#pairs
+      .map((pair) => pair.map((it) => host.encodeQueryPart(it)).join('='))
+      .join('&');
   }
   [host.custom](depth, options) {
     if (depth < 0) return '[Object]';
-    const shown = this.#pairs.map((pair) => pair.map((it) => host.inspect(it, options)).join(' => '));
+    const shown = this.#pairs.map((pair) =>
+      pair.map((it) => host.inspect(it, options)).join(' => '),
+    );
     const line = shown.join(', ');
     const inside = line.length > options.breakLength ? `\n  ${shown.join(',\n  ')}` : ` ${line}`;
     return `${this.constructor.name} {${line && `${inside} `}}`;

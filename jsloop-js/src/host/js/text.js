@@ -91,7 +91,11 @@ class TextDecoder {
     const errors = load('errors');
     if (!ArrayBuffer.isView(input) && !isArrayBuffer(input)) {
       const wanted = 'an instance of SharedArrayBuffer, ArrayBuffer or ArrayBufferView.';
-      throw errors.coded(TypeError, 'ERR_INVALID_ARG_TYPE', `The "input" argument must be ${wanted}`);
+      throw errors.coded(
+        TypeError,
+        'ERR_INVALID_ARG_TYPE',
+        `The "input" argument must be ${wanted}`,
+      );
     }
     const all = new Uint8Array(this.#held.length + input.byteLength);
     all.set(this.#held);
@@ -130,7 +134,8 @@ function atob(input) {
   const text = `${input}`.replace(/[\t\n\f\r ]/g, '');
   const digits = text.length % 4 === 0 ? text.replace(/==?$/, '') : text;
   if (/[^A-Za-z0-9+/]/.test(digits)) throw badCharacter('Invalid character');
-  if (digits.length % 4 === 1) throw badCharacter('The string to be decoded is not correctly encoded.');
+  if (digits.length % 4 === 1)
+    throw badCharacter('The string to be decoded is not correctly encoded.');
   return codecs.latin1.decode(Uint8Array.fromBase64(digits));
 }
 

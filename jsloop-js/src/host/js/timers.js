@@ -82,13 +82,16 @@ class Timeout {
   }
 }
 
-/** @param {Timeout} timeout */
-function start(timeout) {
+/**
+ * @param {Timeout} timeout
+ * @param {number} asked the delay as the program gave it, so that the loop can explain its rounding
+ */
+function start(timeout, asked = timeout._idleTimeout) {
   const { _idleTimeout: delay, _repeat: period, _onTimeout: callback } = timeout;
   timeout._idlePrev = timeout._idleNext = new TimersList(delay);
   timeout._idleStart = host.loopTime();
   timeout._destroyed = false;
-  host.startTimer(timeout[asyncId], () => run(timeout, period), callback, delay, Boolean(period));
+  host.startTimer(timeout[asyncId], () => run(timeout, period), callback, asked, Boolean(period));
   if (!timeout[refed]) timeout.unref();
   return timeout;
 }
@@ -171,10 +174,9 @@ function checked(callback) {
 
 /**
  * The delay that Node uses. One that is too short, too long or no number becomes 1.
- * @param {unknown} given
+ * @param {number} delay
  */
-function duration(given = 1) {
-  const delay = given * 1;
+function duration(delay) {
   if (delay >= 1 && delay <= LONGEST) return delay;
   if (!(delay >= 0 && delay < 1)) load('warnings').warnOfDelay(delay);
   return 1;
@@ -183,12 +185,25 @@ function duration(given = 1) {
 /** @param {unknown[]} args */
 const ifAny = (args) => (args.length > 0 ? args : undefined);
 
+/**
+ * @param {unknown} callback
+ * @param {unknown} delay
+ * @param {unknown[]} args
+ * @param {boolean} repeats
+ */
+function setTimer(callback, delay, args, repeats) {
+  checked(callback);
+  const asked = delay * 1;
+  const used = delay === undefined ? 1 : duration(asked);
+  return start(new Timeout(callback, used, ifAny(args), repeats), asked);
+}
+
 function setTimeout(callback, delay, ...args) {
-  return start(new Timeout(checked(callback), duration(delay), ifAny(args), false));
+  return setTimer(callback, delay, args, false);
 }
 
 function setInterval(callback, delay, ...args) {
-  return start(new Timeout(checked(callback), duration(delay), ifAny(args), true));
+  return setTimer(callback, delay, args, true);
 }
 
 function setImmediate(callback, ...args) {

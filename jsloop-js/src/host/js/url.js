@@ -4,7 +4,9 @@ const { expose, lacking, lazy, shownAs } = load('define');
 const { missingArguments, wrongType } = load('errors');
 const { URLSearchParams, link, text } = load('search_params');
 
-const PARTS = 'href origin protocol username password host hostname port pathname search'.split(' ');
+const PARTS = 'href origin protocol username password host hostname port pathname search'.split(
+  ' ',
+);
 
 /** @param {IArguments} given the input, and perhaps a base */
 function parse(given) {
@@ -91,8 +93,12 @@ function format(url, { auth = true, fragment = true, search = true, unicode = fa
   if (!(url instanceof URL)) throw host.unsupported('url.format of anything but a URL');
   if (unicode) throw host.unsupported("the option 'unicode' of url.format");
   const credentials = !auth && { username: '', password: '' };
-  return Object.assign(new URL(url), credentials, !fragment && { hash: '' }, !search && { search: '' })
-    .href;
+  return Object.assign(
+    new URL(url),
+    credentials,
+    !fragment && { hash: '' },
+    !search && { search: '' },
+  ).href;
 }
 
 const exported = {

@@ -1,12 +1,14 @@
 // The `util` module.
 
 const { hide, lacking, lazy, unreadable } = load('define');
-const { coded, expectFunction, expectObject, expectSignal, expectString, wrongType } = load('errors');
+const { coded, expectFunction, expectObject, expectSignal, expectString, wrongType } =
+  load('errors');
 
 const custom = Symbol.for('nodejs.util.promisify.custom');
 
 /** Marks a function as its own promised form. */
-const final = (promised) => Object.defineProperty(promised, custom, { value: promised, configurable: true });
+const final = (promised) =>
+  Object.defineProperty(promised, custom, { value: promised, configurable: true });
 
 /** @param {Function} original whose last argument is a callback of `(error, value)` */
 function promisify(original) {
@@ -16,7 +18,8 @@ function promisify(original) {
     return new Promise((resolve, reject) => {
       const callback = (error, value) => (error ? reject(error) : resolve(value));
       if (host.kindOf(original.call(this, ...args, callback)) === 'Promise') {
-        const message = 'Calling promisify on a function that returns a Promise is likely a mistake.';
+        const message =
+          'Calling promisify on a function that returns a Promise is likely a mistake.';
         load('process').emitWarning(message, 'DeprecationWarning', 'DEP0174');
       }
     });
@@ -75,7 +78,12 @@ function debuglog(section, onFirstUse) {
   const name = section.toUpperCase();
   const patterns = (env.NODE_DEBUG ?? '').toUpperCase().split(',');
   const matches = (pattern) =>
-    new RegExp(`^${pattern.split('*').map((it) => RegExp.escape(it)).join('.*')}$`).test(name);
+    new RegExp(
+      `^${pattern
+        .split('*')
+        .map((it) => RegExp.escape(it))
+        .join('.*')}$`,
+    ).test(name);
   const enabled = patterns.some(matches);
   let isUsed = false;
   function logger(...args) {

@@ -21,7 +21,9 @@ const styles = new Map(
     bgGrey: [100, 49],
   }),
 );
-for (const [index, colour] of 'black red green yellow blue magenta cyan white'.split(' ').entries()) {
+for (const [index, colour] of 'black red green yellow blue magenta cyan white'
+  .split(' ')
+  .entries()) {
   const bright = colour === 'black' ? 'gray' : `${colour}Bright`;
   for (const [name, code] of Object.entries({ [colour]: 30 + index, [bright]: 90 + index })) {
     styles.set(name, [code, 39]).set(`bg${name[0].toUpperCase()}${name.slice(1)}`, [code + 10, 49]);
@@ -40,14 +42,16 @@ function styleText(format, text, { validateStream = true } = {}) {
   return names.reduceRight((inner, name) => {
     const [start, end] = styles.get(name).map((code) => `\x1b[${code}m`);
     // A style that ends inside the text would end this one too, so this one is started again.
-    const again = (_, at) => (at + end.length === inner.length ? end : (/22/.test(end) ? end : '') + start);
+    const again = (_, at) =>
+      at + end.length === inner.length ? end : (/22/.test(end) ? end : '') + start;
     return `${start}${inner.replaceAll(end, again)}${end}`;
   }, text);
 }
 
 // A command for the terminal itself, such as a link, or else a control sequence.
 // eslint-disable-next-line no-control-regex
-const ESCAPES = /\x1b\][^\x07\x1b\x9c]*(?:\x07|\x1b\\|\x9c)|[\x1b\x9b][[()#;?]*[\d;]*[A-PR-TZcf-nq-uy=><~]/g;
+const ESCAPES =
+  /\x1b\][^\x07\x1b\x9c]*(?:\x07|\x1b\\|\x9c)|[\x1b\x9b][[()#;?]*[\d;]*[A-PR-TZcf-nq-uy=><~]/g;
 
 const stripVTControlCharacters = (text) => expectString('str', text).replace(ESCAPES, '');
 

@@ -5,7 +5,8 @@ const TYPED_ARRAYS = `Uint8 Uint8Clamped Uint16 Uint32 Int8 Int16 Int32 Float16 
   BigInt64 BigUint64`
   .split(/\s+/)
   .map((element) => `${element}Array`);
-const SAME_NAME = 'ArrayBuffer SharedArrayBuffer DataView Date Map Set WeakMap WeakSet Promise Proxy RegExp';
+const SAME_NAME =
+  'ArrayBuffer SharedArrayBuffer DataView Date Map Set WeakMap WeakSet Promise Proxy RegExp';
 
 /** For each test, without its `is`, the engine's kinds that pass it. */
 const kinds = {

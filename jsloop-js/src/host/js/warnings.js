@@ -10,7 +10,8 @@ const { expectString, wrongType } = load('errors');
  */
 function emitWarning(warning, typeOrOptions, givenCode) {
   const process = load('process');
-  const hasOptions = typeof typeOrOptions === 'object' && typeOrOptions && !Array.isArray(typeOrOptions);
+  const hasOptions =
+    typeof typeOrOptions === 'object' && typeOrOptions && !Array.isArray(typeOrOptions);
   // A function in either place only says where the stack should start.
   const [type, code] = (
     hasOptions ? [typeOrOptions.type || undefined, typeOrOptions.code] : [typeOrOptions, givenCode]
@@ -70,7 +71,8 @@ function warnOfDeprecation(message, code) {
 function warnOfDelay(delay) {
   let [name, fault] = ['TimeoutNaNWarning', 'is not a number'];
   if (delay < 0) [name, fault] = ['TimeoutNegativeWarning', 'is a negative number'];
-  if (delay > 0) [name, fault] = ['TimeoutOverflowWarning', 'does not fit into a 32-bit signed integer'];
+  if (delay > 0)
+    [name, fault] = ['TimeoutOverflowWarning', 'does not fit into a 32-bit signed integer'];
   // Only an overflow is reported every time.
   if (given.has(name) && !(delay > 0)) return;
   given.add(name);
