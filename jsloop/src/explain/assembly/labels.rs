@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Assembly;
-use crate::explain::model::{Job, Kind, Work};
+use crate::explain::model::{Job, Kind, Promise, Work};
 
 /// More callbacks than this from one spot are a crowd, and numbers would not help.
 const MOST_NUMBERED: usize = 12;
@@ -113,6 +113,7 @@ impl Assembly<'_> {
             }
         }
 
+        number_promises(&mut self.trace.promises);
         for (work, draft) in works.iter().zip(&self.drafts) {
             if let Some(frame) = draft.frame {
                 self.trace.frames[frame].name.clone_from(&work.label);
@@ -124,6 +125,21 @@ impl Assembly<'_> {
                 result.label.clone_from(&work.label);
             }
         }
+    }
+}
+
+/// Promises from one call that is made several times are numbered as they were made.
+fn number_promises(promises: &mut [Promise]) {
+    let mut alike = FxHashMap::<_, Vec<usize>>::default();
+    for (index, promise) in promises.iter().enumerate().filter(|(_, promise)| !promise.internal) {
+        // A sentence gives the line of a call, but not of a name.
+        let is_a_name = promise.named || promise.label.ends_with("()");
+        let line = promise.at.filter(|_| !is_a_name).map(|at| (at.source, at.line));
+        alike.entry((&promise.label, line)).or_default().push(index);
+    }
+    let groups: Vec<_> = alike.into_values().filter(|it| (2..=MOST_NUMBERED).contains(&it.len())).collect();
+    for (age, index) in groups.into_iter().flat_map(|group| group.into_iter().enumerate()) {
+        promises[index].label += &format!(" #{}", age + 1);
     }
 }
 

@@ -88,6 +88,8 @@ struct Assembly<'a> {
     keys: FxHashMap<Key, usize>,
     /// What waits on each pending promise, in order.
     waiters: FxHashMap<usize, Vec<usize>>,
+    /// The last `new Promise` and its frame, while that frame may be about to return it.
+    new_promise: Option<(usize, usize)>,
     tasks: FxHashMap<u32, Task>,
     /// The task that the last fact woke.
     woken: Option<u32>,
@@ -213,6 +215,7 @@ impl<'a> Assembly<'a> {
         let (action, at) = if self.is_folding() { (Action::Fold, self.line) } else { (action, at) };
         let (ms, turn, phase) = (self.ms, self.turn, self.phase.unwrap_or(Phase::Script));
         let (work, stack) = (self.running_work(), self.stack);
+        self.new_promise.take_if(|&mut (_, frame)| stack == Some(frame) && action != Action::Return);
         if action == Action::Fold {
             if let Some(fold) = self.trace.steps.last_mut().filter(|it| it.action == Action::Fold) {
                 (fold.turn, fold.phase, fold.work, fold.stack) = (turn, phase, work, stack);

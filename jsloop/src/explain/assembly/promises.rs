@@ -14,6 +14,9 @@ impl Assembly<'_> {
     }
 
     fn describe_promise(&mut self, index: usize, Origin { maker, call, at }: &Origin) {
+        if &**call == "new Promise" {
+            self.new_promise = self.stack.map(|frame| (index, frame));
+        }
         let promise = &mut self.trace.promises[index];
         promise.at = *at;
         promise.of_async_function = *maker == Maker::AsyncFunction;
@@ -23,11 +26,20 @@ impl Assembly<'_> {
                 at.is_some_and(|at| self.trace.sources[at.source].package.is_some());
             promise.internal = *maker == Maker::Internal || is_a_packages;
             promise.label = match (maker, &**call) {
-                (Maker::AsyncFunction, "") => "async code".to_owned(),
+                (Maker::AsyncFunction, "") => "async function".to_owned(),
                 (Maker::AsyncFunction, function) => format!("{function}()"),
                 (_, "") => "promise".to_owned(),
                 (_, call) => call.to_owned(),
             };
+        }
+    }
+
+    /// A function that ends with `new Promise` lends it its name, as `sleep` does.
+    pub(super) fn name_after_function(&mut self, left: usize) {
+        let Some((index, _)) = self.new_promise.take_if(|&mut (_, frame)| frame == left) else { return };
+        let (promise, function) = (&mut self.trace.promises[index], &self.trace.frames[left].name);
+        if !promise.named && !function.starts_with('(') {
+            promise.label = format!("{function}()");
         }
     }
 
@@ -62,7 +74,9 @@ impl Assembly<'_> {
     }
 
     fn promise_step(&mut self, index: usize) {
-        self.step(Action::Settle, self.line);
+        // What settles as a function returns belongs to that function's last line.
+        let last = self.trace.steps.last().filter(|last| last.action == Action::Return);
+        self.step(Action::Settle, self.line.or(last.and_then(|last| last.at)));
         if !self.is_folding() {
             self.last_step().about = vec![About::Promise(index)];
         }

@@ -100,6 +100,7 @@ impl Assembly<'_> {
         let bottom = self.running.last().map(|running| running.frame);
         let Some(frame) = self.stack.filter(|&frame| Some(frame) != bottom) else { return };
         self.stack = self.trace.frames[frame].parent;
+        self.name_after_function(frame);
         self.step(Action::Return, self.line);
         if let Some((_, task)) = self.polls.pop_if(|(poll, _)| *poll == frame)
             && let Some(ready) = self.answer.take()

@@ -42,10 +42,12 @@ impl Trace {
         let promise = &self.promises[promise];
         if promise.named {
             format!("the promise `{}`", promise.label)
-        } else if promise.internal || promise.wrapper {
+        } else if promise.wrapper {
+            "the wrapper promise".to_owned()
+        } else if promise.internal {
             "a hidden promise".to_owned()
-        } else if promise.of_async_function {
-            format!("the promise of `{}`", promise.label)
+        } else if promise.label.contains("()") {
+            format!("the promise from `{}`", promise.label)
         } else {
             format!("the promise from {}", self.code_at(&promise.label, promise.at))
         }

@@ -156,6 +156,7 @@ impl Scene<'_> {
                 ms(step.lasts.unwrap_or_default())
             ),
             (Action::Catch, Fact::Caught { value, .. }, _) => {
+                let value = if value.is_empty() { "what was thrown" } else { value };
                 format!("The `catch` block catches {value}, so the error goes no further.")
             }
             (Action::Throw, Fact::Throw { error, handled, .. }, _) => self.throw(error, *handled),

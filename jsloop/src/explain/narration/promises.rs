@@ -13,16 +13,21 @@ impl Scene<'_> {
 
     pub(super) fn attach(&self, index: usize) -> String {
         let work = self.work(index);
-        let Some(promise) = work.waits_on else {
+        let Some(on) = work.waits_on else {
             return format!("{} waits on a promise. It is in no queue yet.", self.name(index));
         };
-        let (promise, name) = (self.promise_name(promise), self.name(index));
+        let (promise, name) = (self.promise_name(on), self.name(index));
         let waits = format!("{promise} is still pending, so {name} waits on it, in no queue yet.");
         match work.job {
             Some(Job::ForAwait) => {
                 format!("`for await` asks for the next value. {}", capital(&waits))
             }
-            _ => waits + &self.why_it_is_wrapped(work),
+            _ if self.trace.promises[on].wrapper => format!(
+                "Only a plain promise is used as it is. A thenable, or a promise of a subclass, is \
+                 wrapped in a new promise, which takes extra microtasks to follow it. {}",
+                capital(&waits)
+            ),
+            _ => waits,
         }
     }
 
@@ -52,22 +57,14 @@ impl Scene<'_> {
                 "What it awaits is ready",
                 "An `await` always costs a microtask, even with nothing to wait for.",
             ),
+            (_, Some(Job::AfterFinally)) => (
+                "What the `finally` callback returned is ready",
+                "`finally` always waits for that, as `await` would.",
+            ),
             _ if work.hidden => ("Its input is ready", "Even a hidden job has to take its turn."),
             _ => ("Its promise has settled", "A promise's callback never runs on the spot."),
         };
         format!("{}, so {joins}. {lesson}", ready.as_deref().unwrap_or(otherwise))
-    }
-
-    fn why_it_is_wrapped(&self, work: &Work) -> String {
-        match work.waits_on.map(|promise| &self.trace.promises[promise]) {
-            Some(promise) if promise.wrapper => {
-                " Only a plain promise is used as it is. A thenable, \
-                or a promise of a subclass, is wrapped in a new promise that has to follow it, and \
-                that takes extra microtasks."
-                    .to_owned()
-            }
-            _ => String::new(),
-        }
     }
 
     /// A promise is resolved with something that has a `then`.
@@ -76,7 +73,7 @@ impl Scene<'_> {
         let leader = follower.and_then(|it| self.trace.promises[it].follows?.leader);
         let follower = follower.map_or("a promise".to_owned(), |it| self.promise_name(it));
         let leader =
-            leader.map_or("a promise or a thenable".to_owned(), |it| self.promise_name(it));
+            leader.map_or("a thenable, an object with a `then` method".to_owned(), |it| self.promise_name(it));
         format!(
             "{follower} is resolved with {leader}, so it stays pending and has to follow that one. \
              That starts with a hidden job: {joins}."
@@ -125,7 +122,7 @@ impl Scene<'_> {
         let then = match &self.step().moves[..] {
             _ if self.may_hide_work() => String::new(),
             [] if settled.rejected => " No handler is attached to it yet.".to_owned(),
-            [] => " Nothing is waiting on it.".to_owned(),
+            [] => " Nothing is waiting on it yet.".to_owned(),
             [only] => {
                 format!(
                     " So {}, which was waiting on it, joins the microtask queue.",
@@ -184,8 +181,8 @@ impl Scene<'_> {
                 format!("This hidden job copies the result of {leader} to {}.", result())
             }
             (_, Some(Job::AfterFinally), _) => {
-                "`finally` waits for whatever its callback returned. Then this hidden job puts back \
-                 the result from before the `finally`."
+                "This hidden job puts back the result from before the `finally`, whose own value is \
+                 ignored."
                     .to_owned()
             }
             (_, Some(job @ (Job::All | Job::AllSettled | Job::Race | Job::Any)), _) => {
