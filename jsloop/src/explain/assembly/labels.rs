@@ -137,7 +137,8 @@ fn number_promises(promises: &mut [Promise]) {
         let line = promise.at.filter(|_| !is_a_name).map(|at| (at.source, at.line));
         alike.entry((&promise.label, line)).or_default().push(index);
     }
-    let groups: Vec<_> = alike.into_values().filter(|it| (2..=MOST_NUMBERED).contains(&it.len())).collect();
+    let groups: Vec<_> =
+        alike.into_values().filter(|it| (2..=MOST_NUMBERED).contains(&it.len())).collect();
     for (age, index) in groups.into_iter().flat_map(|group| group.into_iter().enumerate()) {
         promises[index].label += &format!(" #{}", age + 1);
     }

@@ -215,7 +215,8 @@ impl<'a> Assembly<'a> {
         let (action, at) = if self.is_folding() { (Action::Fold, self.line) } else { (action, at) };
         let (ms, turn, phase) = (self.ms, self.turn, self.phase.unwrap_or(Phase::Script));
         let (work, stack) = (self.running_work(), self.stack);
-        self.new_promise.take_if(|&mut (_, frame)| stack == Some(frame) && action != Action::Return);
+        self.new_promise
+            .take_if(|&mut (_, frame)| stack == Some(frame) && action != Action::Return);
         if action == Action::Fold {
             if let Some(fold) = self.trace.steps.last_mut().filter(|it| it.action == Action::Fold) {
                 (fold.turn, fold.phase, fold.work, fold.stack) = (turn, phase, work, stack);

@@ -36,7 +36,9 @@ impl Assembly<'_> {
 
     /// A function that ends with `new Promise` lends it its name, as `sleep` does.
     pub(super) fn name_after_function(&mut self, left: usize) {
-        let Some((index, _)) = self.new_promise.take_if(|&mut (_, frame)| frame == left) else { return };
+        let Some((index, _)) = self.new_promise.take_if(|&mut (_, frame)| frame == left) else {
+            return;
+        };
         let (promise, function) = (&mut self.trace.promises[index], &self.trace.frames[left].name);
         if !promise.named && !function.starts_with('(') {
             promise.label = format!("{function}()");

@@ -72,8 +72,9 @@ impl Scene<'_> {
         let follower = self.work(index).settles;
         let leader = follower.and_then(|it| self.trace.promises[it].follows?.leader);
         let follower = follower.map_or("a promise".to_owned(), |it| self.promise_name(it));
-        let leader =
-            leader.map_or("a thenable, an object with a `then` method".to_owned(), |it| self.promise_name(it));
+        let leader = leader.map_or("a thenable, an object with a `then` method".to_owned(), |it| {
+            self.promise_name(it)
+        });
         format!(
             "{follower} is resolved with {leader}, so it stays pending and has to follow that one. \
              That starts with a hidden job: {joins}."

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::*;
 use crate::embed::{self, Latency};
-use crate::explain::{Explorer, explore};
+use crate::explain::{Explorer, Schedule, explore};
 use crate::prelude::*;
 
 fn timer_delays() {
@@ -61,4 +61,35 @@ fn a_search_that_is_cut_short_says_so() {
         assert_eq!((found.runs, found.complete), (1, false));
         assert_says(&found.to_string(), "cut short");
     }
+}
+
+#[test]
+fn a_run_that_ends_otherwise_is_another_outcome_and_can_be_recorded() {
+    let script = || {
+        let timer = set_timeout(|| Err(Error::new("too soon")), 0);
+        set_immediate(move || clear_timeout(timer));
+    };
+    let found = explore(script);
+    assert_eq!((found.orders.len(), found.outputs()), (2, vec![""]));
+    assert_says(&found.to_string(), "2 outcomes: a race decides how the program ends");
+    assert_says(&found.orders[1].ending.to_string(), "too soon");
+
+    let schedule: Schedule = found.orders[1].schedule.to_string().parse().unwrap();
+    let builder = schedule.apply(EventLoop::builder().clock(Clock::Virtual));
+    let (_, trace) = record(|| builder.build().run(script));
+    assert_eq!(trace.end.error.as_deref(), Some("too soon"));
+    assert!("3y1".parse::<Schedule>().is_err());
+}
+
+#[test]
+fn a_reading_of_the_clock_is_no_order_but_a_numbered_line_is() {
+    let timed = |n: u32| move || log!("job {n} at {:?}", crate::now());
+    let alone = explore(|| _ = set_timeout(timed(1), 10));
+    assert_eq!((alone.orders.len(), alone.orders[0].clock_varies), (1, true));
+
+    let racing = explore(|| {
+        set_timeout(timed(1), 11);
+        set_timeout(timed(2), 10);
+    });
+    assert_eq!(racing.orders.len(), 2, "{racing}");
 }

@@ -2,12 +2,15 @@
 
 mod environment;
 mod exploring;
+mod floods;
 mod generated;
 mod recording;
 mod sentences;
+mod truth;
+mod verdicts;
 mod views;
 
-use super::{Action, Trace, record};
+use super::{About, Action, Exploration, Place, Trace, Verdict, record};
 use crate::{Clock, Completion, EventLoop, Host};
 
 /// A loop on the virtual clock that prints nothing.

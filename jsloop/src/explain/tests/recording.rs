@@ -4,7 +4,11 @@ use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
+use serde_json::Value;
+use tracing_subscriber::layer::{Context, Layer};
+
 use super::*;
+use crate::embed::{Position, watch};
 use crate::explain::{Recorder, recording::subscriber};
 use crate::prelude::*;
 
@@ -97,6 +101,53 @@ fn a_subscriber_that_the_program_installs_hears_everything_and_so_do_we() {
 }
 
 #[test]
+fn a_subscriber_that_was_there_first_keeps_its_own_events() {
+    struct Counter(Arc<Mutex<usize>>);
+    impl<S: tracing::Subscriber> Layer<S> for Counter {
+        fn on_event(&self, event: &tracing::Event<'_>, _: Context<'_, S>) {
+            *self.0.lock().unwrap() += usize::from(event.metadata().target() == "app");
+        }
+    }
+    let heard = Arc::default();
+    let theirs = Counter(Arc::clone(&heard)).with_subscriber(subscriber::Bare::new());
+    let script = || {
+        tracing::info!(target: "app", "the program's own");
+        quiz();
+    };
+    let ours = tracing::subscriber::with_default(theirs, || trace(script));
+    assert_eq!((*heard.lock().unwrap(), printed(&ours)), (1, vec!["S", "P", "T"]));
+}
+
+#[test]
+fn an_engine_may_say_late_what_a_job_is_and_that_its_promise_was_rejected() {
+    let at = |line| Position { file: "a.js", line, column: 1 };
+    let recorder = Recorder::new().source("a.js", "p.catch(f);\nreject();\nnext();");
+    let script = || {
+        watch::promise_made(7, watch::Maker::Call, "new Promise", at(1));
+        watch::promise_named(7, "p");
+        let job = watch::job(watch::Kind::Catch, "f", at(1));
+        watch::waits(job, 7, 0);
+        watch::statement(at(2));
+        let queued = watch::mark();
+        watch::statement(at(3));
+        crate::embed::queue_promise_job(move || {
+            watch::job_starts(queued);
+            watch::job_is(job);
+            watch::as_of(queued, || watch::promise_settled(7, true, "no"));
+        });
+    };
+    recorder.record(|| quiet(Host::Node).run(script)).unwrap();
+    let trace = recorder.trace();
+    let settle = trace.promises[0].settled.as_ref().unwrap().step;
+    assert_eq!(
+        (trace.sentence(settle - 1), trace.sentence(settle + 1)),
+        ("Line 2 runs.", "Line 3 runs.")
+    );
+    assert_says(trace.sentence(settle), "`p` is rejected with no. So `f [catch]` (line 1), which");
+    super::truth::assert_sentences_fit_the_boxes(&trace);
+}
+
+#[test]
 fn another_threads_loop_is_not_recorded() {
     let trace = trace(|| {
         std::thread::spawn(|| quiet(Host::Node).run(quiz)).join().unwrap().unwrap();
@@ -111,6 +162,23 @@ fn a_version_1_trace_still_opens() {
     assert_eq!(printed(&trace), ["script", "microtask", "immediate", "timer"]);
     assert_says(&trace.timeline().to_string(), "RACE");
     assert_says(&trace.why(1, 3).unwrap().rule, "was a microtask");
+    assert_eq!(trace.verdict(2, 3).unwrap(), Verdict::Timing);
+
+    // Nothing that was saved is lost or changed.
+    fn assert_kept(saved: &Value, opened: &Value) {
+        match saved {
+            Value::Object(fields) => {
+                fields.iter().for_each(|(key, it)| assert_kept(it, &opened[key]))
+            }
+            Value::Array(items) => {
+                items.iter().zip(0..).for_each(|(it, n)| assert_kept(it, &opened[n]))
+            }
+            _ => assert_eq!(saved, opened),
+        }
+    }
+    let mut saved: Value = serde_json::from_str(include_str!("version-1.json")).unwrap();
+    saved["version"] = crate::explain::VERSION.into();
+    assert_kept(&saved, &serde_json::to_value(&trace).unwrap());
 }
 
 #[test]

@@ -1,9 +1,16 @@
 //! `jsloop explain` and `jsloop explore`.
 
+mod generated;
+mod sample;
+#[path = "../../../../jsloop/src/explain/tests/truth.rs"]
+mod truth;
+
 use std::collections::{BTreeMap, BTreeSet};
 
+use jsloop::explain::{About, Action, Exploration, Place, Trace, Verdict};
 use serde::Deserialize;
 
+use self::sample::{Sample, printer_of};
 use crate::program::{Ran, jsloop, save};
 
 #[derive(Deserialize)]
@@ -112,7 +119,7 @@ fn a_handler_that_is_never_called_waits_until_its_promise_settles() {
         new Promise(() => {}).then(() => {});
         setTimeout(() => Array.from({ length: 50000 }, Object));",
     );
-    assert_shows(&stuck, "`rest of stuck` (line 1) never ran: its promise never settled");
+    assert_shows(&stuck, "`rest of stuck` (line 1) never ran: the promise from `new Promise`");
     assert_shows(&stuck, "Nor did 1 other callback");
 }
 
