@@ -26,7 +26,7 @@ pub fn explore(
             return Ending::Finished;
         }
         let outcome = run(program, &options, builder);
-        let ending = ending(&outcome);
+        let ending = outcome.ending();
         if std::mem::take(&mut is_first_run) && matches!(ending, Ending::Stopped(_)) {
             hopeless = Some(Box::new(outcome));
         }
@@ -44,18 +44,21 @@ impl Options {
     }
 }
 
-fn ending(outcome: &Outcome) -> Ending {
-    let Some(failure) = &outcome.failure else {
-        return if outcome.exit_code == 0 {
-            Ending::Finished
-        } else {
-            Ending::Exited(outcome.exit_code)
+impl Outcome {
+    /// How the run ended, as a search tells outcomes apart.
+    pub fn ending(&self) -> Ending {
+        let Some(failure) = &self.failure else {
+            return if self.exit_code == 0 {
+                Ending::Finished
+            } else {
+                Ending::Exited(self.exit_code)
+            };
         };
-    };
-    let summary = failure.summary.clone();
-    match failure.cause {
-        Cause::Uncaught => Ending::Threw(summary),
-        Cause::Stuck => Ending::Stuck(summary),
-        _ => Ending::Stopped(summary),
+        let summary = failure.summary.clone();
+        match failure.cause {
+            Cause::Uncaught => Ending::Threw(summary),
+            Cause::Stuck => Ending::Stuck(summary),
+            _ => Ending::Stopped(summary),
+        }
     }
 }

@@ -258,17 +258,15 @@ impl Scene<'_> {
         said += if fold.steps == 1 { " is folded here." } else { " are folded here." };
         let printed = self.trace.printed_in(self.index..self.index + 1);
         let lasts = self.step().lasts.filter(|&lasts| lasts >= 0.05);
-        let facts = [
-            (fold.callbacks > 0).then(|| format!("{} ran", count(fold.callbacks, "callback"))),
-            printed.last().map(|last| {
-                let (lines, last) = (count(printed.len(), "line"), excerpt(&last.text));
-                format!("the program printed {lines}, ending with \"{last}\"")
-            }),
-            lasts.map(|lasts| format!("{} passed", ms(lasts))),
-        ];
-        let facts: Vec<_> = facts.into_iter().flatten().collect();
-        if !facts.is_empty() {
-            said += &format!(" Meanwhile {}.", facts.join(", and "));
+        let ran = (fold.callbacks > 0).then(|| format!("{} ran", count(fold.callbacks, "callback")));
+        let passed = lasts.map(|lasts| format!("{} passed", ms(lasts)));
+        let meanwhile: Vec<_> = ran.into_iter().chain(passed).collect();
+        if !meanwhile.is_empty() {
+            said += &format!(" Meanwhile {}.", meanwhile.join(" and "));
+        }
+        if let Some(last) = printed.last() {
+            let (lines, last) = (count(printed.len(), "line"), excerpt(&last.text));
+            said += &format!(" They printed {lines}, ending with \"{last}\".");
         }
         if fold.waiting > 0 {
             said += &format!(" The queues leave out {}.", count(fold.waiting, "waiting callback"));

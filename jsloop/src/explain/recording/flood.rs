@@ -177,7 +177,9 @@ impl Flood {
             self.passes.push(0);
             self.grace = GRACE;
         }
-        self.passes[spot as usize] = self.passes[spot as usize].saturating_add(1);
+        // What a flood does only now and then should not keep breaking its fold.
+        let weight = if self.is_folding { OFTEN / 3 } else { 1 };
+        self.passes[spot as usize] = self.passes[spot as usize].saturating_add(weight);
         (spot, self.is_worn(spot))
     }
 
