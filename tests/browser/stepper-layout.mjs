@@ -43,8 +43,8 @@ async function withdraw(amount) {
 }
 withdraw(10);
 withdraw(20);`,
-  race: `setTimeout(function aTimerWithQuiteALongName() { console.log('timeout'); }, 0);
-setImmediate(function anImmediateWithQuiteALongName() { console.log('immediate'); });
+  race: `setTimeout(function afterTheTimeout() { console.log('timeout'); }, 0);
+setImmediate(function inTheCheckPhase() { console.log('immediate'); });
 for (let i = 0; i < 9; i++) process.nextTick(() => queueMicrotask(() => console.log(i)));`,
   pool: `const { pbkdf2 } = require('node:crypto');
 for (let i = 1; i <= 5; i++) pbkdf2('a', 'b', 1000 * i, 8, 'sha256', () => console.log('hash', i));

@@ -39,7 +39,6 @@ export class Box {
   fill(items, count) {
     this.#items = items.toSorted((a, b) => Number(b.kept) - Number(a.kept));
     this.#count = count;
-    this.element.classList.toggle("vacant", count === 0);
     this.list.replaceChildren(...withGaps(this.#items, count));
   }
 
@@ -56,8 +55,10 @@ export class Box {
 
 /** The items in their order, with a count wherever some are left out. @param {Item[]} items @param {number} count */
 export function withGaps(items, count) {
+  const word = items.length ? "more" : "not shown";
   /** @param {number} missing */
-  const gap = (missing) => (missing ? [h("li", { class: "more" }, `${figure(missing)} more`)] : []);
+  const gap = (missing) =>
+    missing ? [h("li", { class: "more" }, `${figure(missing)} ${word}`)] : [];
   const elements = [];
   let next = 0;
   for (const { element, position } of items.toSorted((a, b) => a.position - b.position)) {

@@ -6,7 +6,8 @@ import { reveal } from "./dom.js";
 
 /**
  * A box grows to hold its list. While that is more than the column has, room is made by ever
- * stronger means: lists are shortened, then reduced to a count, then empty boxes are put away.
+ * stronger means: lists are shortened, then reduced to a count, and then the boxes that the step is
+ * not about are put away.
  * @param {HTMLElement} column
  * @param {Box[]} allBoxes Those in other columns are left alone.
  */

@@ -6,6 +6,8 @@ import { figure, h } from "./dom.js";
 /** @import { Replay, Spot } from "./replay.js" */
 
 export class Holder extends Box {
+  most = MOST_ITEMS;
+
   /**
    * @param {Spot[]} spots
    * @param {string} name
@@ -25,7 +27,7 @@ export class Holder extends Box {
   /** @param {Replay} replay @param {number} step */
   draw(replay, step) {
     const works = this.contents(replay, step);
-    const chips = chipsOf(replay, works, replay.named(step), MOST_ITEMS);
+    const chips = chipsOf(replay, works, replay.named(step), this.most);
     this.fill(chips, works.length);
     this.element.classList.toggle("taken", replay.takesFrom(this.spots, step));
     return chips;
@@ -34,6 +36,8 @@ export class Holder extends Box {
 
 /** Timers and requests, which count down while the host has them. */
 export class HostHolder extends Holder {
+  /** A countdown is large, and it is the next few that matter. */
+  most = 5;
   /** @type {{ chip: HTMLElement, status: HTMLElement, began: number, due: number }[]} */
   #countdowns = [];
 

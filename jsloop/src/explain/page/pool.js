@@ -24,8 +24,6 @@ export class Pool extends Holder {
       return h("ol", { class: "lane", "aria-label": `Worker ${lane + 1}` }, chip?.element);
     });
     this.#lanes.replaceChildren(...lanes);
-    const queued = super.draw(replay, step);
-    if (busy.length) this.element.classList.remove("vacant");
-    return queued;
+    return super.draw(replay, step);
   }
 }
