@@ -54,7 +54,9 @@ impl Edited {
         let at =
             (self.code.start(line) + column.saturating_sub(1)).min(self.code.text.len() as u32);
         let (new, old) = self.seams[self.seams.partition_point(|(new, _)| new.start <= at) - 1];
-        let mark = self.marks.binary_search_by_key(&at, |(at, _)| *at).ok();
+        // On the first line, the engine puts a bracket one column too early.
+        let find = |at| self.marks.binary_search_by_key(&at, |(at, _)| *at).ok();
+        let mark = find(at).or_else(|| find(at + 1).filter(|_| line == 1));
         Spot {
             offset: at.checked_sub(new.end).map_or(old.start, |past| old.end + past),
             mark: mark.map(|index| self.marks[index].1),

@@ -12,6 +12,7 @@ use crate::rewrite::edits::Spot;
 use crate::rewrite::facts::{
     self, FirstArgument, Mark, Pattern, PatternSource, Usage, Write, WriteKind,
 };
+use crate::value::own_value;
 use crate::workarounds::call_kit;
 
 const CANNOT_ITERATE: &str = "is not iterable (cannot read property Symbol(Symbol.iterator))";
@@ -229,10 +230,10 @@ impl<'f, 'js> Failure<'f, 'js> {
         {
             return None;
         }
-        // Only a declaration's or an assignment's value is kept. Any other is taken for undefined.
+        // The engine does not say whether it met null, and a parameter's value is not kept.
         let (subject, nothing) = match pattern.source {
             PatternSource::Expression { value, .. } => (self.spell(value)?, quoted(&kept)),
-            PatternSource::LoopHead => (".for".to_owned(), "undefined".to_owned()),
+            PatternSource::LoopHead => (".for".to_owned(), first_missing(&kept).to_owned()),
             PatternSource::Catch => (".catch".to_owned(), "undefined".to_owned()),
             _ => ("undefined".to_owned(), "undefined".to_owned()),
         };
@@ -305,6 +306,13 @@ impl<'f, 'js> Failure<'f, 'js> {
         };
         at(pattern.span.start, message)
     }
+}
+
+/// Which of null and undefined comes first in an array.
+fn first_missing(items: &Value) -> &'static str {
+    let item = |index: u32| own_value(items.as_object()?, &index.to_string());
+    let missing = (0..).map_while(item).find(|it| it.is_null() || it.is_undefined());
+    if missing.is_some_and(|it| it.is_null()) { "null" } else { "undefined" }
 }
 
 /// Whether `key` is the index of one of the characters of `target`.

@@ -34,7 +34,7 @@
   function replaceConstructor(prototype, keyword) {
     const original = prototype.constructor;
     /** @param {unknown[]} parts */
-    function made(...parts) {
+    function make(...parts) {
       let parameters = '';
       let body = '';
       for (let index = 0; index < parts.length; index++) {
@@ -49,9 +49,12 @@
       setPrototypeOf(result, getPrototypeOf(construct(original, [], new.target ?? original)));
       return result;
     }
+    make.prototype = prototype;
+    // A bound function prints as a built-in does.
+    const made = make.bind(undefined);
     defineProperty(made, 'length', { value: 1 });
     defineProperty(made, 'name', { value: original.name });
-    defineProperty(made, 'prototype', { value: prototype, writable: false });
+    defineProperty(made, 'prototype', { value: prototype });
     defineProperty(prototype, 'constructor', { value: made });
     // The other three extend `Function`.
     if (keyword === 'function') defineProperty(global, 'Function', { value: made });

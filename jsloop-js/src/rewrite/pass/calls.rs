@@ -22,7 +22,7 @@ impl<'a> Pass<'_> {
         let name = name_of(callee).map_or(callee.span().end, |it| it.start);
         let method = match callee {
             Expression::StaticMemberExpression(it)
-                if !is_new && is_calm(callee) && are_calm(arguments) =>
+                if !is_new && can_be_bracketed(&it.object) && are_calm(arguments) =>
             {
                 Some(it)
             }
@@ -166,16 +166,30 @@ fn name_of(callee: &Expression) -> Option<Span> {
     }
 }
 
+/// Brackets around `a?.b` in `a?.b.c` would end the reach of its `?.`, and brackets around every link
+/// of a long chain would nest too deep.
+fn can_be_bracketed(mut link: &Expression) -> bool {
+    const LINKS: usize = 4;
+    for _ in 0..LINKS {
+        link = match (link, link.as_member_expression()) {
+            (Expression::CallExpression(call), _) if !call.optional => &call.callee,
+            (_, Some(member)) if !member.optional() => member.object(),
+            (Expression::CallExpression(_) | Expression::Super(_), _) | (_, Some(_)) => return false,
+            _ => return true,
+        };
+    }
+    false
+}
+
 fn are_calm(arguments: &[Argument]) -> bool {
     arguments.iter().all(|it| it.as_expression().is_some_and(is_calm))
 }
 
-/// Whether evaluating `it` plainly makes no call. It may then also be put in brackets, which would
-/// end the reach of a `?.` in it.
+/// Whether evaluating `it` plainly makes no call.
 fn is_calm(it: &Expression) -> bool {
     match it {
         Expression::Identifier(_) | Expression::ThisExpression(_) => true,
-        Expression::StaticMemberExpression(it) => !it.optional && is_calm(&it.object),
+        Expression::StaticMemberExpression(it) => is_calm(&it.object),
         Expression::UnaryExpression(it) => is_calm(&it.argument),
         Expression::ArrayExpression(it) => it.elements.is_empty(),
         Expression::ObjectExpression(it) => it.properties.iter().all(|it| match it {
