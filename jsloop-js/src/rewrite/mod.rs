@@ -2,8 +2,7 @@
 //!
 //! The engine has no hook for a call, a statement or a loop, and it differs from V8 in a few places.
 //! So the text is edited: calls of small host functions, *probes*, go in (`pass`), and a few
-//! constructs are spelt another way (`crate::workarounds`). No edit adds or removes a line, and
-//! `edits` leads any position back to the user's own.
+//! constructs are spelt another way (`crate::workarounds`). `edits` leads any position back to the user's own.
 //!
 //! A probe says where it stands with one number, its [`Site`]. [`Scripts`] holds every text of a run,
 //! and knows the place and the meaning of each site.
@@ -73,14 +72,25 @@ impl Mistake {
 /// The file name under which the engine runs every text of `eval`.
 pub(crate) const EVAL_NAME: &str = "<input>";
 
+/// After this many lines, the texts of `eval` start from the first line again.
+const EVAL_LINES: u32 = 4096;
+
+/// The texts of `eval`. Since they share a name, each is moved down to lines of its own.
+#[derive(Default)]
+struct Evaluated {
+    /// By text and strictness, so that an `eval` in a loop is rewritten once.
+    by_text: FxHashMap<(String, bool), Rc<Script>>,
+    by_line: FxHashMap<u32, Rc<Script>>,
+    used_lines: u32,
+}
+
 /// Every text of one run.
 #[derive(Default)]
 pub struct Scripts {
     is_watched: bool,
     all: RefCell<Vec<Rc<Script>>>,
     by_engine_name: RefCell<FxHashMap<String, Rc<Script>>>,
-    /// So that an `eval` in a loop rewrites its text once.
-    evaluated: RefCell<FxHashMap<(String, bool), Rc<Script>>>,
+    evaluated: RefCell<Evaluated>,
     sites: RefCell<Sites>,
 }
 
@@ -108,13 +118,18 @@ impl Scripts {
         caller: Option<Place>,
     ) -> Result<Rc<Script>, Refusal> {
         let key = (source.to_owned(), is_strict);
-        if let Some(known) = self.evaluated.borrow().get(&key) {
+        let mut evaluated = self.evaluated.borrow_mut();
+        if let Some(known) = evaluated.by_text.get(&key) {
             known.caller.replace(caller);
             return Ok(known.clone());
         }
-        let setting = Setting { is_strict, is_folded: true, ..Kind::Eval.into() };
+        let blank_lines = evaluated.used_lines;
+        let setting = Setting { is_strict, blank_lines, is_folded: true, ..Kind::Eval.into() };
         let script = self.rewrite(EVAL_NAME, source, setting, caller)?;
-        self.evaluated.borrow_mut().insert(key, script.clone());
+        let last = blank_lines + script.source.position(source.len() as u32).0;
+        evaluated.by_line.extend((blank_lines + 1..=last).map(|line| (line, script.clone())));
+        evaluated.used_lines = if last < EVAL_LINES { last } else { 0 };
+        evaluated.by_text.insert(key, script.clone());
         Ok(script)
     }
 
@@ -170,16 +185,12 @@ impl Scripts {
     }
 
     /// The script at a position that the engine reported, if it is one of the program's.
-    pub(crate) fn running(&self, engine_name: &str, line: u32, column: u32) -> Option<Rc<Script>> {
+    pub(crate) fn running(&self, engine_name: &str, line: u32) -> Option<Rc<Script>> {
         if engine_name != EVAL_NAME {
             return self.by_engine_name.borrow().get(engine_name).cloned();
         }
-        // The engine does not tell such texts apart, so this takes a recent one that fits.
-        const RECENT: usize = 100;
-        let all = self.all.borrow();
-        let mut recent = all.iter().rev().filter(|it| it.kind == Kind::Eval).take(RECENT);
-        let latest = recent.clone().next();
-        recent.find(|it| it.edited.spot(line, column).mark.is_some()).or(latest).cloned()
+        let evaluated = self.evaluated.borrow();
+        evaluated.by_line.get(&line).cloned()
     }
 }
 

@@ -60,7 +60,7 @@ impl Call {
         let file = ask::<Option<String>>(site, "getFileName")?;
         let line = ask::<Option<i32>>(site, "getLineNumber")?.unwrap_or(1).max(1) as u32;
         let column = ask::<Option<i32>>(site, "getColumnNumber")?.unwrap_or(1).max(1) as u32;
-        let script = file.as_ref().and_then(|file| scripts.running(file, line, column));
+        let script = file.as_ref().and_then(|file| scripts.running(file, line));
         let name = name.as_ref().map(lossy).filter(|it| it != "<eval>" && !it.starts_with(PREFIX));
         Ok(Self {
             name: name.unwrap_or_default(),

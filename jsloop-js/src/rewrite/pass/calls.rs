@@ -174,7 +174,9 @@ fn can_be_bracketed(mut link: &Expression) -> bool {
         link = match (link, link.as_member_expression()) {
             (Expression::CallExpression(call), _) if !call.optional => &call.callee,
             (_, Some(member)) if !member.optional() => member.object(),
-            (Expression::CallExpression(_) | Expression::Super(_), _) | (_, Some(_)) => return false,
+            (Expression::CallExpression(_) | Expression::Super(_), _) | (_, Some(_)) => {
+                return false;
+            }
             _ => return true,
         };
     }

@@ -53,11 +53,13 @@ pub(crate) struct Setting {
     pub is_folded: bool,
     /// Whether it is the text of an `eval` in strict code.
     pub is_strict: bool,
+    /// How many lines to put before it.
+    pub blank_lines: u32,
 }
 
 impl From<Kind> for Setting {
     fn from(kind: Kind) -> Self {
-        Self { kind, is_watched: false, is_folded: false, is_strict: false }
+        Self { kind, is_watched: false, is_folded: false, is_strict: false, blank_lines: 0 }
     }
 }
 

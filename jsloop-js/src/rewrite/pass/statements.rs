@@ -11,6 +11,7 @@ use crate::rewrite::facts::PatternSource;
 impl<'a> Pass<'_> {
     pub(super) fn program(&mut self, it: &Program<'a>) {
         let kind = self.setting.kind;
+        self.insert(0, &"\n".repeat(self.setting.blank_lines as usize));
         if kind == Kind::CommonJs {
             self.insert(0, "(function (exports, require, module, __filename, __dirname) {");
         }
