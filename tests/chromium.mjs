@@ -1,7 +1,7 @@
 // Runs scripts and pages in a real Chromium, and gives back what they log.
 //
 // A `.js` file runs as a classic script in the page that jsloop gives a plain script. A comment such
-// as `clicks: 100 250:#save`, in either kind of file, asks for real mouse clicks as `--click` does.
+// as `args: --click=250:#save`, in either kind of file, asks for real mouse clicks.
 // Needs chromium on PATH, and `npm ci`.
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -34,17 +34,15 @@ function pageAround(source) {
     document.currentScript.remove();
     const script = document.createElement('script');
     script.text = ${text};
-    document.head.appendChild(script).remove();
+    document.documentElement.appendChild(script).remove();
   }</script>`;
 }
 
 /** @param {string} source */
 function clicksOf(source) {
-  const words = /^(?:\/\/|<!--) clicks: (.*?)(?: -->)?$/m.exec(source)?.[1].split(' ') ?? [];
-  return words.map((word) => {
-    const [, ms, selector = 'button'] = /^(\d+)(?::(.+))?$/.exec(word) ?? [];
-    return { ms: Number(ms), selector };
-  });
+  const args = / args: (.*)/.exec(source)?.[1] ?? '';
+  const clicks = [...args.matchAll(/--click=(\d+)(?::(\S+))?/g)];
+  return clicks.map(([, ms, selector = 'button']) => ({ ms: Number(ms), selector }));
 }
 
 export async function openChromium() {

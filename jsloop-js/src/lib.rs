@@ -50,8 +50,7 @@ mod inspect;
 #[path = "unlanded/node.rs"]
 mod node;
 
-#[path = "unlanded/page.rs"]
-mod page;
+pub mod page;
 
 #[path = "unlanded/routes.rs"]
 pub mod routes;

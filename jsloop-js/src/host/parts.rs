@@ -6,6 +6,8 @@ use rquickjs::{Object, Result};
 pub const PARTS: &[&Part] = &[
     // Timers, events, `process` and the other things that this folder holds.
     &super::offered::PART,
+    // The window and the page.
+    &crate::page::PART,
 ];
 
 /// The scripts, globals and modules of one folder.

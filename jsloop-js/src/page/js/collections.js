@@ -1,0 +1,191 @@
+// Lists that look like arrays but follow the document: NodeList, HTMLCollection and classList.
+
+const { expose } = load('define');
+const { DOMException } = load('dom_exception');
+const { attribute, counts, setAttribute } = load('tree');
+
+/** What each list holds right now. @type {WeakMap<object, () => any[]>} */
+const sources = new WeakMap();
+
+/** @param {object} list */
+function itemsOf(list) {
+  const source = sources.get(list);
+  if (!source) throw new TypeError('Illegal invocation');
+  return source();
+}
+
+/** @param {string | symbol} key */
+const isIndex = (key) => typeof key === 'string' && `${key >>> 0}` === key;
+
+/**
+ * A list whose items are whatever `items` gives when it is read.
+ * @param {Function} Class @param {() => any[]} items
+ */
+function createList(Class, items) {
+  const target = Object.create(Class.prototype);
+  const named = (key) => (typeof key === 'string' && target.namedItem?.(key)) || undefined;
+  const list = new Proxy(target, {
+    get(_, key) {
+      if (isIndex(key)) return items()[key];
+      return key in target ? target[key] : named(key);
+    },
+    has: (_, key) => (isIndex(key) ? key < items().length : key in target),
+    ownKeys: () => [...Object.keys(items()), ...Reflect.ownKeys(target)],
+    getOwnPropertyDescriptor(_, key) {
+      if (!isIndex(key)) return Reflect.getOwnPropertyDescriptor(target, key);
+      if (key < items().length)
+        return { value: items()[key], enumerable: true, configurable: true };
+    },
+  });
+  sources.set(target, items).set(list, items);
+  return list;
+}
+
+/** Gives what `search` finds, and searches again only after a change. @template T @param {() => T} search */
+function cached(search) {
+  let [found, foundAt] = [undefined, -1];
+  return () => {
+    if (foundAt !== counts.changes) [found, foundAt] = [search(), counts.changes];
+    return found;
+  };
+}
+
+/** Makes the class of a list, with these methods of arrays. @param {string} name @param {string[]} borrowed */
+function listClass(name, borrowed) {
+  const List = class {
+    constructor() {
+      throw new TypeError('Illegal constructor');
+    }
+    get length() {
+      return itemsOf(this).length;
+    }
+    /** @param {number} index */
+    item(index) {
+      return itemsOf(this)[index >>> 0] ?? null;
+    }
+    [host.custom]() {
+      return `${name}(${this.length}) ${host.inspect(itemsOf(this))}`;
+    }
+  };
+  for (const method of [Symbol.iterator, ...borrowed])
+    List.prototype[method] = Array.prototype[method];
+  expose(Object.defineProperty(List, 'name', { value: name }));
+  return List;
+}
+
+const ITERATING = ['entries', 'forEach', 'keys', 'values'];
+const NodeList = listClass('NodeList', ITERATING);
+const DOMTokenList = listClass('DOMTokenList', ITERATING);
+const HTMLCollection = listClass('HTMLCollection', []);
+const NamedNodeMap = listClass('NamedNodeMap', []);
+
+/** @param {string} name */
+HTMLCollection.prototype.namedItem = function (name) {
+  const isNamed = (element) => ['id', 'name'].some((key) => attribute(element, key) === name);
+  return itemsOf(this).find(isNamed) ?? null;
+};
+
+/** @param {string} name */
+NamedNodeMap.prototype.getNamedItem = NamedNodeMap.prototype.namedItem = function (name) {
+  return itemsOf(this).find((item) => item.name === name) ?? null;
+};
+
+/** The element of each `classList`. @type {WeakMap<() => string[], Element>} */
+const owners = new WeakMap();
+
+/** @param {string} text */
+const words = (text) => text.split(/[ \t\n\f\r]+/).filter(Boolean);
+
+/** @param {Element} element */
+function createClassList(element) {
+  const tokens = () => [...new Set(words(attribute(element, 'class') ?? ''))];
+  owners.set(tokens, element);
+  return createList(DOMTokenList, tokens);
+}
+
+/** @param {object} list */
+const ownerOf = (list) => owners.get(sources.get(list));
+
+/** @param {string} method @param {unknown} given */
+function token(method, given) {
+  const [text, start] = [
+    `${given}`,
+    `Failed to execute '${method}' on 'DOMTokenList': The token provided`,
+  ];
+  if (text === '') throw new DOMException(`${start} must not be empty.`, 'SyntaxError');
+  if (words(text)[0] === text) return text;
+  const why = `('${text}') contains HTML space characters, which are not valid in tokens.`;
+  throw new DOMException(`${start} ${why}`, 'InvalidCharacterError');
+}
+
+/** @param {object} list @param {string[]} tokens */
+function save(list, tokens) {
+  const element = ownerOf(list);
+  if (tokens.length === 0 && attribute(element, 'class') === null) return;
+  setAttribute(element, 'class', [...new Set(tokens)].join(' '));
+}
+
+const tokenMembers = {
+  get value() {
+    return attribute(ownerOf(this), 'class') ?? '';
+  },
+  set value(text) {
+    setAttribute(ownerOf(this), 'class', `${text}`);
+  },
+  toString() {
+    return this.value;
+  },
+  /** @param {string} name */
+  contains(name) {
+    return itemsOf(this).includes(`${name}`);
+  },
+  /** @param {string[]} names */
+  add(...names) {
+    save(this, [...itemsOf(this), ...names.map((name) => token('add', name))]);
+  },
+  /** @param {string[]} names */
+  remove(...names) {
+    const unwanted = names.map((name) => token('remove', name));
+    save(
+      this,
+      itemsOf(this).filter((name) => !unwanted.includes(name)),
+    );
+  },
+  /** @param {string} name @param {boolean} [force] */
+  toggle(name, force) {
+    const isThere = this.contains(token('toggle', name));
+    const isWanted = force === undefined ? !isThere : Boolean(force);
+    if (isWanted !== isThere) this[isWanted ? 'add' : 'remove'](name);
+    return isWanted;
+  },
+  /** @param {string} before @param {string} after */
+  replace(before, after) {
+    [before, after] = [token('replace', before), token('replace', after)];
+    if (!this.contains(before)) return false;
+    save(
+      this,
+      itemsOf(this).map((name) => (name === before ? after : name)),
+    );
+    return true;
+  },
+};
+Object.defineProperties(DOMTokenList.prototype, Object.getOwnPropertyDescriptors(tokenMembers));
+
+/** A list that never changes. @param {Node[]} nodes */
+const staticList = (nodes) => createList(NodeList, () => nodes);
+
+/** A live list of elements. @param {() => Element[]} search */
+const collection = (search) => createList(HTMLCollection, cached(search));
+
+return {
+  NodeList,
+  HTMLCollection,
+  DOMTokenList,
+  NamedNodeMap,
+  createList,
+  createClassList,
+  staticList,
+  collection,
+  cached,
+  words,
+};

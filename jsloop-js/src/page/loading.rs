@@ -1,0 +1,199 @@
+//! Running the page's scripts. `js/loading.js` decides when each one runs.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::time::Duration;
+
+use jsloop::Error;
+use jsloop::embed::{self, Latency};
+use rquickjs::convert::List;
+use rquickjs::function::Func;
+use rquickjs::{Ctx, Function, Object, Result, Value};
+
+use super::document::Page;
+use super::nodes::Text;
+use super::tree::Handle;
+use crate::engine::callback::{self, Callback, Origin};
+use crate::engine::{State, source, state};
+use crate::host::invoke;
+use crate::rewrite::{self, Kind};
+
+/// How long a script's file takes to arrive: after a 0 ms timer, and before most others.
+const FETCH_TIME: Duration = Duration::from_millis(2);
+
+#[derive(Default)]
+struct Loading {
+    /// Whether the program has a listener or a script that waits for the end of the loading.
+    is_noticed: Cell<bool>,
+    /// `document.readyState`, once it is no longer "loading".
+    ready_state: RefCell<Option<String>>,
+}
+
+/// Runs the first task of the page.
+pub fn start(state: &Rc<State>) -> std::result::Result<(), Error> {
+    let program = &state.program;
+    if program.is_html() {
+        let origin = callback::enter(state, Origin::here)?;
+        return callback::fire(state, &origin, |ctx| {
+            source::show(ctx, &program.name, &program.source);
+            invoke(ctx, "loading.parse", ())
+        });
+    }
+    if state.is_watched {
+        Page::of(state).paint();
+    }
+    callback::enter(state, |ctx| end_later(ctx.clone()))?;
+    if program.extension() == "mjs" {
+        return callback::enter(state, |ctx| run_inline_module(ctx, &program.source));
+    }
+    let compile =
+        |ctx: &Ctx| source::compile(ctx, &program.name, &program.source, Kind::Classic, false);
+    match callback::enter(state, compile) {
+        Ok(script) => callback::enter(state, |ctx| source::evaluate(ctx, &script).map(drop)),
+        Err(_) if rewrite::survey(&program.source).needs_module => {
+            callback::enter(state, |ctx| run_inline_module(ctx, &program.source))
+        }
+        // A page would carry on, but there is nothing else in this one.
+        Err(error) => {
+            embed::halt(error.clone());
+            Err(error)
+        }
+    }
+}
+
+pub fn natives<'js>(host: &Object<'js>) -> Result<()> {
+    let loader = Object::new(host.ctx().clone())?;
+    loader.set("hasOwnPage", state(host.ctx()).program.is_html())?;
+    loader.set("nextScript", Func::from(next_script))?;
+    loader.set("write", Func::from(write))?;
+    loader.set("takeParsed", Func::from(take_parsed))?;
+    loader.set("paint", Func::from(|ctx: Ctx| Page::of(&state(&ctx)).paint()))?;
+    loader.set("lineOf", Func::from(line_of))?;
+    loader.set("runInline", Func::from(run_inline))?;
+    loader.set("readFile", Func::from(read_file))?;
+    loader.set("fetch", Func::from(fetch))?;
+    loader.set("endLater", Func::from(end_later))?;
+    let loading = |ctx: &Ctx| state(ctx).part::<Loading>();
+    loader.set("notice", Func::from(move |ctx: Ctx| loading(&ctx).is_noticed.set(true)))?;
+    let ready_state = move |ctx: Ctx| loading(&ctx).ready_state.borrow().clone();
+    loader.set("readyState", Func::from(ready_state))?;
+    let set_ready_state =
+        move |ctx: Ctx, it: String| drop(loading(&ctx).ready_state.replace(Some(it)));
+    loader.set("setReadyState", Func::from(set_ready_state))?;
+    host.set("loader", loader)
+}
+
+/// Queues the task that fires `DOMContentLoaded` and `load`.
+fn end_later(ctx: Ctx) -> Result<()> {
+    let (state, origin) = (state(&ctx), Origin::here(&ctx)?);
+    let loading = state.part::<Loading>();
+    let is_noticed = {
+        let loading = loading.clone();
+        move || loading.is_noticed.get()
+    };
+    embed::page::post_load_task("DOMContentLoaded and load", is_noticed, move || {
+        if loading.is_noticed.get() {
+            return callback::fire(&state, &origin, |ctx| invoke(ctx, "loading.end", ()));
+        }
+        loading.ready_state.replace(Some("complete".into()));
+        Ok(())
+    });
+    Ok(())
+}
+
+/// Parses up to the end of the next script, and gives it with the line and column of its text.
+fn next_script(ctx: Ctx) -> Result<Option<List<(Handle, usize, usize)>>> {
+    let state = state(&ctx);
+    let (page, html) = (Page::of(&state), &state.program.source);
+    let script = page.parser.next_script(html).map(|(script, offset)| {
+        let before = &html[..offset];
+        let column = before.chars().rev().take_while(|letter| *letter != '\n').count() + 1;
+        List((page.tree.handle(script), before.matches('\n').count() + 1, column))
+    });
+    page.changed(&ctx, page.tree.document().id)?;
+    Ok(script)
+}
+
+/// Parses written HTML up to the end of its first script, and gives that with the rest.
+fn write(ctx: Ctx, html: Text) -> Result<Option<List<(Handle, String)>>> {
+    let page = Page::of(&state(&ctx));
+    let script = page.parser.write(&html.0);
+    page.changed(&ctx, page.tree.document().id)?;
+    Ok(script.map(|(script, rest)| List((page.tree.handle(script), rest.to_owned()))))
+}
+
+/// The nodes that the parser has added since the last call: `all`, or those with `on…` attributes.
+fn take_parsed(ctx: Ctx, all: bool) -> Vec<Handle> {
+    let page = Page::of(&state(&ctx));
+    let has_handler = |id| {
+        let element = page.tree.get(id).element_ref();
+        element.is_some_and(|it| it.attrs.iter().any(|it| it.name.local.starts_with("on")))
+    };
+    let added = page.parser.take_added().into_iter().filter(|&id| all || has_handler(id));
+    added.map(|id| page.tree.handle(id)).collect()
+}
+
+fn line_of(ctx: Ctx, element: Handle) -> Option<u64> {
+    let page = Page::of(&state(&ctx));
+    page.parser.line_of(page.tree.node(element).id)
+}
+
+/// Runs a script that stands in the program's own file, at this line and column.
+fn run_inline<'js>(
+    ctx: Ctx<'js>,
+    text: Text,
+    is_module: bool,
+    line: usize,
+    column: usize,
+) -> Result<Value<'js>> {
+    let padded =
+        "\n".repeat(line.saturating_sub(1)) + &" ".repeat(column.saturating_sub(1)) + &text.0;
+    if is_module {
+        return run_inline_module(&ctx, &padded).map(|()| Value::new_undefined(ctx));
+    }
+    run_classic(&ctx, &state(&ctx).program.name, &padded)
+}
+
+fn run_classic<'js>(ctx: &Ctx<'js>, name: &str, text: &str) -> Result<Value<'js>> {
+    source::evaluate(ctx, &*source::compile(ctx, name, text, Kind::Classic, false)?)
+}
+
+fn run_inline_module(ctx: &Ctx, text: &str) -> Result<()> {
+    let module = modules::load_inline(ctx, &state(ctx).program.name, text)?;
+    source::watch_module(ctx, modules::evaluate(ctx, module)?)
+}
+
+/// Reads the script at `src`, or throws, and gives a function that runs it.
+fn read_file<'js>(ctx: Ctx<'js>, src: String, is_module: bool) -> Result<Function<'js>> {
+    if is_module {
+        let module = modules::load_script(&ctx, &src)?;
+        return Function::new(ctx, move |ctx: Ctx<'js>| {
+            source::watch_module(&ctx, modules::evaluate(&ctx, module)?)
+        });
+    }
+    let (name, text) = modules::read_script(&ctx, &src)?;
+    Function::new(ctx, move |ctx: Ctx<'js>| run_classic(&ctx, &name, &text).map(drop))
+}
+
+/// Calls `arrived` in a task, once a script's file has had time to arrive.
+fn fetch<'js>(ctx: Ctx<'js>, label: String, arrived: Function<'js>) -> Result<()> {
+    let arrived = Callback::new(&ctx, arrived, Vec::new())?;
+    embed::request(label, Latency::Time(FETCH_TIME), move || arrived.fire());
+    Ok(())
+}
+
+mod modules {
+    use rquickjs::{Ctx, Promise, Result};
+    pub fn load_inline(ctx: &Ctx, _: &str, _: &str) -> Result<u32> {
+        Err(crate::engine::unsupported(ctx, "module scripts"))
+    }
+    pub fn load_script(ctx: &Ctx, _: &str) -> Result<u32> {
+        load_inline(ctx, "", "")
+    }
+    pub fn read_script(ctx: &Ctx, _: &str) -> Result<(String, String)> {
+        Err(crate::engine::unsupported(ctx, "scripts from files"))
+    }
+    pub fn evaluate<'js>(ctx: &Ctx<'js>, _: u32) -> Result<Promise<'js>> {
+        Err(crate::engine::unsupported(ctx, "module scripts"))
+    }
+}

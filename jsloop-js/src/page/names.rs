@@ -1,0 +1,125 @@
+//! The global names of a browser, and which of them show that a program needs one.
+
+use super::{loading, nodes, tasks, window};
+use crate::host::Globals::{Forwarded, Refused, Script, Unreadable};
+use crate::host::On::Browser;
+use crate::host::{Globals, Part, scripts};
+use crate::program::Program;
+use crate::rewrite;
+
+pub const PART: Part = Part {
+    scripts: scripts![
+        "callbacks",
+        "clicks",
+        "collections",
+        "document",
+        "element",
+        "focus",
+        "forms",
+        "handlers",
+        "html_element",
+        "interfaces",
+        "loading",
+        "node",
+        "observers",
+        "scheduler",
+        "selectors",
+        "style",
+        "tree",
+        "ui_events",
+        "window",
+    ],
+    natives: Some(|host| {
+        [loading::natives, nodes::natives, tasks::natives, window::natives]
+            .iter()
+            .try_for_each(|add| add(host))
+    }),
+    globals: &[
+        script(
+            "window",
+            "Window addEventListener alert confirm dispatchEvent postMessage prompt \
+             removeEventListener reportError",
+        ),
+        script(
+            "callbacks",
+            "cancelAnimationFrame cancelIdleCallback requestAnimationFrame requestIdleCallback",
+        ),
+        script("scheduler", "TaskController TaskSignal scheduler"),
+        script(
+            "ui_events",
+            "ErrorEvent FocusEvent InputEvent KeyboardEvent MouseEvent PointerEvent \
+             PromiseRejectionEvent SubmitEvent UIEvent",
+        ),
+        script("document", "Document HTMLDocument document"),
+        script("node", "CharacterData Comment DocumentFragment DocumentType Node Text"),
+        script("element", "Element"),
+        script("html_element", "HTMLElement SVGElement"),
+        script("collections", "DOMTokenList HTMLCollection NodeList"),
+        script("observers", "MutationObserver MutationRecord"),
+        script(
+            "interfaces",
+            "HTMLAnchorElement HTMLBodyElement HTMLButtonElement HTMLCanvasElement HTMLDivElement \
+             HTMLFormElement HTMLHeadingElement HTMLImageElement HTMLInputElement HTMLLIElement \
+             HTMLLabelElement HTMLOptionElement HTMLParagraphElement HTMLProgressElement \
+             HTMLScriptElement HTMLSelectElement HTMLSpanElement HTMLTableCellElement \
+             HTMLTableElement HTMLTableRowElement HTMLTemplateElement HTMLTextAreaElement \
+             HTMLUListElement HTMLUnknownElement Image Option",
+        ),
+        Forwarded {
+            on: Browser,
+            to: "window.properties",
+            names: "event name status onclick onerror onfocus onblur onchange oninput onkeydown \
+                onkeyup onload onmessage onmousedown onmouseup onpageshow onpointerdown \
+                onpointerup onrejectionhandled onsubmit onunhandledrejection",
+        },
+        Refused {
+            on: Browser,
+            names: "Animation Audio AudioContext CSSStyleSheet DOMParser EventSource FileReader \
+                IntersectionObserver Notification OffscreenCanvas Range ResizeObserver ShadowRoot \
+                SharedWorker Worker XMLHttpRequest XMLSerializer blur close createImageBitmap focus \
+                getComputedStyle getSelection matchMedia open print scroll scrollBy scrollTo stop",
+        },
+        Unreadable {
+            on: Browser,
+            names: "CSS NodeFilter caches cookieStore customElements devicePixelRatio history \
+                indexedDB innerHeight innerWidth localStorage location navigation origin \
+                outerHeight outerWidth pageXOffset pageYOffset screen screenX screenY scrollX \
+                scrollY sessionStorage speechSynthesis visualViewport",
+        },
+    ],
+    ..Part::EMPTY
+};
+
+const fn script(script: &'static str, names: &'static str) -> Globals {
+    Script { on: Browser, script, names }
+}
+
+/// The names by which the global object knows itself.
+pub const WINDOW: [&str; 5] = ["window", "self", "top", "parent", "frames"];
+
+/// Names that only a page has, and that nobody would use by accident.
+const SIGNS_OF_A_PAGE: &str = "document window alert confirm prompt addEventListener postMessage \
+    requestAnimationFrame requestIdleCallback scheduler TaskController MutationObserver \
+    reportError localStorage sessionStorage XMLHttpRequest";
+const SIGNS_OF_NODE: &str = "require process module exports global Buffer setImmediate __dirname";
+
+/// The name which shows that a script plainly needs a page, such as `document`. A script that only
+/// tests for the name, or that also uses one of Node's, does not.
+pub fn needs_page(program: &Program) -> Option<String> {
+    let signs = || SIGNS_OF_A_PAGE.split_whitespace();
+    // This only spares most programs the parser's time.
+    signs().find(|sign| program.source.contains(sign))?;
+    let used = rewrite::survey(&program.source).free_names;
+    let is_used = |sign: &&str| used.iter().any(|name| name == sign);
+    let needs_node = SIGNS_OF_NODE.split_whitespace().any(|sign| is_used(&sign));
+    signs().find(is_used).filter(|_| !needs_node).map(str::to_owned)
+}
+
+/// Whether the browser host has a global of this name that Node lacks.
+pub fn is_browser_name(name: &str) -> bool {
+    let offered = PART.globals.iter().filter_map(|globals| match globals {
+        Script { names, .. } => Some(names.split_whitespace()),
+        _ => None,
+    });
+    offered.flatten().chain(WINDOW).chain(["button"]).any(|known| known == name)
+}
