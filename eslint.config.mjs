@@ -18,14 +18,18 @@ export default [
   // Lessons and recorded programs break rules on purpose.
   { ignores: ["**/target/", "examples/", "benches/", "tests/*", "!tests/browser/"] },
   {
-    files: ["jsloop/src/explain/page/*.js", "jsloop-cli/src/play/page/*.js"],
+    files: ["jsloop/src/explain/page/*.js", "jsloop-playground/page/*.js"],
     languageOptions: { globals: globals.browser },
     rules: strict,
   },
   {
-    // Each is the body of a function, which the engine calls with the host's own names.
-    files: ["jsloop-cli/src/host/js/*.js"],
-    languageOptions: { sourceType: "commonjs" },
+    // Each is the body of a function, which the engine calls with `host` and `load`.
+    files: ["jsloop-js/src/**/*.js"],
+    languageOptions: {
+      sourceType: "commonjs",
+      globals: { host: "readonly", load: "readonly" },
+    },
+    rules: js.configs.recommended.rules,
   },
   {
     files: ["tests/browser/*.mjs", "eslint.config.mjs"],

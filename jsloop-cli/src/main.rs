@@ -34,7 +34,7 @@ enum Command {
     /// Open the playground: edit a program, guess its order, and watch it run
     Play(play::PlayArgs),
     #[command(name = play::worker::COMMAND, hide = true)]
-    PlayWorker,
+    PlayWorker(play::worker::WorkerArgs),
     /// Show what ran when, what was waiting, and the rule behind each step
     #[command(after_help = "Examples:
   jsloop explain puzzle.js
@@ -58,7 +58,7 @@ fn main() {
     let result = match Cli::parse().command {
         Command::Run(args) => commands::run::main(&args),
         Command::Play(args) => play::main(&args),
-        Command::PlayWorker => play::worker::main(),
+        Command::PlayWorker(args) => play::worker::main(&args),
         Command::Explain(args) => commands::explain::main(&args),
         Command::Explore(args) => commands::explore::main(&args),
         Command::Quiz(args) => commands::quiz::main(&args),

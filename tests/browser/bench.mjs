@@ -1,12 +1,15 @@
-// How quick is the playground? `--tiny` runs each measurement once, at a small size.
+// How quick is the playground, as a file and under the server? `--tiny` runs each measurement
+// once, at a small size.
 //
-//   cargo build --release -p jsloop-cli && JSLOOP_BIN=target/release/jsloop npm run bench
+//   cargo xtask playground && cargo build --release -p jsloop-cli
+//   JSLOOP_BIN=target/release/jsloop npm run bench
 
 import assert from "node:assert/strict";
-import { Visitor, launch, serve } from "./harness.mjs";
+import { statSync } from "node:fs";
+import { FILE, Visitor, fileUrl, launch, serve } from "./harness.mjs";
 
 const tiny = process.argv.includes("--tiny");
-const server = await serve("--time-limit", "100");
+const server = await serve();
 const browser = await launch();
 const rows = {};
 
@@ -16,15 +19,24 @@ function report(name, times) {
   rows[name] = { "median ms": at(0.5), "95th ms": at(0.95), samples: times.length };
 }
 
-/** In the page: from the click on Run to the frame that shows the first step. */
+/** In the page: gives `firstStep()` the time of the next frame that shows a run's first step. */
+function watchSteps() {
+  window.firstStep = () =>
+    new Promise((done) => {
+      const observer = new MutationObserver(() => {
+        if (!document.querySelector(".controls:enabled")) return;
+        observer.disconnect();
+        requestAnimationFrame(() => done(performance.now()));
+      });
+      observer.observe(document, { subtree: true, attributeFilter: ["disabled"] });
+    });
+  window.opened = window.firstStep();
+}
+
 async function runToFirstStep() {
-  const controls = document.querySelector(".controls");
   const began = performance.now();
-  document.querySelector(".source .primary").click();
-  await new Promise((done) => new MutationObserver(done).observe(controls, { attributes: true }));
-  while (controls.disabled) await new Promise((done) => setTimeout(done));
-  await new Promise(requestAnimationFrame);
-  return performance.now() - began;
+  document.querySelector(".source header .primary").click();
+  return (await window.firstStep()) - began;
 }
 
 /** In the page: the time to draw and lay out steps spread over the whole run. */
@@ -42,34 +54,54 @@ async function scrub(count) {
   return times;
 }
 
-try {
-  const user = await Visitor.open(browser, server.url);
-  const { page } = user;
-  const settled = () =>
-    page
-      .locator("#hosts .races")
-      .getByText(/No race|Race|too long/)
-      .first();
+/** A visitor with nothing cached. */
+async function arrive(url) {
+  const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+  const user = new Visitor(page, new URL(url).origin);
+  await page.addInitScript(watchSteps);
+  await page.goto(url);
+  return { user, ms: await page.evaluate(() => window.opened) };
+}
 
+async function measure(name, url) {
+  const openings = [];
+  for (let left = tiny ? 1 : 9; left; left--) {
+    const { user, ms } = await arrive(url);
+    openings.push(ms);
+    await user.page.close();
+  }
+  report(`${name}: opening to first step`, openings);
+
+  const { user } = await arrive(url);
+  const { page } = user;
+  const settled = () => page.locator("#hosts .races").waitFor({ state: "attached" });
+  const options = page.locator("option", { hasText: /^\d+\. / });
+  const lessons = await options.evaluateAll((all) => all.map(({ value }) => value));
   const times = [];
-  const lessons = await (await fetch(`${server.url}api/lessons`)).json();
-  for (const { name } of lessons.filter(({ playable }) => playable).slice(0, tiny ? 1 : Infinity)) {
-    await page.getByLabel("Lesson", { exact: true }).selectOption(name);
-    await settled().waitFor({ state: "attached" });
+  for (const lesson of lessons.slice(0, tiny ? 1 : Infinity)) {
+    await user.menu.selectOption(lesson);
+    if (await page.locator(".twin").isVisible()) continue;
+    await settled();
     times.push(await page.evaluate(runToFirstStep));
   }
-  report("Run to first step, over the lessons", times);
+  report(`${name}: Run to first step, lessons`, times);
 
-  // Each turn of this loop makes eight steps.
-  for (const turns of tiny ? [20] : [1250, 12_500]) {
-    await user.run(`for (let i = 0; i < ${turns}; i++) queueMicrotask(() => console.log(i))`);
-    await settled().waitFor({ state: "attached" });
+  for (const turns of tiny ? [20] : [100, 1000, 10_000]) {
+    await user.run(`for (let i = 0; i < ${turns}; i++) setImmediate(() => console.log(i))`);
+    await settled();
     const steps = Number(await page.getByRole("slider").getAttribute("max")) + 1;
-    report(`Scrub, ${steps} steps`, await page.evaluate(scrub, tiny ? 3 : 200));
-    report(`Run to first step, ${steps} steps`, [await page.evaluate(runToFirstStep)]);
+    report(`${name}: scrub, ${steps} steps`, await page.evaluate(scrub, tiny ? 3 : 100));
+    report(`${name}: Run to first step, ${turns} tasks`, [await page.evaluate(runToFirstStep)]);
   }
   assert.deepEqual(user.faults, []);
+  await page.close();
+}
+
+try {
+  await measure("file", fileUrl());
+  await measure("server", server.url);
   console.table(rows);
+  console.log(`playground.html is ${(statSync(FILE).size / 1e6).toFixed(2)} MB`);
 } finally {
   await browser.close();
   server.child.kill();

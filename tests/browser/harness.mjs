@@ -1,18 +1,21 @@
-// A real `jsloop play` and a real Chromium, for the tests and the benchmark.
+// The two real playgrounds and a real Chromium, for the tests and the benchmark.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
+import { after, describe } from "node:test";
+import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 export const ROOT = path.resolve(import.meta.dirname, "../..");
 export const JSLOOP = process.env.JSLOOP_BIN ?? path.join(ROOT, "target/debug/jsloop");
+export const FILE = process.env.JSLOOP_PLAYGROUND ?? path.join(ROOT, "target/playground.html");
 
 /** Generous, because a debug build on a loaded machine is slow. Nothing waits this long to pass. */
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = Number(process.env.JSLOOP_PATIENCE_MS ?? 120_000);
 
 export async function serve(...flags) {
   assert.ok(existsSync(JSLOOP), `${JSLOOP} is missing: run cargo build -p jsloop-cli`);
@@ -22,11 +25,20 @@ export async function serve(...flags) {
   return { child, url: /http:\S+/.exec(line)[0] };
 }
 
+export function fileUrl() {
+  assert.ok(existsSync(FILE), `${FILE} is missing: run cargo xtask playground`);
+  return pathToFileURL(FILE).href;
+}
+
+export function onPath(...names) {
+  const folders = process.env.PATH.split(path.delimiter);
+  const found = folders.flatMap((it) => names.map((name) => path.join(it, name))).find(existsSync);
+  assert.ok(found, `${names[0]} is not on PATH`);
+  return found;
+}
+
 export function launch() {
-  const executablePath = process.env.PATH.split(path.delimiter)
-    .map((folder) => path.join(folder, "chromium"))
-    .find(existsSync);
-  assert.ok(executablePath, "chromium is not on PATH");
+  const executablePath = onPath("chromium", "chromium-browser");
   const args = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -44,8 +56,22 @@ export class Visitor {
   faults = [];
 
   static async open(browser, url, options = {}) {
-    const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, ...options });
-    page.setDefaultTimeout(PATIENCE_MS);
+    const context = await browser.newContext({
+      viewport: { width: 1366, height: 768 },
+      ...options,
+    });
+    context.setDefaultTimeout(PATIENCE_MS);
+    return Visitor.#arrive(await context.newPage(), url);
+  }
+
+  /** Another tab, with the same storage. */
+  async newTab(url) {
+    const visitor = await Visitor.#arrive(await this.page.context().newPage(), url);
+    visitor.page.on("pageerror", (error) => this.faults.push(error.message));
+    return visitor;
+  }
+
+  static async #arrive(page, url) {
     const visitor = new Visitor(page, new URL(url).origin);
     await page.goto(url);
     await visitor.ready();
@@ -57,7 +83,8 @@ export class Visitor {
     page.on("pageerror", (error) => this.faults.push(error.message));
     page.on("console", (entry) => entry.type() === "error" && this.faults.push(entry.text()));
     page.on("request", (request) => {
-      if (new URL(request.url()).origin !== origin) this.faults.push(request.url());
+      const { protocol, origin: asked } = new URL(request.url());
+      if (protocol !== "blob:" && asked !== origin) this.faults.push(request.url());
     });
   }
 
@@ -84,6 +111,46 @@ export class Visitor {
     await this.editor.press("Control+Enter");
     await this.ready();
     if (await this.page.locator(".controls:enabled").count()) await this.press("First step");
+  }
+
+  get menu() {
+    return this.page.getByLabel("Lesson or program");
+  }
+
+  /** Opens an entry of the menu: a lesson by its name, or anything by `{ label }`. */
+  async choose(entry) {
+    await this.menu.selectOption(entry);
+    await this.ready();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.ready();
+  }
+
+  /** Goes to a link in the same tab, and waits until the editor holds `text`. */
+  async follow(link, text) {
+    await this.page.goto(link);
+    await this.holds(text);
+  }
+
+  async holds(text) {
+    const holds = (wanted) => document.querySelector(".sheet textarea")?.value.includes(wanted);
+    await this.page.waitForFunction(holds, text);
+    await this.ready();
+  }
+
+  async share() {
+    await this.press("Share");
+    const link = await this.page.getByLabel("Link", { exact: true }).inputValue();
+    await this.page.keyboard.press("Escape");
+    return link;
+  }
+
+  /** Presses a button that saves a file, and gives the download. */
+  async save(name) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(name)]);
+    return download;
   }
 
   async host(name) {
@@ -119,8 +186,27 @@ export class Visitor {
 export async function visit(t, browser, url, options) {
   const visitor = await Visitor.open(browser, url, options);
   t.after(async () => {
-    await visitor.page.close();
+    await visitor.page.context().close();
     assert.deepEqual(visitor.faults, []);
   });
   return visitor;
 }
+
+/**
+ * Declares the same tests for the file and for the server. `declare` is given the playground's
+ * address, and a function that opens it for a test.
+ */
+export async function onBoth(declare, ...flags) {
+  const [browser, server] = await Promise.all([launch(), serve(...flags)]);
+  after(async () => {
+    await browser.close();
+    server.child.kill();
+  });
+  for (const [name, url] of Object.entries({ file: fileUrl(), server: server.url })) {
+    const open = (t, options, link = url) => visit(t, browser, link, options);
+    describe(`the ${name}`, () => declare({ name, url, open, browser }));
+  }
+}
+
+export const example = (file) => readFileSync(`${ROOT}/examples/${file}`, "utf8");
+export const linesOf = (file) => example(file).trimEnd().split("\n");

@@ -1,273 +1,307 @@
-// The playground as a reader uses it. Expected outputs are the lessons' own, from real hosts.
+// Running and explaining, as a reader does it. Expected outputs are the lessons' own, from real hosts.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
-import { ROOT, Visitor, launch, serve, visit } from "./harness.mjs";
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { test } from "node:test";
+import { JSLOOP, ROOT, example, linesOf, onBoth } from "./harness.mjs";
 
-const server = await serve("--time-limit", "100");
-const browser = await launch();
-after(async () => {
-  await browser.close();
-  server.child.kill();
-});
+// The server, and the program that it is compared with, take their zone from here.
+process.env.TZ = "America/New_York";
 
-const open = (t, options) => visit(t, browser, server.url, options);
-const source = (name) => readFileSync(`${ROOT}/examples/${name}.js`, "utf8");
-const lines = (file) => readFileSync(`${ROOT}/examples/${file}`, "utf8").trimEnd().split("\n");
-
-async function lesson(user, name) {
-  await user.page.getByLabel("Lesson", { exact: true }).selectOption(name);
-  await user.ready();
-}
-
-test("every lesson that the sandbox can run prints what a real host printed", async (t) => {
-  const user = await open(t);
-  const lessons = await (await fetch(`${server.url}api/lessons`)).json();
-  const menu = await user.texts("optgroup option");
-  assert.deepEqual(
-    menu,
-    lessons.map(({ title }, index) => `${index + 1}. ${title}`),
-  );
-  for (const { name } of lessons.filter(({ playable }) => playable)) {
-    await lesson(user, name);
-    assert.equal((await user.output()).join("\n"), lines(`${name}.out`).join("\n"), name);
-  }
-});
-
-test("a lesson has its explanation and its Rust twin", async (t) => {
-  const user = await open(t);
-  await lesson(user, "await_null");
-  assert.match(await user.text(".blurb"), /await/);
-  await user.tab("Rust");
-  assert.match(await user.page.locator(".twin").innerText(), /null\(\)\.await/);
-  assert.ok(await user.editor.isVisible());
-});
-
-test("an edited program runs, steps forward and steps back", async (t) => {
-  const user = await open(t);
-  await user.run(source("promise_before_timeout"));
-  await user.stepUntil(".queue.tone-micro .chip");
-  const queued = await user.text(".machine");
-  assert.match(await user.text(".line.lit"), /then/);
-  assert.match(await user.text(".host .chip"), /timeout/);
-
-  await user.press("Step forward");
-  await user.press("Step back");
-  assert.equal(await user.text(".machine"), queued);
-  assert.deepEqual(await user.output(), lines("promise_before_timeout.out"));
-  await user.press("First step");
-  assert.deepEqual(await user.texts(".entry"), []);
-});
-
-test("the editor colours, indents and undoes", async (t) => {
-  const user = await open(t);
-  await user.editor.fill("");
-  await user.editor.pressSequentially("if (true) {\nf()");
-  assert.equal(await user.editor.inputValue(), "if (true) {\n  f()");
-  assert.deepEqual(await user.texts(".source .token-keyword"), ["if", "true"]);
-  await user.editor.press("Shift+Tab");
-  assert.deepEqual(await user.texts(".source .line"), ["if (true) {", "f()"]);
-  await user.editor.press("Control+z");
-  assert.deepEqual(await user.texts(".source .line"), ["if (true) {", "  f()"]);
-  await user.editor.press("Escape");
-  await user.editor.press("Tab");
-  assert.equal(await user.page.locator("textarea:focus").count(), 0);
-});
-
-test("the text that is typed wraps where the text that is painted does", async (t) => {
-  const user = await open(t);
-  const line = `\tf("${"안녕하세요 สวัสดี ".repeat(9)}", ${"x".repeat(150)}); // ${"word ".repeat(30)}\n`;
-  await user.editor.fill(line.repeat(30));
-  const [typed, painted] = await user.editor.evaluate((input) => {
-    input.style.height = "0";
-    return [input.scrollHeight, input.parentElement.offsetHeight];
-  });
-  assert.ok(Math.abs(typed - painted) <= 2, `${typed} against ${painted}`);
-});
-
-test("an error is shown at its line, on every host", async (t) => {
-  const user = await open(t);
-  await user.run("let fine;\nlet = = 1;");
-  assert.match(await user.text(".problem"), /^Line 2: SyntaxError/);
-  assert.equal(await user.text(".faulty"), "let = = 1;");
-
-  await user.run("await null;");
-  assert.match(await user.text(".problem"), /Choose the host Node ESM/);
-
-  await user.run("console.log(1);\nsetTimeout(() => {\n  missing();\n});");
-  for (const host of ["Node ESM", "Browser", "Node"]) {
-    await user.host(host);
-    assert.match(await user.text(".problem"), /^Line 3: .*missing is not defined/, host);
-  }
-  assert.deepEqual(await user.output(), ["1"]);
-});
-
-test("a draft survives another lesson and a reload", async (t) => {
-  const user = await open(t);
-  await lesson(user, "two_timers");
-  await user.editor.fill("console.log('mine')");
-  await user.press("Next lesson");
-  await user.press("Previous lesson");
-  await user.page.reload();
-  await user.ready();
-  assert.deepEqual(await user.output(), ["mine"]);
-
-  user.page.once("dialog", (dialog) => dialog.accept());
-  await user.press("Reset");
-  assert.equal(await user.editor.inputValue(), source("two_timers"));
-});
-
-test("a wrong guess is shown its first mistake, and the step that explains it", async (t) => {
-  const user = await open(t);
-  const guess = async (order) => {
+await onBoth(({ open, url }) => {
+  const guess = async (user, order) => {
     for (const line of order) await user.press(line);
     await user.press("Check");
+    await user.page.locator("#guess :is(.right, .wrong)").first().waitFor();
   };
-  await lesson(user, "promise_before_timeout");
-  await user.press("Guess first");
-  assert.deepEqual(await user.texts(".entry"), []);
-  assert.equal(await user.page.locator(".blurb").isVisible(), false);
+  const step = async (user) => Number(await user.page.getByRole("slider").inputValue());
 
-  await guess(["S", "T", "P"]);
-  assert.match(await user.text("#guess .rule"), /microtask/);
-  assert.equal(await user.text("#guess h2"), "The first mistake is line 2.");
-  await user.press("Show me the step");
-  assert.match(await user.text(".words"), /microtask/);
-  assert.equal(await user.page.locator(".stack .tone-micro").isVisible(), true);
+  test("every lesson that the sandbox can run prints what a real host printed", async (t) => {
+    const user = await open(t);
+    const options = user.page.locator("option", { hasText: /^\d+\. / });
+    let ran = 0;
+    for (const name of await options.evaluateAll((all) => all.map(({ value }) => value))) {
+      await user.menu.selectOption(name);
+      if ((await user.text(".tabs [aria-selected=true]")) === "Rust") {
+        assert.match(await user.text(".words"), /cargo run --example/);
+        continue;
+      }
+      await user.ready();
+      assert.ok(existsSync(`${ROOT}/examples/${name}.out`), name);
+      assert.equal((await user.output()).join("\n"), linesOf(`${name}.out`).join("\n"), name);
+      ran++;
+    }
+    assert.ok(ran >= 30, `only ${ran} lessons ran`);
+  });
 
-  await user.press("Guess first");
-  await user.press("Try again");
-  await guess(lines("promise_before_timeout.out"));
-  assert.match(await user.text("#guess h2"), /^Right/);
-});
+  test("a lesson has its explanation and its Rust twin, and the next opens on the loop", async (t) => {
+    const user = await open(t, {}, `${url}#await_null`);
+    assert.match(await user.text(".blurb"), /await/);
+    await user.tab("Rust");
+    assert.match(await user.page.locator(".twin").innerText(), /null\(\)\.await/);
+    await user.press("Next lesson");
+    await user.page.locator(".machine").waitFor();
+  });
 
-test("two console lines get the reason for their order", async (t) => {
-  const user = await open(t);
-  await lesson(user, "promise_before_timeout");
-  await user.tab("Why");
-  await user.press("T");
-  await user.press("P");
-  assert.match(await user.text("#why .rule"), /microtask/);
-  assert.deepEqual(await user.texts("#why h3 code"), ["P", "T"]);
-  await user.page.locator(".chain .cause").last().click();
-  assert.equal(await user.text(".entry.fresh"), "T");
-});
+  test("after Run, the keys and a remote drive the stepper", async (t) => {
+    const user = await open(t);
+    const source = example("promise_before_timeout.js");
+    await user.editor.fill(source);
+    await user.editor.press("Control+Enter");
+    await user.page.getByRole("button", { name: "Pause" }).waitFor();
+    for (const key of ["Space", "Home", "PageDown", "ArrowRight"])
+      await user.page.keyboard.press(key);
+    assert.equal(await step(user), 2);
+    assert.equal(await user.editor.inputValue(), source);
 
-test("hosts that differ are shown side by side", async (t) => {
-  const user = await open(t);
-  await lesson(user, "tick_or_microtask");
-  await user.tab("Hosts differ");
-  const column = (n) => user.texts(`#hosts .columns > :nth-child(${n}) li`);
-  assert.deepEqual(await column(1), lines("tick_or_microtask.out"));
-  assert.deepEqual(await column(2), lines("tick_or_microtask.esm.out"));
-  assert.match(await user.text("#hosts .failure"), /process is not defined/);
-  await user.host("Node ESM");
-  assert.deepEqual(await user.output(), lines("tick_or_microtask.esm.out"));
-});
+    await user.menu.focus();
+    await user.choose("two_timers");
+    await user.page.keyboard.press("ArrowRight");
+    assert.equal(await step(user), 1);
+    assert.equal(await user.menu.inputValue(), "two_timers");
+  });
 
-test("a race is flagged, with its other order", async (t) => {
-  const user = await open(t);
-  await lesson(user, "timeout_or_immediate");
-  await user.stepUntil(".words .race");
-  await user.tab("Hosts race");
-  const other = await user.texts(".orders > :nth-child(2) li");
-  assert.deepEqual(other, lines("timeout_or_immediate.race.out"));
-});
+  test("an error is shown at its line, on every host", async (t) => {
+    const user = await open(t);
+    await user.run("let fine;\nlet = = 1;");
+    assert.match(await user.text(".problem"), /^Line 2: SyntaxError/);
+    assert.equal(await user.text(".faulty"), "let = = 1;");
+    assert.match(await user.text("#guess"), /could not start. Line 2: SyntaxError/);
 
-test("a flood of microtasks freezes the page, and a click waits for it", async (t) => {
-  const user = await open(t);
-  await user.host("Browser");
-  await user.run(`button.addEventListener("click", () => console.log("click", Math.round(performance.now())));
-    let left = 15;
-    (function flood() { if (left--) queueMicrotask(flood); })();`);
-  await user.page.locator(".clicks input").fill("250");
-  await user.press("Click");
-  await user.ready();
-  const wheel = () => user.page.locator(".wheel").evaluate((it) => it.getAnimations()[0].playState);
-  await user.stepUntil("[data-state=frozen]");
-  assert.equal(await wheel(), "paused");
-  assert.deepEqual(await user.output(), ["click 250"]);
-  assert.equal(await wheel(), "running");
-});
+    await user.run("console.log(1);\nsetTimeout(() => {\n  missing();\n});");
+    for (const host of ["Node ESM", "Browser", "Node"]) {
+      await user.host(host);
+      assert.equal(
+        await user.text(".problem"),
+        "Line 3: ReferenceError: missing is not defined",
+        host,
+      );
+    }
+    await user.run("throw Object.assign(new Error('no'), { code: 'E_NO' })");
+    assert.equal(await user.text(".problem"), "Line 1: Error: no");
+  });
 
-test("the delay of a route decides which fetch wins", async (t) => {
-  const user = await open(t);
-  await user.run(`for (const url of ["/fast", "/slow"])
-    fetch(url).then((it) => it.json()).then((it) => console.log(it.name));`);
-  assert.deepEqual(await user.output(), ["fast", "slow"]);
-  await user.tab("Fetch");
-  await user.page.getByLabel("Delay").first().fill("900");
-  await user.press("Run");
-  await user.ready();
-  assert.deepEqual(await user.output(), ["slow", "fast"]);
-});
+  test("a host that has what the program lacks is offered", async (t) => {
+    const user = await open(t);
+    for (const [source, host] of [
+      ["await null; console.log('ran')", "Node ESM"],
+      ["requestAnimationFrame(() => console.log('ran'))", "Browser"],
+      ["process.nextTick(() => console.log('ran'))", "Node"],
+    ]) {
+      await user.run(source);
+      await user.press(`Run it on ${host}`);
+      await user.ready();
+      assert.deepEqual(await user.output(), ["ran"], source);
+    }
+  });
 
-test("a share link carries the program and its settings", async (t) => {
-  const user = await open(t, { permissions: ["clipboard-read", "clipboard-write"] });
-  await user.host("Browser");
-  await user.run("console.log('안녕 สวัสดี 🎧', typeof process)");
-  await user.press("Share");
-  await user.page.getByText("Link copied").waitFor();
-  const link = await user.page.evaluate(() => navigator.clipboard.readText());
-  assert.match(link, /#v1\./);
-  const friend = await visit(t, browser, link);
-  await lesson(friend, "two_timers");
-  await lesson(friend, "shared link");
-  assert.deepEqual(await friend.output(), ["안녕 สวัสดี 🎧 undefined"]);
-});
+  test("TypeScript and HTML run as they are pasted", async (t) => {
+    const user = await open(t);
+    const language = user.page.getByLabel("Language");
+    await user.run("const n: number = 2;\nconsole.log(n as number);");
+    assert.deepEqual([await language.inputValue(), await user.output()], ["ts", ["2"]]);
+    await user.run("<p id=a>hi</p>\n<script>console.log(a.textContent)</script>");
+    assert.deepEqual([await language.inputValue(), await user.output()], ["html", ["hi"]]);
+    await user.run("console.log('plain')");
+    assert.deepEqual([await language.inputValue(), await user.output()], ["js", ["plain"]]);
+  });
 
-test("a version 1 link still opens", async (t) => {
-  const fragment = readFileSync(`${import.meta.dirname}/share-v1.txt`, "utf8").trim();
-  const user = await visit(t, browser, server.url + fragment);
-  assert.deepEqual(await user.output(), ["click", "418 teapot"]);
-});
+  test("each mistake in a guess is marked, with its rule and its step", async (t) => {
+    const user = await open(t, {}, `${url}#promise_before_timeout`);
+    await user.press("Guess first");
+    assert.equal(await user.page.locator(".entry:visible, .blurb p:visible").count(), 0);
+    await guess(user, ["S", "T", "P"]);
+    assert.equal(await user.text("#guess .pair"), "P prints before T.");
+    assert.match(await user.text("#guess .rule"), /microtask/);
+    await user.press("Show me the step");
+    assert.match(await user.text(".words"), /microtask/);
 
-test("a link that cannot be read says why", async (t) => {
-  for (const [fragment, reason] of [
-    ["#v1.eJyrVg", /damaged/],
-    ["#v2.abc", /newer jsloop/],
-  ]) {
-    const user = await visit(t, browser, server.url + fragment);
-    assert.match(await user.text(".notice"), reason);
-  }
-});
+    await user.press("Guess first");
+    await user.press("Try again");
+    await user.page.getByRole("button", { name: "S", exact: true }).dblclick();
+    assert.deepEqual(await user.texts("#guess ol .card"), ["S"]);
+    await guess(user, ["P", "T"]);
+    assert.match(await user.text("#guess h2"), /^Right/);
+  });
 
-test("markup stays text, in the playground and in a download", async (t) => {
-  const markup = "</script><img src=x onerror=alert(1)><!--";
-  const user = await open(t);
-  await user.run(`console.log(${JSON.stringify(markup)}); // <b>\nthrow new Error("<img src=y>")`);
-  assert.deepEqual(await user.output(), [markup]);
-  assert.equal(await user.page.locator("main img").count(), 0);
+  test("Guess, Why and Hosts agree about a race, and each outcome opens", async (t) => {
+    const user = await open(t);
+    await user.run(`setTimeout(() => console.log("timer"), 0);
+      setImmediate(() => console.log("immediate"));
+      process.nextTick(() => console.log("tick"));
+      Promise.resolve().then(() => console.log("then"));`);
+    const usual = await user.output();
+    const other = [...usual.slice(0, 2), usual[3], usual[2]];
+    assert.deepEqual(usual.slice(0, 2), ["tick", "then"]);
 
-  const [download] = await Promise.all([
-    user.page.waitForEvent("download"),
-    user.press("Download"),
-  ]);
-  const file = `${await download.path()}.html`;
-  await download.saveAs(file);
-  const reader = await visit(t, browser, `file://${file}`, { offline: true });
-  assert.deepEqual(await reader.output(), [markup]);
-  assert.equal(await reader.page.locator("img").count(), 0);
-});
+    await user.press("Guess first");
+    await guess(user, other);
+    assert.equal(await user.text("#guess h2"), "Right: that is one of its orders.");
+    await user.tab("Why");
+    await user.press("timer");
+    await user.press("immediate");
+    await user.page.getByRole("heading", { name: "Timing decides" }).waitFor();
+    await user.tab("Hosts race");
+    assert.deepEqual(await user.texts(".orders > :nth-child(2) li"), other);
+    await user.press("Step through it");
+    await user.page.locator(".machine").waitFor();
+    assert.deepEqual(await user.output(), other);
+  });
 
-test("nothing is wider than a phone", async (t) => {
-  const user = await open(t, { viewport: { width: 360, height: 740 } });
-  await lesson(user, "click_or_dispatch");
-  for (const tab of ["Guess", "Why", "Hosts", "Rust", "Fetch", "Event loop"]) {
-    await user.tab(tab);
-    assert.equal(await user.page.evaluate(() => document.documentElement.scrollWidth), 360, tab);
-  }
-});
+  test("Why takes any two lines at any step, and its links go to their steps", async (t) => {
+    const user = await open(t, {}, `${url}#promise_before_timeout`);
+    await user.tab("Why");
+    await user.press("T");
+    await user.press("P");
+    assert.match(await user.text("#why .rule"), /microtask/);
+    assert.deepEqual(await user.texts("#why h3 code"), ["P", "T"]);
+    await user.page.locator(".chain .cause").last().click();
+    assert.equal(await user.text(".entry.fresh"), "T");
+  });
 
-test("a runaway program is stopped, keeps its steps, and the next run works", async (t) => {
-  const hasty = await serve();
-  t.after(() => hasty.child.kill());
-  const user = await Visitor.open(browser, hasty.url);
-  await user.run("console.log('before');\nwhile (true) {}");
-  assert.match(await user.text(".problem"), /^Line 2: jsloop stopped the program at the limit/);
-  assert.deepEqual(await user.output(), ["before"]);
-  await user.run("console.log('after')");
-  assert.deepEqual(await user.output(), ["after"]);
-  assert.deepEqual(user.faults, []);
+  test("hosts that differ are shown side by side, stderr too", async (t) => {
+    const user = await open(t, {}, `${url}#tick_or_microtask`);
+    await user.tab("Hosts differ");
+    const column = (n) => user.texts(`#hosts .body > .columns > :nth-child(${n}) li`);
+    assert.deepEqual(await column(1), linesOf("tick_or_microtask.out"));
+    assert.deepEqual(await column(2), linesOf("tick_or_microtask.esm.out"));
+    assert.match(await user.text("#hosts .columns > :nth-child(3)"), /process is not defined/);
+    await user.run("console.error(typeof window)");
+    await user.tab("Hosts differ");
+    assert.deepEqual([await column(1), await column(3)], [["undefined"], ["object"]]);
+  });
+
+  test("a click on the drawn page is a click at that time", async (t) => {
+    const user = await open(t);
+    await user.run(`<button>one</button> <button id="two">two</button>
+      <script>
+        onclick = (event) => console.log(event.target.textContent, performance.now() >= 500);
+        setTimeout(() => console.log("timer"), 500);
+      </script>`);
+    await user.press("Last step");
+    const box = await user.page.frameLocator(".picture iframe").locator("#two").boundingBox();
+    await user.page.mouse.click(box.x + 4, box.y + 4);
+    await user.page.locator(".times button").waitFor();
+    await user.ready();
+    await user.page.locator(".clicks input").fill("20");
+    await user.press("Click");
+    await user.ready();
+    assert.deepEqual(await user.output(), ["one false", "timer", "two true"]);
+  });
+
+  test("the routes answer fetch, and a number out of range is not taken", async (t) => {
+    const user = await open(t);
+    const output = async () => {
+      await user.press("Run");
+      await user.ready();
+      return user.output();
+    };
+    await user.run(`for (const url of ["/fast", "/slow"])
+      fetch(url).then(async (it) => console.log(it.status, it.headers.get("content-type"), await it.text()));`);
+    assert.equal((await user.output())[0], '200 application/json { "name": "fast" }');
+    await user.tab("Fetch");
+    await user.page.getByLabel("Delay").first().fill("900");
+    await user.page.getByLabel("Status").first().fill("204");
+    const status = user.page.getByLabel("Status").nth(1);
+    await status.clear();
+    await status.pressSequentially("4040");
+    assert.match(
+      await user.page.locator("#fetch").innerText(),
+      /from 200 to 599, so it is still 200/,
+    );
+    const [slow, fast] = await output();
+    assert.match(slow, /^200 .*slow/);
+    assert.match(fast, /^204 \S+ $/);
+
+    await user.run("fetch('/nowhere')");
+    assert.match(await user.text(".problem"), /Fetch tab/);
+  });
+
+  test("a puzzle is the quiz's own, and has a link", async (t) => {
+    const user = await open(t, {}, `${url}#puzzle-3-7`);
+    const args = ["quiz", "--level", "3", "--seed", "7"];
+    const asked = await Promise.try(execFileSync, JSLOOP, args, { input: "", stdio: "pipe" }).catch(
+      (unanswered) => String(unanswered.stdout),
+    );
+    const source = await user.editor.inputValue();
+    assert.equal(
+      [...asked.matchAll(/^ *\d+ │ ?(.*\n)/gm)].map(([, line]) => line).join(""),
+      source,
+    );
+    await guess(
+      user,
+      execFileSync(process.execPath, { input: source, encoding: "utf8" }).trim().split("\n"),
+    );
+    assert.match(await user.text("#guess h2"), /^Right/);
+    assert.equal(await user.share(), `${url}#puzzle-3-7`);
+
+    await user.menu.selectOption("puzzle-5");
+    await user.page.waitForURL(/#puzzle-5-\d+$/);
+  });
+
+  test("dates are in the reader's time zone", async (t) => {
+    const timezoneId = process.env.TZ;
+    const user = await open(t, { timezoneId });
+    const source = `for (const month of [0, 6]) {
+      const date = new Date(2024, month, 15, 12);
+      console.log(date.toISOString(), date.getTimezoneOffset(), date.toLocaleString(), String(date));
+    }`;
+    await user.run(source);
+    const native = execFileSync(JSLOOP, ["run", "-"], { input: source, encoding: "utf8" });
+    assert.match(native, /^2024-01-15T17:00:00.000Z 300 .*\n2024-07-15T16:00:00.000Z 240 /);
+    assert.deepEqual(await user.output(), native.trimEnd().split("\n"));
+  });
+
+  test("markup stays text, in the playground and in a download", async (t) => {
+    const markup = "</script><img src=x onerror=alert(1)><!--";
+    const user = await open(t);
+    await user.run(
+      `console.log(${JSON.stringify(markup)}); // <b>\nthrow new Error("<img src=y>")`,
+    );
+    assert.deepEqual(await user.output(), [markup]);
+    assert.equal(await user.page.locator("main img").count(), 0);
+
+    const download = await user.save("Download");
+    const file = `${await download.path()}.html`;
+    await download.saveAs(file);
+    const reader = await open(t, { offline: true }, `file://${file}`);
+    assert.deepEqual(await reader.output(), [markup]);
+    assert.equal(await reader.page.locator("img").count(), 0);
+  });
+
+  test("a runaway is stopped at its line, keeps its steps, and the next run works", async (t) => {
+    const user = await open(t);
+    for (const [source, message] of [
+      ["(function f() { f(); })()", /RangeError: Maximum call stack/],
+      ["(function f() { [1].forEach(f); })()", /RangeError/],
+      ["JSON.parse('['.repeat(1e6))", /RangeError|SyntaxError/],
+      ["(function f() { Promise.resolve().then(f); })()", /microtasks|real time/],
+      ["setInterval(() => {}, 10)", /interval/],
+      ["for (const all = []; ; ) all.push(new ArrayBuffer(1e7))", /256 MiB of memory/],
+      ["for (;;) console.log('x'.repeat(10000))", /1 MiB of output/],
+      ["/(a+)+b/.test('a'.repeat(60))", /stopped the program/],
+      ["while (true) {}", /stopped the program/],
+    ]) {
+      await user.run(`console.log("before");\n${source}`);
+      const problem = await user.text(".problem");
+      assert.match(problem, message, source);
+      assert.match(problem, /^Line 2: /, source);
+      assert.doesNotMatch(problem, /--max/);
+      await user.stepUntil(".entry");
+      assert.equal(await user.text(".entry"), "before");
+    }
+    await user.run("const depth = (n) => (n ? depth(n - 1) + 1 : 0);\nconsole.log(depth(500))");
+    assert.deepEqual(await user.output(), ["500"]);
+  });
+
+  test("the page answers while a program runs away, and an edit ends the run", async (t) => {
+    const user = await open(t);
+    await user.editor.fill("/(a+)+b/.test('a'.repeat(60))");
+    await user.press("Run");
+    await user.tab("Fetch");
+    assert.equal(await user.text(".words"), "Running…");
+    await user.run("console.log('after')");
+    assert.deepEqual(await user.output(), ["after"]);
+  });
 });

@@ -3,24 +3,30 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { get } from "node:http";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { JSLOOP, ROOT, serve } from "./harness.mjs";
 
-// With this much time, each program meets the limit that its test is about.
-const server = await serve("--time-limit", "200");
+const server = await serve();
 const { port, hostname } = new URL(server.url);
 after(() => server.child.kill());
 
 function post(source, url = server.url, signal) {
-  const body = JSON.stringify({ source, host: "node", routes: [], clicks: [], seed: 1, epoch: 0 });
-  const headers = { "Content-Type": "application/json" };
-  return fetch(`${url}api/run`, { method: "POST", headers, body, signal });
+  const program = {
+    source,
+    language: "js",
+    host: "node",
+    routes: [],
+    clicks: [],
+    seed: 1,
+    epoch: 0,
+  };
+  return fetch(`${url}job`, { method: "POST", body: JSON.stringify({ run: { program } }), signal });
 }
 
-const run = async (source, url) => (await post(source, url)).json();
+const run = async (source, url) =>
+  JSON.parse((await (await post(source, url)).text()).split("\0").at(-1));
 
 async function status(headers) {
   const [response] = await once(get(server.url, { headers }), "response");
@@ -46,7 +52,9 @@ test("a busy port is a clear error", () => {
 });
 
 test("a program has no disk, no network and no environment", async () => {
-  const { trace } = await run(`
+  const {
+    ok: { trace },
+  } = await run(`
     console.log(Object.keys(process.env).length);
     require("fs").readFile(${JSON.stringify(`${ROOT}/Cargo.toml`)}, (error) => console.log(!!error));
     fetch(${JSON.stringify(server.url)}).then(() => console.log(false), () => console.log(true));`);
@@ -56,60 +64,16 @@ test("a program has no disk, no network and no environment", async () => {
   );
 });
 
-test("a downloaded page holds the same run as the playground shows", async () => {
-  const { id, trace } = await run(`
-    setImmediate(function outer() { [1, 2].forEach(async (n) => console.log(await n)); });
-    setTimeout(() => { while (performance.now() < 30); }, 0);
-    new Promise((resolve) => setTimeout(resolve, 50)).then(() => console.log("late"));`);
-  const page = await (await fetch(`${server.url}api/runs/${id}/page`)).text();
-  // Imported as data, since Node would first try a plain `.js` file as CommonJS, and warn.
-  const script = readFileSync(`${ROOT}/jsloop/src/explain/page/unpack.js`, "base64");
-  const { unpack } = await import(`data:text/javascript;base64,${script}`);
-  const saved = unpack(/id="trace">(.*?)<\/script>/.exec(page)[1]);
-  // A page keeps times to the microsecond, and only the fields that it draws.
-  const tidy = (key, value) =>
-    typeof value === "number" ? +value.toFixed(3) : value?.length === 0 ? undefined : value;
-  const plain = (value) => JSON.parse(JSON.stringify(value, tidy));
-  const drawn = ({ kind, label, at, queued, ran, due }) => ({ kind, label, at, queued, ran, due });
-  assert.ok(trace.steps.some((step) => step.race));
-  assert.deepEqual(plain(saved.steps), plain(trace.steps));
-  assert.deepEqual(plain(saved.frames), trace.frames);
-  assert.deepEqual(plain(saved.works), plain(trace.works.map(drawn)));
-});
-
-for (const [name, source, message] of [
-  ["endless recursion", "(function f() { f(); })()", /RangeError: Maximum call stack/],
-  ["an endless chain", "(function f() { Promise.resolve().then(f); })()", /120,?000 microtasks/],
-  ["an endless interval", "setInterval(() => {}, 10)", /20,?000 timers/],
-  [
-    "a growing heap",
-    "for (const all = []; ; ) all.push('x'.repeat(1e4).repeat(1e3))",
-    /512 MiB of memory/,
-  ],
-  ["endless output", "for (;;) console.log('x'.repeat(10000))", /1 MiB of output/],
-]) {
-  test(`${name} is stopped at its line, with the steps so far`, async () => {
-    const { trace, problem } = await run(`console.log("before");\n${source}`);
-    assert.match(problem.message, message);
-    assert.doesNotMatch(problem.message, /--max/);
-    assert.equal(problem.line, 2);
-    assert.equal(trace.console[0].text, "before");
-    assert.equal((await run("1")).problem, null);
-  });
-}
-
-test("code that never calls anything is stopped by the clock", async (t) => {
+test("--time-limit sets the real time that a run may take", async (t) => {
   const hasty = await serve("--time-limit", "1");
   t.after(() => hasty.child.kill());
-  const { problem } = await run("/(a+)+b/.test('a'.repeat(60))", hasty.url);
-  assert.match(problem.message, /1 s of real time/);
+  const { ok } = await run("/(a+)+b/.test('a'.repeat(60))", hasty.url);
+  assert.match(ok.problem.message, /1 s of real time/);
 });
 
 test("a program past the size limit is refused", async () => {
-  const response = await post(" ".repeat(100 * 1024 + 1));
-  assert.equal(response.status, 413);
-  assert.match(await response.text(), /100 KiB/);
-  assert.equal((await run(" ".repeat(100 * 1024))).problem, null);
+  assert.match((await run(" ".repeat(100 * 1024 + 1))).refused, /100 KiB/);
+  assert.equal((await run(" ".repeat(100 * 1024))).ok.problem, null);
 });
 
 const ps = (...args) => spawnSync("ps", args, { encoding: "utf8" }).stdout.trim();

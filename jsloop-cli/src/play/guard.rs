@@ -10,8 +10,6 @@ use axum::http::{StatusCode, uri::Authority};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-const POLICY: &str = "default-src 'self'; base-uri 'none'; frame-ancestors 'none'";
-
 /// Refuses a request from anywhere but the playground's own page.
 pub async fn guard(request: Request, next: Next) -> Response {
     if !is_local(request.headers()) {
@@ -19,11 +17,9 @@ pub async fn guard(request: Request, next: Next) -> Response {
         return (StatusCode::FORBIDDEN, reason).into_response();
     }
     let mut response = next.run(request).await;
-    for (name, value) in [
-        (header::CONTENT_SECURITY_POLICY, POLICY),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        (header::CACHE_CONTROL, "no-store"),
-    ] {
+    for (name, value) in
+        [(header::X_CONTENT_TYPE_OPTIONS, "nosniff"), (header::CACHE_CONTROL, "no-store")]
+    {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
     response

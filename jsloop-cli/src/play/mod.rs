@@ -1,26 +1,32 @@
 //! `jsloop play`: the playground's server.
 //!
-//! The page, in `page/`, edits a program and shows a trace. The server never runs JavaScript
-//! itself: for each `job` the `supervisor` starts a `worker` process, which can be killed whatever
-//! the program does.
+//! It serves the page of `jsloop_playground`, and never runs JavaScript itself: for each of the
+//! page's jobs the `supervisor` starts a `worker` process, which can be killed whatever the
+//! program does.
 
-mod api;
-mod assets;
 mod guard;
-mod job;
 mod supervisor;
 pub mod worker;
 
 use std::io::{self, ErrorKind, IsTerminal};
 use std::net::Ipv4Addr;
-use std::time::Duration;
+use std::sync::Arc;
 
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::StatusCode;
+use axum::response::Html;
+use axum::routing::{get, post};
 use clap::Args;
 use jsloop::Stream;
 use tokio::net::TcpListener;
 
 use crate::terminal;
 use supervisor::Supervisor;
+
+/// A job may hold a full trace.
+const MAX_JOB_BYTES: usize = 128 << 20;
 
 #[derive(Args)]
 pub struct PlayArgs {
@@ -53,13 +59,28 @@ pub fn main(args: &PlayArgs) -> Result<i32, String> {
 
 async fn serve(args: &PlayArgs) -> io::Result<()> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port)).await?;
-    let supervisor = Supervisor::new(Duration::from_secs(args.time_limit.into()))?;
+    let supervisor = Supervisor::new(args.time_limit)?;
     let url = format!("http://{}/", listener.local_addr()?);
     terminal::write(Stream::Stdout, &format!("The playground is at {url} (Ctrl+C stops it)\n"));
     if !args.no_open && io::stdout().is_terminal() {
         // Where there is no browser to open, the URL above is all that is needed.
         _ = open::that_detached(&url);
     }
-    let app = api::routes(supervisor).fallback(assets::file);
-    axum::serve(listener, app.layer(axum::middleware::from_fn(guard::guard))).await
+    let app = Router::new()
+        .route("/", get(Html(Bytes::from(jsloop_playground::page::for_server()))))
+        .route("/job", post(job))
+        .fallback((StatusCode::NOT_FOUND, "There is no such page."))
+        .layer(DefaultBodyLimit::max(MAX_JOB_BYTES))
+        .layer(axum::middleware::from_fn(guard::guard))
+        .with_state(Arc::new(supervisor));
+    axum::serve(listener, app).await
+}
+
+async fn job(
+    State(supervisor): State<Arc<Supervisor>>,
+    job: Bytes,
+) -> Result<Vec<u8>, (StatusCode, String)> {
+    supervisor.run(&job).await.map_err(|error| {
+        (StatusCode::INTERNAL_SERVER_ERROR, format!("The program could not be started: {error}"))
+    })
 }
