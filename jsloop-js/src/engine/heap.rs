@@ -31,6 +31,14 @@ impl Heap {
         self.used.get() > self.limit - self.limit / 8 || self.has_refused.get()
     }
 
+    /// Does `work`, which may fail for want of memory without that stopping the program.
+    pub fn excusing<T>(&self, work: impl FnOnce() -> T) -> T {
+        let had_refused = self.has_refused.get();
+        let result = work();
+        self.has_refused.set(had_refused);
+        result
+    }
+
     fn allows(&self, more: usize) -> bool {
         let ceiling = self.limit.saturating_add(self.limit / 8);
         let fits = self.used.get().saturating_add(more as u64) <= ceiling;

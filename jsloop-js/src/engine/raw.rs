@@ -132,6 +132,14 @@ pub fn promise_result<'js>(promise: &Value<'js>) -> Value<'js> {
     }
 }
 
+/// The length of a string. Unlike reading it, this does not join the pieces that it was built from.
+pub fn string_length(string: &rquickjs::String) -> usize {
+    let mut length = 0;
+    // SAFETY: see the module. A string's length is always there.
+    unsafe { qjs::JS_GetLength(string.ctx().as_raw().as_ptr(), string.as_raw(), &mut length) };
+    length as usize
+}
+
 /// A number that no other object has while this one lives.
 pub fn address(object: &Object) -> u64 {
     // SAFETY: an object's value holds a pointer, which is not followed.

@@ -12,7 +12,7 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use rquickjs::function::{Args, IntoArgs, Rest, This};
+use rquickjs::function::{Args, IntoArgs, Opt, Rest, This};
 use rquickjs::{Ctx, Function, Object, Result, Undefined, Value};
 
 use super::state::state;
@@ -41,7 +41,9 @@ pub(super) fn add_probes<'js>(probes: &Object<'js>) -> Result<()> {
     let ctx = probes.ctx();
     state(ctx).part::<Reactions>().probes.replace(Some(Kept::save(ctx, probes.clone())));
     probes.set("isTracking", false)?;
-    let awaited = |ctx: Ctx<'js>, value| await_value(&ctx, value, watch::Waiter::Unseen);
+    let awaited = |ctx: Ctx<'js>, value, step: Opt<Option<String>>| {
+        await_value(&ctx, value, watch::Waiter::hidden(step.0.flatten().as_deref()))
+    };
     probes.set("awaited", Function::new(ctx.clone(), awaited))
 }
 

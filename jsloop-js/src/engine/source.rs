@@ -86,10 +86,22 @@ pub fn syntax_error(
         let error: Object = class.construct((message,))?;
         let stack = format!("SyntaxError: {message}\n    at {name}:{line}:{column}");
         value::hide(&error, "stack", stack)?;
-        state.note_syntax_error(Position { file: interned(name), line, column }, &error);
+        state.note_load_error(Position { file: interned(name), line, column }, &error);
         Ok(error.into_value())
     };
     make().map_or_else(|error| error, |error| ctx.throw(error))
+}
+
+/// Says that the `error` being thrown is about `place`, where no code is running: an `import`.
+pub fn blame(ctx: &Ctx, error: rquickjs::Error, place: &rewrite::Place) -> rquickjs::Error {
+    if !error.is_exception() {
+        return error;
+    }
+    let (state, thrown) = (state(ctx), ctx.catch());
+    if thrown.is_object() && !state.is_load_error(&thrown) {
+        state.note_load_error(state.position(place), &thrown);
+    }
+    ctx.throw(thrown)
 }
 
 impl State {
@@ -145,7 +157,7 @@ fn package_of(file: &str) -> &str {
 }
 
 /// The loop wants file names that last for ever, so each is kept once.
-fn interned(name: &str) -> &'static str {
+pub fn interned(name: &str) -> &'static str {
     static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
     let mut names = NAMES.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
     names.get(name).copied().unwrap_or_else(|| {

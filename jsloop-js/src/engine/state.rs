@@ -62,7 +62,7 @@ pub struct State {
     pub random: RefCell<fastrand::Rng>,
     pub is_watched: bool,
     pub(super) budget: Budget,
-    pub(super) heap: Rc<Heap>,
+    pub heap: Rc<Heap>,
     pub(super) files: Files,
     pub(super) jobs: jobs::Jobs,
     seen: Cell<Seen>,

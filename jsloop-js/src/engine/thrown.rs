@@ -45,8 +45,8 @@ struct Throws {
     keys_used: Cell<u64>,
     /// The latest `throw` statement and its value.
     latest: RefCell<Option<(Site, Kept<Value<'static>>)>>,
-    /// The latest error about a file that could not be compiled, and the place at fault.
-    syntax_error: RefCell<Option<(Position, Kept<Value<'static>>)>>,
+    /// The latest error about a file that could not be found or compiled, and the place at fault.
+    load_error: RefCell<Option<(Position, Kept<Value<'static>>)>>,
     /// The first error that said that jsloop lacks something.
     unsupported: RefCell<Option<Kept<Value<'static>>>>,
     /// The first uncaught error that a browser carried on after.
@@ -97,12 +97,12 @@ impl State {
         self.part::<Throws>().latest.replace(Some((site, keep(value))));
     }
 
-    pub(super) fn note_syntax_error(&self, position: Position, error: &Value) {
-        self.part::<Throws>().syntax_error.replace(Some((position, keep(error))));
+    pub(super) fn note_load_error(&self, position: Position, error: &Value) {
+        self.part::<Throws>().load_error.replace(Some((position, keep(error))));
     }
 
-    pub fn is_syntax_error(&self, value: &Value) -> bool {
-        about(&self.part::<Throws>().syntax_error, value).is_some()
+    pub fn is_load_error(&self, value: &Value) -> bool {
+        about(&self.part::<Throws>().load_error, value).is_some()
     }
 
     /// The first error that said that jsloop lacks something.
@@ -164,7 +164,7 @@ impl State {
 
     /// Where an error object was made.
     fn made_at<'js>(&self, ctx: &Ctx<'js>, error: &Value<'js>) -> Option<Position> {
-        about(&self.part::<Throws>().syntax_error, error)
+        about(&self.part::<Throws>().load_error, error)
             .or_else(|| wording::origin(ctx, error).map(|place| self.position(&place)))
     }
 

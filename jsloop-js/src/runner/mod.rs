@@ -157,7 +157,7 @@ fn unsupported(state: &State, ctx: &Ctx) -> Option<Failure> {
 fn uncaught(state: &State, ctx: &Ctx, error: &Error) -> Failure {
     let thrown = state.report(error);
     let (value, place) = (thrown.value(ctx), state.blame(ctx, &thrown));
-    if state.is_syntax_error(&value) && !state.has_run() {
+    if state.is_load_error(&value) && !state.has_run() {
         return Failure::new(Cause::Refused, value::summary(&value), place);
     }
     let mut failure = Failure::uncaught(&value, place);

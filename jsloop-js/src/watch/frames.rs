@@ -34,6 +34,8 @@ struct Frame {
     number: CallNumber,
     /// Where the code beneath it had got to.
     called_from: Option<Position>,
+    /// The call that it was making.
+    callee: Rc<str>,
     /// Its latest statement, and the function that reads the variables in sight of that.
     scope: Option<(Rc<Note>, Kept<Function<'static>>)>,
 }
@@ -104,6 +106,7 @@ fn at<'js>(ctx: Ctx<'js>, site: Site, number: CallNumber, read: Opt<Option<Funct
     if is_innermost {
         run.show_variables(scope);
     }
+    run.set_callee(Rc::default());
     watch::statement(position);
     run.mark();
 }
@@ -199,7 +202,7 @@ impl Watched<'_, '_> {
         if stack.last().is_none_or(|frame| frame.number != number)
             && let Some(Call { name, .. }) = frames.calls.borrow().get(&number)
         {
-            stack.push(Frame { number, called_from, scope: None });
+            stack.push(Frame { number, called_from, callee: self.callee(), scope: None });
             watch::push_frame(if name.is_empty() { "(anonymous)" } else { name }, position);
         }
         position
@@ -208,13 +211,14 @@ impl Watched<'_, '_> {
     /// Takes the call `number` off the stack, if it is there.
     fn pop(&self, number: CallNumber) {
         let frame = self.watcher.frames.stack.borrow_mut().pop_if(|frame| frame.number == number);
-        let Some(Frame { scope, called_from, .. }) = frame else { return };
+        let Some(Frame { scope, called_from, callee, .. }) = frame else { return };
         self.state.arrive(self.position());
         self.show_variables(scope);
         watch::pop_frame();
         // What the call's result queues belongs to its last line, and what follows to its caller.
         self.mark();
         called_from.into_iter().for_each(|position| self.state.arrive(position));
+        self.set_callee(callee);
     }
 
     fn show_variables(&self, scope: Option<(Rc<Note>, Kept<Function<'static>>)>) {

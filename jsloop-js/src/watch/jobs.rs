@@ -25,8 +25,21 @@ pub type Tag = WorkId;
 pub enum Waiter {
     /// One of the program's functions, whose own promise is `settles`.
     Function { kind: Kind, name: Rc<str>, settles: PromiseKey },
+    /// A step of the language that no line of the program shows.
+    Language(Kind),
     /// The inside of a package or of the host.
     Unseen,
+}
+
+impl Waiter {
+    /// The waiter in a script with no probes. Those that carry out the language say which `step`.
+    pub fn hidden(step: Option<&str>) -> Self {
+        match step {
+            Some("syncIterator") => Waiter::Language(Kind::SyncIterator),
+            Some("return") => Waiter::Language(Kind::GeneratorReturn),
+            _ => Waiter::Unseen,
+        }
+    }
 }
 
 /// A job that has been reported and has not run.
@@ -120,7 +133,9 @@ pub fn then<'js>(
 ) -> Result<Value<'js>> {
     let Some(run) = watched(ctx).filter(|_| promise.is_promise()) else { return attach(0) };
     let Purpose { kind, label, at, call, settles } = run.purpose(promise, handlers);
-    if call.is_some() || settles.is_some() && kind != Kind::Adopt {
+    // A combinator's input is older than its result, unless it only wraps a plain value.
+    let is_input = kind != Kind::Adopt && settles.is_some_and(|result| run.key(promise) < result);
+    if call.is_some() || is_input {
         run.reveal(promise);
     }
     let tag = watch::job(kind, &label, at);
@@ -154,6 +169,7 @@ pub fn wait<'js>(
             }
             (kind, name.to_string(), settles)
         }
+        Waiter::Language(kind) => (kind, String::new(), 0),
         Waiter::Unseen => (Kind::Promise, run.hidden_step(), 0),
     };
     let tag = watch::job(kind, &label, at);
@@ -220,14 +236,14 @@ impl<'js> Watched<'_, 'js> {
         {
             return hidden(Kind::AfterFinally, finally.at, None);
         }
+        if let Some((kind, result)) = built_in.and_then(combinator).zip(self.combined()) {
+            return hidden(kind, result.at, Some(result.key));
+        }
         if caller.script == Script::Hidden {
             return Purpose {
                 label: self.hidden_step(),
                 ..hidden(Kind::Promise, self.position(), None)
             };
-        }
-        if let Some((kind, result)) = built_in.and_then(combinator).zip(self.combined()) {
-            return hidden(kind, result.at, Some(result.key));
         }
         // A function with no name of its own may still have been passed by one.
         let name = |handler, index| {

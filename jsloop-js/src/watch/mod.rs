@@ -17,7 +17,7 @@ use jsloop::Position;
 use jsloop::embed::watch;
 use rquickjs::{Ctx, Result, Value};
 
-use crate::engine::{State, reactions, state};
+use crate::engine::{State, raw, reactions, state};
 pub use frames::add_probes;
 pub use jobs::{Tag, Waiter, job, microtask, reaction_runs, then, wait};
 pub use marks::skip_markers;
@@ -52,10 +52,17 @@ impl<'js> Watched<'_, 'js> {
 
     /// A value in a few words, found without running any of the program's code.
     fn preview(&self, value: &Value<'js>) -> String {
+        /// Reading a string copies it, which in a loop that builds one would take ever longer.
+        const LONGEST_READ: usize = 10_000;
         if !watch::wants_detail() {
             return String::new();
         }
-        crate::inspect::preview(self.ctx, value).unwrap_or_else(|_| {
+        if let Some(length) =
+            value.as_string().map(raw::string_length).filter(|it| *it > LONGEST_READ)
+        {
+            return format!("a string of {length} characters");
+        }
+        self.state.heap.excusing(|| crate::inspect::preview(self.ctx, value)).unwrap_or_else(|_| {
             self.ctx.catch();
             String::new()
         })

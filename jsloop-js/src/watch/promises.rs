@@ -92,7 +92,12 @@ impl<'js> Watched<'_, 'js> {
                 let is_input = is_combinator(&caller.outer_built_in);
                 let call = match caller.built_in.as_deref() {
                     _ if caller.script != Script::Shown || is_input => None,
-                    Some("Promise") => Some("new Promise".into()),
+                    // A subclass comes through this constructor, whatever the program called.
+                    Some("Promise") => Some(match &*self.callee() {
+                        "" | "super" => "new Promise".into(),
+                        method if method.contains('.') => method.into(),
+                        class => format!("new {class}").into(),
+                    }),
                     Some(name) if is_combined || MAKERS.contains(&name) => {
                         Some(format!("Promise.{name}").into())
                     }
