@@ -27,6 +27,7 @@
 #![allow(dead_code, unused_imports)]
 
 // Running a program.
+pub mod disk;
 mod engine;
 mod explore;
 mod options;
@@ -47,12 +48,11 @@ mod host;
 
 mod inspect;
 
-#[path = "unlanded/node.rs"]
+mod fetch;
 mod node;
 
 pub mod page;
 
-#[path = "unlanded/routes.rs"]
 pub mod routes;
 
 pub use explore::explore;

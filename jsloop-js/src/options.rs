@@ -26,6 +26,8 @@ pub struct Options {
     pub loads_modules: bool,
     /// Answers for `fetch`. Outside the sandbox, other URLs go to the network.
     pub routes: Vec<Route>,
+    /// How to add a route, for the error of a `fetch` that has none.
+    pub no_route_advice: &'static str,
     /// Where `Math.random` starts.
     pub seed: u64,
     /// What `Date.now()` says as the run starts. Runs that share it and the seed repeat exactly.
@@ -54,6 +56,7 @@ impl Options {
             sandbox: false,
             loads_modules: false,
             routes: Vec::new(),
+            no_route_advice: "Give it an answer with --routes.",
             seed: 0,
             epoch_ms: 0,
             clicks: Vec::new(),

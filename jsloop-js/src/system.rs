@@ -4,6 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::disk::{Disk, Request, Unresolved};
+
 /// The only way in which this crate reaches the disk, the network, the environment or real time.
 /// Each default is that of a machine with nothing on it.
 pub trait System: Send + Sync {
@@ -33,8 +35,23 @@ pub trait System: Send + Sync {
         1
     }
 
-    /// The whole of a file.
-    fn read(&self, _path: &Path) -> io::Result<Vec<u8>> {
-        Err(io::ErrorKind::NotFound.into())
+    /// Its files.
+    fn disk(&self) -> Option<&dyn Disk> {
+        None
+    }
+
+    /// The file that Node finds for `specifier`, when a module in `folder` asks for it.
+    fn resolve(&self, _folder: &Path, _specifier: &str, _: Request) -> Result<PathBuf, Unresolved> {
+        Err(Unresolved::NotFound)
+    }
+
+    /// Sends a request, if there is a network.
+    fn fetch(&self, _: jsloop::Request) -> Option<jsloop::Promise<jsloop::Response>> {
+        None
+    }
+
+    /// Fills `bytes` so that nobody can predict them.
+    fn fill_random(&self, _bytes: &mut [u8]) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
     }
 }

@@ -8,6 +8,10 @@ pub const PARTS: &[&Part] = &[
     &super::offered::PART,
     // The window and the page.
     &crate::page::PART,
+    // `fetch`, the module loader, and files, paths and the pool.
+    &crate::fetch::PART,
+    &crate::node::LOADER,
+    &crate::node::PART,
 ];
 
 /// The scripts, globals and modules of one folder.

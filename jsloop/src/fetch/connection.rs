@@ -31,7 +31,7 @@ const ABORT_CHECK: Duration = Duration::from_millis(200);
 /// One for the process, so that connections are reused.
 static AGENT: LazyLock<Agent> = LazyLock::new(|| {
     // If this fails, the request that finds no descriptor free says so.
-    #[cfg(all(unix, feature = "rlimit"))]
+    #[cfg(unix)]
     let _ = rlimit::increase_nofile_limit(u64::MAX);
     // As in Node: any status is an answer, any method will do, and the environment sets no proxy.
     let config = Agent::config_builder()

@@ -1,17 +1,22 @@
 //! The real machine, as a program sees it.
 
+mod disk;
+mod packages;
+
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use jsloop::Stream;
+use jsloop_js::disk::{Disk, Request, Unresolved};
 use jsloop_js::{Options, System};
 
 use crate::terminal;
 
 struct Machine {
     started: Instant,
+    packages: packages::Packages,
 }
 
 /// The default settings, on this machine and at this moment.
@@ -20,7 +25,7 @@ pub fn options() -> Options {
     Options {
         seed: fastrand::u64(..),
         epoch_ms: since_epoch.as_millis() as i64,
-        ..Options::new(Arc::new(Machine { started: Instant::now() }))
+        ..Options::new(Arc::new(Machine { started: Instant::now(), packages: Default::default() }))
     }
 }
 
@@ -54,7 +59,19 @@ impl System for Machine {
         std::process::id()
     }
 
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        std::fs::read(path)
+    fn disk(&self) -> Option<&dyn Disk> {
+        Some(&disk::RealDisk)
+    }
+
+    fn resolve(&self, folder: &Path, specifier: &str, how: Request) -> Result<PathBuf, Unresolved> {
+        self.packages.resolve(folder, specifier, how)
+    }
+
+    fn fetch(&self, request: jsloop::Request) -> Option<jsloop::Promise<jsloop::Response>> {
+        Some(jsloop::fetch(request))
+    }
+
+    fn fill_random(&self, bytes: &mut [u8]) -> io::Result<()> {
+        getrandom::fill(bytes).map_err(|cause| io::Error::other(cause.to_string()))
     }
 }

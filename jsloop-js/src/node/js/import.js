@@ -1,0 +1,70 @@
+// `import()`. Node reads the files at once, and then passes the result up through promises of its
+// own, so the module runs a fixed number of microtasks later. A browser fetches it, which is a task.
+
+/** The microtasks from the call until Node's promise rejects, for a file that it cannot load. */
+const FAILURE_STEPS = 4;
+/** Node walks the imports, which takes this many microtasks for each level. */
+const STEPS_PER_LEVEL = 2;
+/** From Node's hearing that the module has run, until the promise of `import()` settles. */
+const RETURN_STEPS = 4;
+
+const after = host.afterSteps;
+
+/** The modules whose imports are being walked, each with the calls that wait for that. */
+const walking = new Map();
+
+/**
+ * Calls `evaluate` in the microtask in which Node would run the module.
+ * @param {number} module
+ * @param {string} label
+ * @param {() => void} evaluate
+ */
+function whenLinked(module, label, evaluate) {
+  const proceed = () => after(1, label, evaluate);
+  if (walking.has(module)) return walking.get(module).push(proceed);
+  const depth = host.importDepth(module);
+  if (depth === 0) return proceed();
+  walking.set(module, [proceed]);
+  return after(STEPS_PER_LEVEL * depth + 1, label, () => {
+    for (const waiting of walking.get(module)) waiting();
+    walking.delete(module);
+  });
+}
+
+/**
+ * @param {number} site Where the call stands in the program.
+ * @param {unknown} specifier
+ * @param {{ with?: { type?: string } }} [options]
+ */
+function importModule(site, specifier, options) {
+  const { promise, resolve, reject } = Promise.withResolvers();
+  let label = 'import()';
+  const later = (/** @type {number} */ steps, /** @type {() => void} */ then) =>
+    after(host.isBrowser ? 0 : steps, label, then);
+  const fail = (/** @type {unknown} */ error) => later(RETURN_STEPS, () => reject(error));
+
+  /** @param {number} module */
+  function evaluate(module) {
+    try {
+      const [evaluation, namespace] = host.evaluateModule(module);
+      evaluation.then(() => later(RETURN_STEPS, () => resolve(namespace)), fail);
+    } catch (error) {
+      fail(error);
+    }
+  }
+
+  try {
+    const name = `${specifier}`;
+    if (!name.startsWith('data:')) label = `import('${name}')`;
+    const module = host.loadImported(site, name, options?.with?.type);
+    const start = () => evaluate(module);
+    if (!host.isBrowser) after(1, label, () => whenLinked(module, label, start));
+    else host.request(label, 1, start);
+  } catch (error) {
+    if (host.isBrowser) host.request(label, 1, () => reject(error));
+    else after(FAILURE_STEPS, label, () => reject(error));
+  }
+  return promise;
+}
+
+return importModule;
