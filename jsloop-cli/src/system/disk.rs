@@ -1,16 +1,24 @@
 //! The real disk.
 
+use std::collections::BTreeSet;
 use std::fs::{self, DirBuilder, Metadata, OpenOptions};
 use std::io;
 #[cfg(unix)]
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::Once;
+use std::sync::{Mutex, Once, PoisonError};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use jsloop_js::disk::{Access, Disk, Entry, OpenFile, Stream};
 
 pub struct RealDisk;
+
+static FILES_READ: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+/// Every file that a run has opened to read, so that `--out` can refuse to overwrite one.
+pub fn files_read() -> BTreeSet<PathBuf> {
+    FILES_READ.lock().unwrap_or_else(PoisonError::into_inner).clone()
+}
 
 impl Disk for RealDisk {
     fn open(&self, path: &Path, access: Access) -> io::Result<Box<dyn OpenFile>> {
@@ -23,7 +31,11 @@ impl Disk for RealDisk {
         options.truncate(access.truncates).create(access.creates.is_some());
         #[cfg(unix)]
         options.mode(access.creates.unwrap_or_default());
-        Ok(Box::new(RealFile(options.create_new(access.is_exclusive).open(path)?)))
+        let file = options.create_new(access.is_exclusive).open(path)?;
+        if access.reads {
+            FILES_READ.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+        }
+        Ok(Box::new(RealFile(file)))
     }
 
     fn describe(&self, path: &Path) -> io::Result<Entry> {

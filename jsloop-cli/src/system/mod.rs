@@ -12,6 +12,7 @@ use jsloop::Stream;
 use jsloop_js::disk::{Disk, Request, Unresolved};
 use jsloop_js::{Options, System};
 
+pub use self::disk::files_read;
 use crate::terminal;
 
 struct Machine {
