@@ -30,7 +30,7 @@ pub use thrown::{Thrown, unsupported, unsupported_error};
 /// Prepares the language for a program. The host's globals come afterwards.
 pub fn install(ctx: &Ctx) -> Result<()> {
     limits::limit_depth(ctx, state(ctx).options.limits.stack)?;
-    crate::workarounds::install(ctx, state(ctx).scripts.clone(), probes::new(ctx)?)?;
+    crate::workarounds::install(ctx, probes::new(ctx)?)?;
     if state(ctx).is_watched {
         crate::watch::install(ctx)?;
     }

@@ -6,6 +6,7 @@ use oxc_span::{GetSpan, Span};
 
 use super::machine::{Instruction, Operation, Register, Test};
 use super::{Shortcut, Variable, numbers};
+use crate::workarounds::math;
 
 /// The parts of a `for`, a `while` or a `do` that run on every turn.
 pub(crate) struct Turn<'t, 'a> {
@@ -298,8 +299,11 @@ impl Compiler<'_> {
         if name == "random" && arguments.is_empty() {
             return self.compute(Operation::Random, 0, 0);
         }
-        let function = numbers::math(name, arguments.len())?;
-        self.compute(Operation::Apply(function), *arguments.first()?, *arguments.last()?)
+        let operation = match math::FUNCTIONS.iter().find(|(known, _)| *known == name) {
+            Some(&(_, function)) => Operation::Math(function),
+            None => Operation::Apply(numbers::math(name, arguments.len())?),
+        };
+        self.compute(operation, *arguments.first()?, *arguments.last()?)
     }
 }
 

@@ -25,6 +25,8 @@ pub enum Operation {
     Multiply,
     Divide,
     Apply(Binary),
+    /// Of `left` alone.
+    Math(fn(f64) -> f64),
     Random,
     Jump(usize),
     /// Jumps if `left` is falsy.
@@ -80,6 +82,7 @@ impl<'s> Machine<'s> {
                 Operation::Multiply => self[to] = left * right,
                 Operation::Divide => self[to] = left / right,
                 Operation::Apply(function) => self[to] = function(left, right),
+                Operation::Math(function) => self[to] = function(left),
                 Operation::Random => self[to] = random.f64(),
                 Operation::Jump(target) => next = target,
                 Operation::JumpUnless(_) if is_truthy(left) => {}

@@ -67,7 +67,7 @@ pub fn comparison(name: &str) -> Option<Binary> {
     })
 }
 
-/// `Math[name]`, called with this many arguments.
+/// `Math[name]`, called with this many arguments, unless `workarounds::math` has it.
 pub fn math(name: &str, arguments: usize) -> Option<Binary> {
     Some(match (name, arguments) {
         ("abs", 1) => |a, _| a.abs(),
@@ -76,12 +76,6 @@ pub fn math(name: &str, arguments: usize) -> Option<Binary> {
         ("round", 1) => |a, _| round(a),
         ("trunc", 1) => |a, _| a.trunc(),
         ("sqrt", 1) => |a, _| a.sqrt(),
-        ("sin", 1) => |a, _| a.sin(),
-        ("cos", 1) => |a, _| a.cos(),
-        ("tan", 1) => |a, _| a.tan(),
-        ("atan", 1) => |a, _| a.atan(),
-        ("exp", 1) => |a, _| a.exp(),
-        ("log", 1) => |a, _| a.ln(),
         ("pow", 2) => power,
         ("imul", 2) => |a, b| int(a).wrapping_mul(int(b)).into(),
         // `total_cmp` puts -0 below 0, as JavaScript does here.

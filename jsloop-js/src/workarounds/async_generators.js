@@ -70,7 +70,7 @@
         let mustAwait = kind === 'return';
         for (let isFirstStep = true; ; isFirstStep = false) {
           try {
-            if (mustAwait) value = await (isFirstStep ? tracked(value) : value);
+            if (mustAwait) value = await (isFirstStep ? tracked(value, 'return') : value);
           } catch (error) {
             // The standard says `throw` here too, but inside `yield*` V8 passes the error to `next`.
             kind = this.#isRelaying ? 'next' : 'throw';

@@ -5,8 +5,12 @@
 (kit) => {
   const { apply, isObject, probes, TypeError } = kit;
 
-  /** The operand of an `await` that no probe stands around. */
-  const tracked = (/** @type {unknown} */ value) => (probes.isTracking ? probes.awaited(value) : value);
+  /**
+   * The operand of an `await` that no probe stands around.
+   * @param {unknown} value
+   * @param {string} [step] Which step of the language it is.
+   */
+  const tracked = (value, step) => (probes.isTracking ? probes.awaited(value, step) : value);
 
   /**
    * [GetMethod]
@@ -50,7 +54,7 @@
       }
       const { done, value } = checked(apply(step, plain, given));
       try {
-        return { value: await tracked(value), done: !!done };
+        return { value: await tracked(value, 'syncIterator'), done: !!done };
       } catch (error) {
         try {
           if (!done && kind !== 'return') close();

@@ -29,7 +29,8 @@ impl<'a> Pass<'_> {
     /// `start` is where its first label stands, if it has one.
     pub(crate) fn for_await(&mut self, it: &ForOfStatement<'a>, start: u32) {
         let (before, after) = self.pause(it.span.start, Wait::ForAwaitClose);
-        let closed = format!("{before}@loop.close(){after}");
+        let closed =
+            format!("{before}@loop.close({}){after}", self.hidden_call(it.span.start, "return"));
         let open = "{const @loop=@.forAwait();try{while(@loop.goesOn)";
         let close = format!(
             "}}catch(@error){{try{{if(@loop.mustClose()){closed}}}catch{{}}throw @error}}\
@@ -46,8 +47,9 @@ impl<'a> Pass<'_> {
                 head => this.loop_head(head),
             }
             let (before, after) = this.pause(it.span.start, Wait::ForAwaitNext);
+            let close = format!("),@loop.ask({}){after})", this.hidden_call(it.span.start, "next"));
             let open = format!("@loop.take({before}@loop.isOpen||@loop.open(");
-            this.wrap(it.right.span(), &open, &format!("),@loop.ask(){after})"), |this| {
+            this.wrap(it.right.span(), &open, &close, |this| {
                 this.iterated(&it.right, Usage::ForAwait);
             });
             this.plain_body(it.span, &it.body);

@@ -13,6 +13,7 @@
 //! | `stacked_labels` | cannot continue a loop by the first of two labels |
 //! | `promise_any` | rejects with an error that has no message |
 //! | `sort` | compares other pairs |
+//! | `math` | gives other last digits |
 //! | `last_match` | has no `RegExp.$1` |
 //!
 //! `eval`, `function_text` and `with` keep the rewriting itself complete and out of sight.
@@ -25,6 +26,7 @@ mod eval;
 mod for_await;
 mod function_text;
 mod last_match;
+pub(crate) mod math;
 mod stacked_labels;
 #[cfg(test)]
 mod still_needed;
@@ -60,11 +62,7 @@ const SCRIPTS: &[(&str, &str)] = &[
 struct Kit(OnceCell<Kept<Object<'static>>>);
 
 /// Prepares a context for rewritten code. `probes` holds the engine's own, and gains the others.
-pub fn install<'js>(
-    ctx: &Ctx<'js>,
-    _: std::rc::Rc<crate::rewrite::Scripts>,
-    probes: Object<'js>,
-) -> Result<()> {
+pub fn install<'js>(ctx: &Ctx<'js>, probes: Object<'js>) -> Result<()> {
     let kit = Object::new(ctx.clone())?;
     kit.set("probes", probes.clone())?;
     kit.set("isBrowser", state(ctx).is_browser())?;
@@ -75,6 +73,7 @@ pub fn install<'js>(
     kit.set("chargeSort", Function::new(ctx.clone(), charge_sort)?)?;
     probes.set("finish", Function::new(ctx.clone(), shortcut::finish)?)?;
     wording::install(ctx, &kit)?;
+    math::install(ctx)?;
     state(ctx).part::<Kit>().0.get_or_init(|| Kept::save(ctx, kit.clone()));
 
     // Declared with `let`, these names are not properties of `globalThis`.

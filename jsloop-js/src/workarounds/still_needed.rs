@@ -79,3 +79,11 @@ fn promise_any() {
 fn stacked_labels() {
     differs("try { eval('a: b: do continue a; while (false)'); log('ran'); } catch {}", "ran");
 }
+
+#[test]
+fn math() {
+    differs(
+        "log(Math.log(3)); log(Math.hypot(1, 0.1, 7));",
+        "1.0986122886681096 7.071774883294857",
+    );
+}

@@ -97,6 +97,16 @@ impl<'a> Pass<'_> {
         (format!("@.call({},", self.noted_site(call.offset, note)), close)
     }
 
+    /// In a watched run, the probe for a call of the method `name` that the language makes itself.
+    pub fn hidden_call(&mut self, offset: u32, name: &str) -> String {
+        if !self.setting.is_watched {
+            return String::new();
+        }
+        let note =
+            Note::Call { callee: format!("{name}()"), name: name.to_owned(), arguments: vec![] };
+        format!("@.call({},0)", self.noted_site(offset, note))
+    }
+
     fn no_arguments(&mut self, bracket: u32, mark: Mark, probe: Option<(String, String)>) {
         if let Some((open, close)) = probe {
             self.insert(bracket, "...");

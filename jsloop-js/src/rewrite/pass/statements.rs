@@ -88,7 +88,11 @@ impl<'a> Pass<'_> {
         self.scoped(it.scope_id(), |this| {
             it.param.iter().for_each(|it| this.binding(&it.pattern, PatternSource::Catch));
             let probe = match this.setting.is_watched {
-                true => format!("@.caught({},{});", this.site(it.span.start), this.frame()),
+                true => {
+                    let name = it.param.as_ref().and_then(|it| it.pattern.get_identifier_name());
+                    let error = name.map(|name| format!(",{name}")).unwrap_or_default();
+                    format!("@.caught({},{}{error});", this.site(it.span.start), this.frame())
+                }
                 false => String::new(),
             };
             this.block(&it.body, &probe);
