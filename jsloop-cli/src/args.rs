@@ -145,7 +145,10 @@ impl ProgramArgs {
                 return Err(format!("{what} needs a page: use --host browser"));
             }
             None if host == Host::Browser && self.host.is_none() => {
-                options.system.warn("this program uses a page, so it runs with --host browser");
+                let name = jsloop_js::page::needs_page(&program).unwrap_or_default();
+                options
+                    .system
+                    .warn(&format!("the program uses `{name}`, so it runs with --host browser"));
             }
             _ => {}
         }

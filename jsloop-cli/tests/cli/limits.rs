@@ -36,6 +36,7 @@ fn a_program_that_fills_memory_stops_at_its_line_whatever_it_catches() {
         "try { new Uint8Array(1e9); } catch {} console.log('caught');",
         "const all = []; setInterval(() => all.push('x'.repeat(1e6)), 1);",
         "(function f() { return Promise.resolve().then(f); })();",
+        "for (;;) process.nextTick(isNaN);",
     ] {
         let ran = run(&["--max-memory=8"], &format!("0;\n{filling}"));
         ran.prints("").exits(124).says("[stdin]:2:").says("8 MiB of memory").says("--max-memory");

@@ -7,6 +7,7 @@ use rquickjs::{Ctx, Function, Result, Value};
 
 use super::async_context::{self, Snapshot};
 use super::cost::First;
+use super::heap::Waiting;
 use super::jobs;
 use super::state::{State, Stop, current, state, touch};
 use crate::options::Limit;
@@ -64,12 +65,17 @@ fn finish<'js, T>(
 pub struct Origin {
     position: Option<Position>,
     context: Snapshot,
+    _counted: Waiting,
 }
 
 impl Origin {
     pub fn here(ctx: &Ctx) -> Result<Self> {
         let state = touch(ctx)?;
-        Ok(Self { position: state.last_position(), context: async_context::snapshot(&state) })
+        Ok(Self {
+            position: state.last_position(),
+            context: async_context::snapshot(&state),
+            _counted: Waiting::new(&state.heap),
+        })
     }
 }
 

@@ -47,6 +47,31 @@ impl Heap {
     }
 }
 
+/// Counts a waiting callback as part of the heap. The loop's record of it is not the engine's, but a
+/// program can queue callbacks without end.
+pub struct Waiting(Rc<Heap>);
+
+impl Waiting {
+    const BYTES: u64 = 256;
+
+    pub fn new(heap: &Rc<Heap>) -> Self {
+        heap.used.update(|used| used + Self::BYTES);
+        Self(heap.clone())
+    }
+}
+
+impl Clone for Waiting {
+    fn clone(&self) -> Self {
+        Self::new(&self.0)
+    }
+}
+
+impl Drop for Waiting {
+    fn drop(&mut self) {
+        self.0.used.update(|used| used - Self::BYTES);
+    }
+}
+
 /// Rust's allocator, with its blocks counted in a [`Heap`].
 pub struct Counted(pub Rc<Heap>);
 

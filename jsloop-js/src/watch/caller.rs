@@ -4,10 +4,8 @@ use super::Watched;
 
 /// The code that has called into the engine's promises.
 pub struct Caller {
-    /// The innermost built-in function that is running, such as `all`, if no script is above it.
-    pub built_in: Option<String>,
-    /// The built-in function that called that one.
-    pub outer_built_in: Option<String>,
+    /// The built-in functions above the nearest script, such as `all`, innermost first.
+    pub built_ins: Vec<String>,
     /// Whose script is nearest the top of the stack.
     pub script: Script,
 }
@@ -30,17 +28,27 @@ impl Watched<'_, '_> {
         };
         let file_at = |level| self.ctx.script_or_module_name(level)?.to_string().ok();
         if let Some(file) = file_at(0) {
-            return Caller { built_in: None, outer_built_in: None, script: script(&file) };
+            return Caller { built_ins: Vec::new(), script: script(&file) };
         }
         let trace = self.state.backtrace();
-        let mut built_ins = trace.lines().map_while(|line| {
-            Some(line.strip_prefix("    at ")?.strip_suffix(" (native)")?.to_owned())
-        });
-        let file = file_at(built_ins.clone().count() as isize);
-        Caller {
-            built_in: built_ins.next(),
-            outer_built_in: built_ins.next(),
-            script: file.map_or(Script::Absent, |file| script(&file)),
+        let mut frames =
+            trace.lines().enumerate().filter(|(_, line)| !is_plumbing(line)).peekable();
+        let mut built_ins = Vec::new();
+        while let Some(name) = frames.peek().and_then(|(_, line)| built_in(line)) {
+            built_ins.push(name.to_owned());
+            frames.next();
         }
+        let file = frames.next().and_then(|(level, _)| file_at(level as isize));
+        Caller { built_ins, script: file.map_or(Script::Absent, |file| script(&file)) }
     }
+}
+
+fn built_in(frame: &str) -> Option<&str> {
+    frame.strip_prefix("    at ")?.strip_suffix(" (native)")
+}
+
+/// Whether a frame only passes a call along. Our `Promise.any` counts as the engine's own.
+fn is_plumbing(frame: &str) -> bool {
+    matches!(built_in(frame), Some("apply" | "call" | "construct"))
+        || ["(jsloop:kit:", "(jsloop:promise_any:"].iter().any(|script| frame.contains(script))
 }

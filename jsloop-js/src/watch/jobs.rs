@@ -224,7 +224,7 @@ impl<'js> Watched<'_, 'js> {
             call: Some(call),
             ..hidden(kind, self.position(), None)
         };
-        let built_in = caller.built_in.as_deref();
+        let built_in = caller.built_ins.first().map(String::as_str);
         if caller.script == Script::Absent
             && built_in.is_none()
             && let Some(follower) = self.follows(self.key(promise))

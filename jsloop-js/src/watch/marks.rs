@@ -60,7 +60,9 @@ impl Watched<'_, '_> {
             return marks.head.set(now);
         }
         let is_new = marks.queued.borrow().back() != Some(&now);
-        if is_new && watch::wants_detail() && self.queue_marker() {
+        // A long computation may report for ever, and must not fill the engine's memory with markers.
+        let has_room = watch::wants_detail() || marks.queued.borrow().len() < 10_000;
+        if is_new && has_room && self.queue_marker() {
             marks.queued.borrow_mut().push_back(now);
         }
     }

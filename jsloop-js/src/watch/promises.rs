@@ -9,7 +9,7 @@ use rquickjs::promise::{PromiseHookType, PromiseState};
 use rquickjs::{Ctx, Value};
 use rustc_hash::FxHashMap;
 
-use super::caller::Script;
+use super::caller::{Caller, Script};
 use super::jobs::combinator;
 use super::{Watched, watched};
 use crate::engine::raw;
@@ -86,26 +86,13 @@ impl<'js> Watched<'_, 'js> {
             Some(Expected::Made(maker, call, at)) => (maker, call.into(), at),
             None => {
                 let caller = self.caller();
-                let is_combinator =
-                    |name: &Option<String>| name.as_deref().and_then(combinator).is_some();
-                is_combined = is_combinator(&caller.built_in);
-                let is_input = is_combinator(&caller.outer_built_in);
-                let call = match caller.built_in.as_deref() {
-                    _ if caller.script != Script::Shown || is_input => None,
-                    // A subclass comes through this constructor, whatever the program called.
-                    Some("Promise") => Some(match &*self.callee() {
-                        "" | "super" => "new Promise".into(),
-                        method if method.contains('.') => method.into(),
-                        class => format!("new {class}").into(),
-                    }),
-                    Some(name) if is_combined || MAKERS.contains(&name) => {
-                        Some(format!("Promise.{name}").into())
-                    }
-                    // An async function's promise is known for what it is once the body starts.
-                    _ => None,
-                };
-                let maker = if call.is_some() { Maker::Call } else { Maker::Internal };
-                (maker, call.unwrap_or_else(|| self.callee()), self.position())
+                let built_ins = caller.built_ins.iter().map(String::as_str);
+                let makers: Vec<&str> = built_ins.filter(|name| *name != "Promise").collect();
+                is_combined = makers.first().is_some_and(|name| combinator(name).is_some());
+                match self.call_shown(&caller, &makers) {
+                    Some(call) => (Maker::Call, call.into(), self.position()),
+                    None => (Maker::Internal, self.callee(), self.position()),
+                }
             }
         };
         promises.count.update(|count| count + 1);
@@ -117,6 +104,27 @@ impl<'js> Watched<'_, 'js> {
         promises.known.borrow_mut().insert(address, known);
         promises.newest.set(address);
         self.mark();
+    }
+
+    /// What the program called, if it is making a promise with one of the functions of `Promise`.
+    /// `makers` are the built-ins at work, apart from the constructor.
+    fn call_shown(&self, caller: &Caller, makers: &[&str]) -> Option<String> {
+        match makers {
+            _ if caller.script != Script::Shown => None,
+            // A combinator wraps an input that is not a promise.
+            ["resolve", outer, ..] if combinator(outer).is_some() => None,
+            [name, ..] if MAKERS.contains(name) || combinator(name).is_some() => {
+                Some(format!("Promise.{name}"))
+            }
+            // A subclass comes through this constructor, whatever the program called.
+            _ if caller.built_ins.first()? == "Promise" => Some(match &*self.callee() {
+                "" | "super" => "new Promise".to_owned(),
+                method if method.contains('.') => method.to_owned(),
+                class => format!("new {class}"),
+            }),
+            // An async function's promise is known for what it is once the body starts.
+            _ => None,
+        }
     }
 
     pub(super) fn known(&self, promise: &Value) -> Option<Known> {
