@@ -97,8 +97,8 @@ fn steps<'js>(iterator: &Object<'js>) -> impl Iterator<Item = Result<Value<'js>>
 
 /// Printing a proxy shows its target, and sets off none of its traps. `None` if it was revoked.
 pub fn behind_proxies(mut object: Object<'_>) -> Option<Object<'_>> {
-    while let Some(proxy) = object.as_proxy() {
-        object = proxy.target().inspect_err(|_| drop(proxy.ctx().catch())).ok()?;
+    while object.is_proxy() {
+        [object, _] = raw::proxy_parts(&object)?;
     }
     Some(object)
 }

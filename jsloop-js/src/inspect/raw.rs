@@ -90,6 +90,20 @@ pub fn own<'js>(object: &Object<'js>, key: &Value<'js>) -> Result<Option<Own<'js
     }))
 }
 
+/// The target and the handler of a proxy, unless it has been revoked.
+pub fn proxy_parts<'js>(proxy: &Object<'js>) -> Option<[Object<'js>; 2]> {
+    let ctx = proxy.ctx();
+    let [target, handler] = [qjs::JS_GetProxyTarget, qjs::JS_GetProxyHandler].map(|get| {
+        // SAFETY: the engine gives us a reference of our own, or else throws.
+        unsafe { Value::from_raw(ctx.clone(), get(ctx.as_raw().as_ptr(), proxy.as_raw())) }
+    });
+    if target.is_exception() {
+        ctx.catch();
+        return None;
+    }
+    Some([target.into_object()?, handler.into_object()?])
+}
+
 /// A string's UTF-16 units, with any lone surrogates.
 pub fn units(text: &rquickjs::String) -> Result<Vec<u16>> {
     let (ctx, mut length) = (text.ctx().as_raw().as_ptr(), 0);

@@ -3,7 +3,7 @@
 use rquickjs::function::{Opt, This};
 use rquickjs::object::Filter;
 use rquickjs::promise::PromiseState;
-use rquickjs::{Atom, Function, IntoJs, Object, Proxy, Result, Value};
+use rquickjs::{Atom, Function, IntoJs, Object, Result, Value};
 
 use super::colour::{FAINT, SPECIAL, STRING, Style};
 use super::layout::{self, Layout};
@@ -42,12 +42,15 @@ impl<'js> Inspector<'js> {
             let text = primitive::with_options(value, self.indent, &self.options)?;
             return Ok(self.paint(text, Style::of_primitive(value)));
         };
+        if self.options.show_proxy
+            && object.is_proxy()
+            && let Some(parts) = raw::proxy_parts(object)
+        {
+            return self.proxy(parts, level);
+        }
         let Some(object) = hidden::behind_proxies(object.clone()) else {
             return Ok(self.special("<Revoked Proxy>"));
         };
-        if let Some(proxy) = value.as_proxy().filter(|_| self.options.show_proxy) {
-            return self.proxy(proxy, level);
-        }
         if let Some(text) = self.custom(value, &object, level)? {
             return Ok(text);
         }
@@ -87,11 +90,10 @@ impl<'js> Inspector<'js> {
         levels.is_some_and(|levels| (self.last_level as f64 - level as f64) < levels)
     }
 
-    fn proxy(&mut self, proxy: &Proxy<'js>, level: usize) -> Result<String> {
+    fn proxy(&mut self, [target, handler]: [Object<'js>; 2], level: usize) -> Result<String> {
         if self.is_too_deep(level) {
             return Ok(self.special("Proxy [Array]"));
         }
-        let (target, handler) = (proxy.target()?, proxy.handler()?);
         let parts = [self.inner(&target, level + 1)?, self.inner(&handler, level + 1)?];
         Ok(self.layout().join("", "Proxy [", &parts, ']', self.is_shallow(level)))
     }

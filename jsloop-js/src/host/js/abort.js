@@ -47,12 +47,13 @@ function* abort(signal, reason) {
 
 /** @param {unknown} given */
 function signalsIn(given) {
-  const refuse = (message) => load('errors').coded(TypeError, 'ERR_INVALID_ARG_TYPE', message);
+  const { coded, wrongType } = load('errors');
   if (Object(given) !== given || !given[Symbol.iterator]) {
-    throw refuse('signals cannot be converted to sequence.');
+    throw coded(TypeError, 'ERR_INVALID_ARG_TYPE', 'signals can not be converted to sequence.');
   }
   return Array.from(given, (signal, index) => {
-    if (!states.has(signal)) throw refuse(`signals[${index}] is not of type AbortSignal.`);
+    if (!states.has(signal))
+      throw wrongType(`signals[${index}]`, 'an instance of AbortSignal', signal);
     return signal;
   });
 }

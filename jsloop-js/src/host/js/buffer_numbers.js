@@ -56,13 +56,13 @@ function methods(outOfBounds) {
 
   /** Without a `size`, the caller gives one. */
   function addInteger(name, form, size) {
-    const sizeOf = (given) => size ?? expectSize(given);
+    const sizeOf = (offset, given) => size ?? expectSize(offset, given);
     const start = size ? 0 : undefined;
     function read(offset = start, length = undefined) {
-      return readInteger(this, offset, sizeOf(length), form);
+      return readInteger(this, offset, sizeOf(offset, length), form);
     }
     function write(value, offset = start, length = undefined) {
-      return writeInteger(this, value, offset, sizeOf(length), form);
+      return writeInteger(this, value, offset, sizeOf(offset, length), form);
     }
     add(name, read, write);
   }
@@ -84,8 +84,12 @@ function methods(outOfBounds) {
   return all;
 }
 
-/** @param {unknown} size */
-function expectSize(size) {
+/**
+ * @param {unknown} offset
+ * @param {unknown} size
+ */
+function expectSize(offset, size) {
+  expectNumber('offset', offset);
   if (expectInteger('byteLength', size) >= 1 && size <= 6) return size;
   throw outOfRange('byteLength', '>= 1 and <= 6', size);
 }
@@ -98,7 +102,8 @@ function expectSize(size) {
 function checkRange(value, size, isSigned) {
   const bits = size * 8 - Number(isSigned);
   const [least, most] = [isSigned ? -(2n ** BigInt(bits)) : 0n, 2n ** BigInt(bits) - 1n];
-  if (!(value < least || value > most)) return;
+  const [low, high] = size === 8 ? [least, most] : [Number(least), Number(most)];
+  if (!(value < low || value > high)) return;
   const n = size === 8 ? 'n' : '';
   const power = `2${n} ** ${bits}${n}`;
   const inPowers = `>= ${isSigned ? `-(${power})` : `0${n}`} and < ${power}`;

@@ -74,7 +74,8 @@ class Copier {
       const length = value.length ?? value.byteLength;
       return new globalThis[kind](this.copy(value.buffer), value.byteOffset, length);
     }
-    if (kind !== 'Object') throw refusal(`#<${host.className(value)}> could not be cloned.`);
+    if (kind !== 'Object')
+      throw refusal(`#<${host.className(value) ?? 'Object'}> could not be cloned.`);
     if (transfer in value) {
       throw refusal(
         'Object that needs transfer was found in message but not listed in transferList',
@@ -129,7 +130,7 @@ function clone(value, moved) {
   const handovers = new Map();
   for (const object of moved) {
     const isBuffer = host.kindOf(object) === 'ArrayBuffer';
-    if (!isBuffer && !object?.[transfer]) throw refusal('Found invalid object in transferList');
+    if (!isBuffer && !object?.[transfer]) throw refusal('Found invalid value in transferList.');
     if (handovers.has(object)) {
       throw refusal(`Transfer list contains duplicate ${isBuffer ? 'ArrayBuffer' : 'MessagePort'}`);
     }

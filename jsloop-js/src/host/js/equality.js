@@ -25,8 +25,8 @@ function kindOf(value) {
 }
 
 class Comparison {
-  /** The pairs being compared further up, so that a cycle ends. @type {Map<object, object>} */
-  #open = new Map();
+  /** The objects being compared further up, so that a cycle ends. @type {Set<object>} */
+  #open = new Set();
 
   /** @param {Mode} mode */
   constructor(mode) {
@@ -40,13 +40,14 @@ class Comparison {
       // eslint-disable-next-line eqeqeq
       return this.mode === 'loose' && !isObject(a) && !isObject(b) && a == b;
     }
-    if (this.#open.has(a)) return this.#open.get(a) === b;
+    if (this.#open.has(a) || this.#open.has(b)) return this.#open.has(a) && this.#open.has(b);
     const kind = kindOf(a);
     if (kind !== kindOf(b) || tagOf(a) !== tagOf(b) || OPAQUE.includes(kind)) return false;
     if (this.mode === 'strict' && !isSameClass(a, b)) return false;
-    this.#open.set(a, b);
+    this.#open.add(a).add(b);
     const isSame = this.#sameContents(a, b, kind) && this.#sameProperties(a, b, kind);
     this.#open.delete(a);
+    this.#open.delete(b);
     return isSame;
   }
 

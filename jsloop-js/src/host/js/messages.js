@@ -142,7 +142,11 @@ const inNode = () =>
 class MessagePort extends (host.isBrowser ? EventTarget : inNode()) {
   constructor() {
     super();
-    throw load('errors').coded(TypeError, 'ERR_CONSTRUCT_CALL_INVALID', 'Illegal constructor');
+    throw load('errors').coded(
+      TypeError,
+      'ERR_CONSTRUCT_CALL_INVALID',
+      'Constructor cannot be called',
+    );
   }
   postMessage(value, options = undefined) {
     const holder = holderOf(this);

@@ -1,6 +1,6 @@
 // `performance`, and the `perf_hooks` module.
 
-const { lacking, tag, unreadable } = load('define');
+const { lacking, shownAs, tag, unreadable } = load('define');
 
 /** Lets this script construct what the program may not. */
 const permit = Symbol('permit');
@@ -27,9 +27,7 @@ class PerformanceEntry {
     return { ...this.#fields };
   }
   [host.custom]() {
-    const { detail, ...others } = this.#fields;
-    const isShort = this.entryType === 'measure' && detail === null;
-    return load('define').shownAs(this, Object.keys(isShort ? others : this.#fields));
+    return shownAs(this, Object.keys(this.#fields));
   }
 }
 

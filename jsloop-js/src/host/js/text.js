@@ -94,7 +94,7 @@ class TextDecoder {
       throw errors.coded(
         TypeError,
         'ERR_INVALID_ARG_TYPE',
-        `The "input" argument must be ${wanted}`,
+        `The "list" argument must be ${wanted}`,
       );
     }
     const all = new Uint8Array(this.#held.length + input.byteLength);
