@@ -54,6 +54,8 @@ pub const PART: Part = Part {
     natives: None,
     globals: &[
         Script { on: Every, script: "abort", names: "AbortController AbortSignal" },
+        #[cfg(target_arch = "wasm32")]
+        Script { on: Every, script: "atomics", names: "Atomics" },
         Script { on: Every, script: "clone", names: "structuredClone" },
         Script { on: Every, script: "dates", names: "Date" },
         Script { on: Every, script: "dom_exception", names: "DOMException" },
@@ -105,6 +107,7 @@ pub const PART: Part = Part {
         ("worker_threads", "worker_threads"),
     ],
     methods: &[
+        #[cfg(not(target_arch = "wasm32"))]
         ("Atomics", "wait", 4, "atomics.wait"),
         ("Array.prototype", "toLocaleString", 0, "locale.list.toLocaleString"),
         ("BigInt.prototype", "toLocaleString", 0, "locale.bigint.toLocaleString"),
