@@ -7,7 +7,7 @@ use std::time::Duration;
 use criterion::{
     BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
 };
-use jsloop::explain::{Trace, page, record};
+use jsloop::explain::{Recorder, Trace, page};
 use jsloop::prelude::*;
 use jsloop::{Clock, EventLoop};
 
@@ -31,6 +31,13 @@ fn run(steps: u64) {
     event_loop.run(|| hop(steps / STEPS_PER_CALLBACK)).expect("nothing throws");
 }
 
+/// With no limit, nothing is folded.
+fn record(steps: u64) -> Trace {
+    let recorder = Recorder::new().limit(usize::MAX);
+    recorder.record(|| run(steps));
+    recorder.trace()
+}
+
 fn all(criterion: &mut Criterion) {
     // `--test` asks only whether each benchmark works.
     let is_trial = std::env::args().any(|argument| argument == "--test");
@@ -38,10 +45,10 @@ fn all(criterion: &mut Criterion) {
     group.sampling_mode(SamplingMode::Flat);
     for &steps in if is_trial { &[100][..] } else { &[10_000, 100_000] } {
         group.throughput(Throughput::Elements(steps));
-        let trace: Trace = record(|| run(steps)).1;
+        let trace = record(steps);
         assert!(trace.steps.len() as u64 >= steps && !trace.end.truncated);
         let jobs: [(&str, &dyn Fn()); 5] = [
-            ("record", &|| drop(black_box(record(|| run(steps))))),
+            ("record", &|| drop(black_box(record(steps)))),
             ("timeline", &|| drop(black_box(trace.timeline().to_string()))),
             ("why", &|| drop(black_box(trace.why(0, trace.console.len() - 1)))),
             ("page", &|| drop(black_box(page::render(&trace)))),

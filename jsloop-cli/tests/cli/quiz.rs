@@ -22,9 +22,9 @@ fn every_listed_lesson_accepts_what_a_real_host_printed() {
 }
 
 #[test]
-fn a_mistake_is_shown_at_its_first_line_with_the_rule() {
+fn a_mistake_is_shown_with_the_rule() {
     let ran = jsloop(&["quiz", "promise_before_timeout"], "S T P\n");
-    assert_shows(ran.exits(1), "Line 2 of the output is \"P\", not \"T\"");
+    assert_shows(ran.exits(1), "\"P\" comes before \"T\"");
     assert_shows(&ran, "Microtasks drain as soon as the script ends");
 }
 

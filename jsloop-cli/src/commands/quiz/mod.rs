@@ -3,7 +3,6 @@
 //! Nothing here knows an answer. The program is run, and the trace of that run marks the guess.
 
 mod choices;
-mod puzzle;
 
 use std::io::{self, IsTerminal};
 
@@ -12,6 +11,7 @@ use jsloop::Stream;
 use jsloop::explain::{STEP_LIMIT, Trace};
 use jsloop_js::{Options, Program};
 use jsloop_lessons::Lesson;
+use jsloop_playground::puzzle;
 
 use super::explain::{confirm_races, print_view, record};
 use crate::terminal;
@@ -154,21 +154,16 @@ impl Question {
         Ok(Self::new(heading, Program::new(&format!("{name}.js"), source), options, afterwards))
     }
 
-    /// The first of the seed's puzzles that has one order, which is not the order of its source.
     fn generate(level: u8, seed: u64) -> Self {
-        let mut random = fastrand::Rng::with_seed(seed);
-        loop {
-            let question = Self::new(
-                format!("Level {level}, seed {seed}: this runs in Node."),
-                Program::new("puzzle.js", &puzzle::write(level, &mut random)),
-                crate::system::options(),
-                format!("This puzzle again: jsloop quiz --level {level} --seed {seed}"),
-            );
-            let has_race = question.trace.steps.iter().any(|step| step.race.is_some());
-            if !has_race && !question.trace.console.is_sorted_by_key(|line| &line.text) {
-                return question;
-            }
-        }
+        let options = crate::system::options();
+        let source =
+            jsloop_js::on_big_stack(|| puzzle::generate(level, seed, options.system.clone()));
+        Self::new(
+            format!("Level {level}, seed {seed}: this runs in Node."),
+            Program::new("puzzle.js", &source),
+            options,
+            format!("This puzzle again: jsloop quiz --level {level} --seed {seed}"),
+        )
     }
 
     /// Each line of stdout, with its index in the trace's console.

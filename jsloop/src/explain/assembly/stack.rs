@@ -71,6 +71,7 @@ impl Assembly<'_> {
         self.running.pop();
         self.line = None;
         self.carry(work, None);
+        self.find_listener(work, frame);
         let computed = self.ms - began - excused;
         let noticeable =
             if self.trace.virtual_clock { NOTICEABLE_VIRTUAL } else { NOTICEABLE_REAL };
@@ -78,6 +79,22 @@ impl Assembly<'_> {
             self.last_step().work = self.running_work();
         } else if computed >= noticeable {
             self.last_step().lasts = Some(computed);
+        }
+    }
+
+    /// An engine hooks into the loop on the host's behalf, and calls the program's listeners from
+    /// there. So its hook is the first function that it called, or else the host's own doing.
+    fn find_listener(&mut self, index: usize, frame: usize) {
+        let work = &self.trace.works[index];
+        let is_rust = work.at.is_none_or(|at| self.trace.sources[at.source].name.ends_with(".rs"));
+        if work.kind != Kind::Hook || is_rust {
+            return;
+        }
+        let listener = self.trace.frames.get(frame + 1).map(|called| called.at);
+        self.move_to(index, listener.flatten());
+        if listener.is_none() && self.trace.host == HostName::Browser {
+            let work = &mut self.trace.works[index];
+            (work.label, work.hidden) = ("report to the console".to_owned(), true);
         }
     }
 

@@ -67,13 +67,23 @@ impl<'a> Assembly<'a> {
         let around = around.and_then(|frame| self.trace.frames[frame].at);
         let (work, draft) = (&mut self.trace.works[index], &mut self.drafts[index]);
         (work.kind, work.job) = (mention.kind, mention.job);
-        work.at = mention.at.or(work.at).or(around);
         work.hidden = matches!(work.kind, Kind::Adopt | Kind::Combinator | Kind::Promise);
         (draft.given, draft.is_engines) = (mention.label.as_deref(), mention.is_engines);
-        if let (Some(frame), Some(ran)) = (draft.frame, work.ran) {
-            (self.trace.frames[frame].at, self.trace.steps[ran].at) = (work.at, work.at);
-        }
+        self.move_to(index, mention.at.or(self.trace.works[index].at).or(around));
         self.relabel(index);
+    }
+
+    /// Gives a work its line. The steps that it has had already light that one instead.
+    pub(super) fn move_to(&mut self, index: usize, at: Option<At>) {
+        let work = &mut self.trace.works[index];
+        let old = std::mem::replace(&mut work.at, at);
+        for step in [work.queued, work.ready, work.ran].into_iter().flatten() {
+            let step = &mut self.trace.steps[step];
+            step.at = if step.at == old { at } else { step.at };
+        }
+        if let Some(frame) = self.drafts[index].frame {
+            self.trace.frames[frame].at = at;
+        }
     }
 
     /// Brings a work's label and rank up to date with what is known of it.

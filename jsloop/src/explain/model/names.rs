@@ -48,6 +48,8 @@ impl Trace {
             "a hidden promise".to_owned()
         } else if promise.label.contains("()") {
             format!("the promise from `{}`", promise.label)
+        } else if let (true, Some(at)) = (promise.of_async_function, promise.at) {
+            format!("the promise of the async function ({})", self.place(at))
         } else {
             format!("the promise from {}", self.code_at(&promise.label, promise.at))
         }

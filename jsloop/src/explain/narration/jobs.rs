@@ -22,6 +22,9 @@ impl Scene<'_> {
     pub(super) fn listener(&self, index: usize) -> String {
         let event = self.work(index).label.split(' ').next().unwrap_or_default().to_lowercase();
         let reason = match event.as_str() {
+            _ if self.work(index).hidden => {
+                "The program has no listener for it, and the browser writes it to the console itself"
+            }
             "beforeexit" => {
                 "Nothing keeps the loop alive, and Node gives the program a last chance to \
                  queue more"

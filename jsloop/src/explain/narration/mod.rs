@@ -161,6 +161,13 @@ impl Scene<'_> {
             }
             (Action::Throw, Fact::Throw { error, handled, .. }, _) => self.throw(error, *handled),
             (Action::Throw, Fact::Unhandled { error, .. }, _) => self.unhandled(error),
+            (Action::Paint, ..)
+                if self.previous.is_some_and(|it| self.work(it).kind == Kind::Input) =>
+            {
+                "A browser paints straight after input, ahead of any task that waits. Only now do \
+                 the changes to the document reach the screen."
+                    .into()
+            }
             (Action::Paint, ..) => {
                 "The browser paints. Only now do the changes to the document reach the screen."
                     .into()
@@ -258,7 +265,8 @@ impl Scene<'_> {
         said += if fold.steps == 1 { " is folded here." } else { " are folded here." };
         let printed = self.trace.printed_in(self.index..self.index + 1);
         let lasts = self.step().lasts.filter(|&lasts| lasts >= 0.05);
-        let ran = (fold.callbacks > 0).then(|| format!("{} ran", count(fold.callbacks, "callback")));
+        let ran =
+            (fold.callbacks > 0).then(|| format!("{} ran", count(fold.callbacks, "callback")));
         let passed = lasts.map(|lasts| format!("{} passed", ms(lasts)));
         let meanwhile: Vec<_> = ran.into_iter().chain(passed).collect();
         if !meanwhile.is_empty() {

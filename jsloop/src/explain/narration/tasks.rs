@@ -72,8 +72,8 @@ impl Scene<'_> {
             (_, Some(other)) => format!(
                 "No microtask is left. A browser takes {} before {}, so {name} runs, although {} \
                  has waited longer.",
-                noun(work),
-                noun(self.work(other)),
+                urgency(work),
+                urgency(self.work(other)),
                 self.name(other),
             ),
             _ if work.rank != Work::ORDINARY => format!(
@@ -173,4 +173,9 @@ impl Scene<'_> {
         };
         format!("{name} {what}, and the poll phase delivers it{rest}.{aside}")
     }
+}
+
+/// What a task is, as far as its priority goes.
+fn urgency(task: &Work) -> &'static str {
+    if task.rank == Work::ORDINARY { "an ordinary task" } else { noun(task) }
 }

@@ -112,6 +112,8 @@ impl fmt::Display for Exploration {
             }
             if order.ending != Ending::Finished {
                 pen.paragraph(4, WARNING, &format!("(it {})", order.ending))?;
+            } else if noun == "outcome" {
+                pen.paragraph(4, DIM, "(it ends normally)")?;
             }
         }
         Ok(())
