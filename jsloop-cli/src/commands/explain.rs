@@ -10,7 +10,7 @@ use jsloop_js::{Cause, Options, Outcome, Program};
 
 use super::{explore, run};
 use crate::args::ProgramArgs;
-use crate::terminal;
+use crate::{system, terminal};
 
 /// How long reruns may take to confirm a trace's races.
 const CONFIRMING: Duration = Duration::from_millis(500);
@@ -60,23 +60,15 @@ pub fn main(args: &ExplainArgs) -> Result<i32, String> {
     confirm_races(&mut trace, &program, &options);
 
     let has_run = outcome.failure.as_ref().is_none_or(|failure| failure.cause != Cause::Refused);
-    let shown = if has_run { show(&program, &trace, file, args.why.as_deref()) } else { Ok(()) };
+    let shown = if has_run { show(&trace, file, args.why.as_deref()) } else { Ok(()) };
     run::report(&outcome);
     shown.map(|()| outcome.exit_code)
 }
 
-fn show(
-    program: &Program,
-    trace: &Trace,
-    file: Option<ViewFile>,
-    why: Option<&[String]>,
-) -> Result<(), String> {
+fn show(trace: &Trace, file: Option<ViewFile>, why: Option<&[String]>) -> Result<(), String> {
     if let Some(file) = &file {
-        // Which modules a program loads is known only once it has run.
-        trace
-            .sources
-            .iter()
-            .try_for_each(|it| file.spare(program.path.with_file_name(&it.name)))?;
+        // Which other files a program reads is known only once it has run.
+        system::files_read().iter().try_for_each(|input| file.spare(input))?;
         terminal::write(Stream::Stderr, &format!("jsloop: {}\n", file.write(trace)?));
     }
     match why {

@@ -16,7 +16,8 @@ use std::panic::Location;
 use std::time::Duration;
 
 pub use crate::spans::{
-    Kind, Maker, Mark, Priority, PromiseKey, WorkId, as_of, clock_read, mark, wants_detail,
+    Kind, Maker, Mark, Priority, PromiseKey, WorkId, as_of, clock_read, mark, wants_calls,
+    wants_detail, wants_steps,
 };
 
 use crate::clock::{Moment, nanos};

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 thread_local! {
     static CLOCK_WAS_READ: Cell<bool> = const { Cell::new(false) };
-    static WANTS_DETAIL: Cell<bool> = const { Cell::new(true) };
+    static APPETITE: Cell<Appetite> = const { Cell::new(Appetite::Everything) };
 }
 
 /// The program reads the clock. So a number that it prints next may differ from run to run, and
@@ -24,13 +24,33 @@ pub(crate) fn forget_clock_read() {
     CLOCK_WAS_READ.set(false);
 }
 
-/// Whether variables and values are worth describing. They are not while the recorder folds a
-/// flood, or once it is full.
-pub fn wants_detail() -> bool {
-    WANTS_DETAIL.get()
+/// How much the recorder still has a use for.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[cfg_attr(not(feature = "explain"), expect(dead_code, reason = "only a recorder asks for less"))]
+pub(crate) enum Appetite {
+    Prints,
+    Callbacks,
+    Calls,
+    Everything,
 }
 
 #[cfg(feature = "explain")]
-pub(crate) fn want_detail(wanted: bool) {
-    WANTS_DETAIL.set(wanted);
+pub(crate) fn set_appetite(appetite: Appetite) {
+    APPETITE.set(appetite);
+}
+
+/// Whether variables and values are worth describing. They are not while a flood is folded.
+pub fn wants_detail() -> bool {
+    APPETITE.get() == Appetite::Everything
+}
+
+/// Whether calls and statements are worth reporting. They are not once a fold has grown long, but
+/// they are again as soon as something new ends it.
+pub fn wants_calls() -> bool {
+    APPETITE.get() >= Appetite::Calls
+}
+
+/// Whether anything is worth reporting. Once the trace is full, it keeps only what is printed.
+pub fn wants_steps() -> bool {
+    APPETITE.get() > Appetite::Prints
 }

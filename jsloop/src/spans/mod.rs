@@ -13,7 +13,7 @@ use tracing::Level;
 use crate::clock::{MILLISECOND, Nanos, Time};
 use crate::position::{Caller, Position};
 
-pub use self::hints::{clock_read, wants_detail};
+pub use self::hints::{clock_read, wants_calls, wants_detail, wants_steps};
 pub use self::kind::{Kind, Priority};
 use self::listeners::Entered;
 pub use self::order::{Mark, as_of, mark};

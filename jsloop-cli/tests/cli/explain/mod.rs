@@ -1,6 +1,7 @@
 //! `jsloop explain` and `jsloop explore`.
 
 mod generated;
+mod narration;
 mod sample;
 #[path = "../../../../jsloop/src/explain/tests/truth.rs"]
 mod truth;
@@ -160,14 +161,58 @@ fn nothing_runs_if_the_file_cannot_be_written_and_no_file_is_lost_to_a_syntax_er
 }
 
 #[test]
+fn a_view_never_replaces_one_of_the_inputs() {
+    let page = save("explain-input.html", "<script>console.log(1)</script>");
+    jsloop(&["explain", &page, "--out", &page], "")
+        .exits(1)
+        .prints("")
+        .says("one of this run's inputs");
+
+    let data = save("explain-input.json", "[]");
+    jsloop(&["explain", "-", "--routes", &data, "--out", &data], "").exits(1).says("inputs");
+    jsloop(&["explain", "-", "--out", &data], &format!("require({data:?})"))
+        .exits(1)
+        .says("inputs");
+    assert_eq!(std::fs::read_to_string(data).unwrap(), "[]");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_write_that_fails_leaves_the_old_file_whole() {
+    let (program, file) = (save("explain-small.js", "1"), save("explain-whole.html", "kept"));
+    // No file may grow past a few kilobytes, which is much less than a page.
+    let script = r#"trap "" XFSZ; ulimit -f 4; exec "$0" explain "$1" --out "$2""#;
+    let arguments = ["-c", script, env!("CARGO_BIN_EXE_jsloop"), &program, &file];
+    let ran = std::process::Command::new("sh").args(arguments).output().unwrap();
+    assert!(String::from_utf8_lossy(&ran.stderr).contains("cannot write"), "{ran:?}");
+    assert_eq!(std::fs::read_to_string(file).unwrap(), "kept");
+}
+
+#[test]
+fn a_run_that_crashes_is_an_outcome_of_its_own_and_can_be_opened() {
+    let source = "let user;\nsetTimeout(() => (user = {}));\nsetImmediate(() => user.name);";
+    let found = jsloop(&["explore", "-"], source);
+    assert_shows(&found, "2 outcomes: a race decides how the program ends");
+    assert_shows(&found, "it crashes: Uncaught TypeError");
+    let schedule = found.stdout.split_whitespace().last().unwrap();
+    let opened = jsloop(&["explain", "-", "--schedule", schedule], source);
+    assert_shows(opened.exits(1), "Nothing catches the error");
+}
+
+#[test]
+fn a_reading_of_the_clock_is_not_another_order() {
+    let found =
+        jsloop(&["explore", "-"], "console.time();\nsetTimeout(() => console.timeEnd(), 100);");
+    assert_shows(&found, "1 order");
+    assert_shows(&found, "a reading of the clock varies");
+}
+
+#[test]
 fn explore_names_the_delay_and_says_when_it_stops_short() {
     let race = "setTimeout(() => console.log('T'));\nsetImmediate(() => console.log('I'));";
-    assert_shows(
-        &jsloop(&["explore", "-"], race),
-        "Order 2, if the clock moves on 1 ms before the loop looks",
-    );
+    assert_shows(&jsloop(&["explore", "-"], race), "Order 2 (schedule ");
     jsloop(&["explore", "-", "--json", "--max-runs=1"], race)
-        .prints("[\"I\\nT\\n\"]\n")
+        .prints("[\"T\\nI\\n\"]\n")
         .says("cut short");
     jsloop(&["explore", "-", "--max-tasks=20"], "setInterval(() => {})")
         .exits(124)

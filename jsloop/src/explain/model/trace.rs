@@ -243,6 +243,11 @@ pub struct Fold {
     pub waiting: usize,
 }
 
+impl Fold {
+    /// From this many steps on, an engine may stop reporting its calls, and so the count is a least.
+    pub const LONG: usize = 100_000;
+}
+
 /// The page as a browser painted it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Paint {

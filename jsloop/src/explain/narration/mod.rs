@@ -17,8 +17,8 @@ use rustc_hash::FxHashMap;
 pub(super) use self::ending::COMPILED_OUT;
 use super::assembly::Notes;
 use super::assembly::fact::Fact;
-use super::model::{About, Action, HostName, Kind, Place, Places, Step, Trace, Work};
-use super::words::{capital, count, excerpt, ms};
+use super::model::{About, Action, Fold, HostName, Kind, Place, Places, Step, Trace, Work};
+use super::words::{capital, count, excerpt, ms, number};
 
 pub(super) fn add_sentences(trace: &mut Trace, notes: &Notes<'_>) {
     let is_rust = trace.steps.iter().any(|step| step.action == Action::Poll);
@@ -260,9 +260,12 @@ impl Scene<'_> {
 
     fn fold(&self) -> String {
         let fold = &self.trace.folds[self.folds - 1];
-        let mut said =
-            format!("The same code runs over and over, so {}", count(fold.steps, "step"));
-        said += if fold.steps == 1 { " is folded here." } else { " are folded here." };
+        let steps = match fold.steps {
+            1 => "1 step is".to_owned(),
+            Fold::LONG.. => format!("at least {} steps are", number(fold.steps)),
+            steps => format!("{} steps are", number(steps)),
+        };
+        let mut said = format!("The same code runs over and over, so {steps} folded here.");
         let printed = self.trace.printed_in(self.index..self.index + 1);
         let lasts = self.step().lasts.filter(|&lasts| lasts >= 0.05);
         let ran =

@@ -12,15 +12,13 @@ use std::mem::{Discriminant, discriminant, take};
 use rustc_hash::FxHashMap;
 
 use crate::explain::assembly::fact::{Change, Fact, Id, Key, Mention, News, Stamped};
-use crate::explain::model::{At, Kind};
+use crate::explain::model::{At, Fold, Kind};
 
 /// A spot that has been passed this often is part of a flood.
 const OFTEN: u32 = 100;
 /// After something new, this many steps are kept wherever they come from, so that a helper
 /// function which the flood has worn out is seen again.
 const GRACE: u32 = 60;
-/// A long fold is reported in pieces, in case the process is killed.
-const LONGEST_PIECE: usize = 100_000;
 
 /// One sort of fact at one position.
 type Spot = (Discriminant<Fact>, Option<Kind>, Option<At>);
@@ -65,7 +63,8 @@ pub(super) struct Flood {
     scenery: [Option<Stamped>; 3],
 
     grace: u32,
-    is_folding: bool,
+    /// How many steps the fold has that is under way, if one is.
+    length: usize,
     /// What has been folded and not yet reported.
     steps: usize,
     callbacks: usize,
@@ -78,7 +77,11 @@ pub(super) struct Flood {
 
 impl Flood {
     pub fn is_folding(&self) -> bool {
-        self.is_folding
+        self.length > 0
+    }
+
+    pub fn length(&self) -> usize {
+        self.length
     }
 
     /// Keeps a fact, folds it or drops it. `is_late` if it was dated back.
@@ -133,8 +136,8 @@ impl Flood {
                 return self.opened();
             }
             Fact::Return | Fact::Finish { .. } => return self.close(stamped),
-            Fact::Turn(_) if self.is_folding => return self.scenery[0] = Some(stamped),
-            Fact::Phase(_) if self.is_folding => return self.scenery[1] = Some(stamped),
+            Fact::Turn(_) if self.is_folding() => return self.scenery[0] = Some(stamped),
+            Fact::Phase(_) if self.is_folding() => return self.scenery[1] = Some(stamped),
             Fact::Turn(_) | Fact::Phase(_) => return self.kept.push(stamped),
             Fact::Polled { .. }
             | Fact::WakerCloned { .. }
@@ -145,10 +148,10 @@ impl Flood {
             | Fact::Idle { .. }
             | Fact::Wake { .. } => {
                 // These only go with the code around them.
-                if self.is_folding {
+                if self.is_folding() {
                     return self.drop(&stamped);
                 }
-                self.is_folding
+                false
             }
             Fact::Source(_) | Fact::Start { .. } | Fact::Stopped(_) | Fact::End { .. } => false,
             fact if self.pass(fact, None).1 => {
@@ -178,7 +181,7 @@ impl Flood {
             self.grace = GRACE;
         }
         // What a flood does only now and then should not keep breaking its fold.
-        let weight = if self.is_folding { OFTEN / 3 } else { 1 };
+        let weight = if self.is_folding() { OFTEN / 3 } else { 1 };
         self.passes[spot as usize] = self.passes[spot as usize].saturating_add(weight);
         (spot, self.is_worn(spot))
     }
@@ -241,7 +244,7 @@ impl Flood {
         let work = id.and_then(|id| self.works.get(&id).copied());
         let is_kept = work.is_some_and(|work| work.hidden_under.is_none());
         let is_worn = is_worn || work.is_some_and(|work| self.is_worn(work.spot));
-        let is_folded = self.is_folding && (is_worn || id.is_none());
+        let is_folded = self.is_folding() && (is_worn || id.is_none());
         self.callbacks += usize::from(is_folded && id.is_some());
         if self.stack[depth].held.is_none() || is_kept {
             self.keep(stamped, is_folded);
@@ -263,11 +266,12 @@ impl Flood {
         }
     }
 
+    /// A long fold is reported in pieces, in case the process is killed.
     fn count_step(&mut self) {
-        if !std::mem::replace(&mut self.is_folding, true) || self.steps >= LONGEST_PIECE {
+        if self.length == 0 || self.steps >= Fold::LONG {
             self.report();
         }
-        self.steps += 1;
+        (self.steps, self.length) = (self.steps + 1, self.length + 1);
     }
 
     fn keep(&mut self, stamped: Stamped, folded: bool) {
@@ -285,7 +289,7 @@ impl Flood {
         let seq = self.seq;
         let scenery = take(&mut self.scenery).into_iter().flatten();
         self.kept.extend(scenery.map(|held| Stamped { seq, folded: true, ..held }));
-        if !folded && take(&mut self.is_folding) {
+        if !folded && take(&mut self.length) > 0 {
             self.report();
         }
         for index in self.shown_depth..self.stack.len() {

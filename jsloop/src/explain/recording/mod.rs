@@ -25,7 +25,7 @@ use self::tape::Tape;
 use super::assembly::fact::Fact;
 use super::error::Error;
 use super::model::Trace;
-use crate::spans::hints::want_detail;
+use crate::spans::hints::{Appetite, set_appetite};
 
 /// A trace keeps this many steps, unless its recorder is given another [limit](Recorder::limit).
 /// The steps of a flood that are folded do not count.
@@ -120,7 +120,7 @@ impl Recorder {
         }
         recording.tape.flush();
         drop(recording);
-        want_detail(true);
+        set_appetite(Appetite::Everything);
         result.unwrap_or_else(|panic| panic::resume_unwind(panic))
     }
 
@@ -196,7 +196,7 @@ impl Recording {
             log.show(self.tape.ms(), &fact);
         }
         self.tape.add(fact);
-        want_detail(self.tape.wants_detail());
+        set_appetite(if self.log.is_some() { Appetite::Everything } else { self.tape.appetite() });
     }
 }
 

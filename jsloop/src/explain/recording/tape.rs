@@ -9,8 +9,9 @@ use super::flood::Flood;
 use super::sources::Sources;
 use crate::explain::assembly::fact::{Fact, Stamped};
 use crate::explain::error::Error;
-use crate::explain::model::{Trace, VERSION};
+use crate::explain::model::{Fold, Trace, VERSION};
 use crate::explain::{assembly, narration, verdict};
+use crate::spans::hints::Appetite;
 
 /// A trace is full once it holds this many bytes of the program's text.
 const TEXT_LIMIT: usize = 24 << 20;
@@ -58,8 +59,13 @@ impl Tape {
         self.is_full
     }
 
-    pub fn wants_detail(&self) -> bool {
-        !self.is_full && !self.flood.is_folding() && self.variables <= VARIABLES_LIMIT
+    pub fn appetite(&self) -> Appetite {
+        match self.flood.length() {
+            _ if self.is_full => Appetite::Prints,
+            Fold::LONG.. => Appetite::Callbacks,
+            0 if self.variables <= VARIABLES_LIMIT => Appetite::Everything,
+            _ => Appetite::Calls,
+        }
     }
 
     pub fn ms(&self) -> f64 {
