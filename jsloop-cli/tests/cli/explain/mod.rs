@@ -194,8 +194,9 @@ fn a_run_that_crashes_is_an_outcome_of_its_own_and_can_be_opened() {
     let found = jsloop(&["explore", "-"], source);
     assert_shows(&found, "2 outcomes: a race decides how the program ends");
     assert_shows(&found, "it crashes: Uncaught TypeError");
-    let schedule = found.stdout.split_whitespace().last().unwrap();
-    let opened = jsloop(&["explain", "-", "--schedule", schedule], source);
+    let crash =
+        found.stdout.split("(schedule ").find(|order| order.contains("it crashes")).unwrap();
+    let opened = jsloop(&["explain", "-", "--schedule", crash.split(')').next().unwrap()], source);
     assert_shows(opened.exits(1), "Nothing catches the error");
 }
 
@@ -211,8 +212,9 @@ fn a_reading_of_the_clock_is_not_another_order() {
 fn explore_names_the_delay_and_says_when_it_stops_short() {
     let race = "setTimeout(() => console.log('T'));\nsetImmediate(() => console.log('I'));";
     assert_shows(&jsloop(&["explore", "-"], race), "Order 2 (schedule ");
+    let usual = jsloop(&["run", "-"], race).stdout;
     jsloop(&["explore", "-", "--json", "--max-runs=1"], race)
-        .prints("[\"T\\nI\\n\"]\n")
+        .prints(&format!("[{usual:?}]\n"))
         .says("cut short");
     jsloop(&["explore", "-", "--max-tasks=20"], "setInterval(() => {})")
         .exits(124)
