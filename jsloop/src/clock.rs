@@ -5,6 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use crate::error::ParseNameError;
 use crate::os;
 use crate::position::Position;
 
@@ -189,12 +190,16 @@ impl fmt::Display for Clock {
 }
 
 impl FromStr for Clock {
-    type Err = String;
+    type Err = ParseNameError;
 
-    fn from_str(name: &str) -> Result<Clock, String> {
+    fn from_str(name: &str) -> Result<Clock, ParseNameError> {
         [Clock::Real, Clock::Virtual]
             .into_iter()
             .find(|clock| clock.to_string() == name)
-            .ok_or_else(|| format!("there is no clock {name:?}: use real or virtual"))
+            .ok_or_else(|| ParseNameError {
+                what: "clock",
+                name: name.into(),
+                choices: "real or virtual",
+            })
     }
 }

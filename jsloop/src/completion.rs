@@ -11,9 +11,6 @@ use crate::error::Error;
     note = "a future does nothing until it is started: return `spawn(async {{ .. }})`"
 )]
 pub trait Completion {
-    /// `false` promises that it is never an `Err`, which saves a little work.
-    const MAY_THROW: bool = true;
-
     /// `Err` if it threw.
     fn into_result(self) -> Result<(), Error>;
 }
@@ -33,9 +30,6 @@ mod never {
 
 #[diagnostic::do_not_recommend]
 impl Completion for () {
-    const MAY_THROW: bool = false;
-
-    #[inline]
     fn into_result(self) -> Result<(), Error> {
         Ok(())
     }
@@ -43,7 +37,6 @@ impl Completion for () {
 
 #[diagnostic::do_not_recommend]
 impl Completion for Result<(), Error> {
-    #[inline]
     fn into_result(self) -> Result<(), Error> {
         self
     }
@@ -61,7 +54,6 @@ macro_rules! ignored {
     ([$($generics:tt)*] $type:ty) => {
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> $crate::completion::Completion for $type {
-            #[inline]
             fn into_result(self) -> Result<(), $crate::error::Error> {
                 Ok(())
             }

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 use std::io::{self, Write};
 use std::panic::Location;
 use std::process::ExitCode;
@@ -11,14 +11,15 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use crate::completion::Never;
-use crate::error::Error;
+use crate::error::{Error, ParseNameError};
 use crate::event_loop::builder::Builder;
+use crate::event_loop::driving::EventLoop;
 use crate::event_loop::recovery::uncaught_message;
 #[cfg(feature = "explain")]
 use crate::explain::observe;
 use crate::output::{Stream, printable};
 use crate::position::Caller;
-use crate::task::spawn::spawn_at;
+use crate::task::spawn_at;
 
 /// Long enough for any honest drain in a debug build on a busy machine.
 const TEST_STARVATION_LIMIT: Duration = Duration::from_secs(20);
@@ -91,6 +92,12 @@ impl Script {
     }
 }
 
+impl Debug for Script {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("Script")
+    }
+}
+
 type Returned = Rc<RefCell<Option<Result<(), Error>>>>;
 
 fn recorder<R: MainResult + 'static>(
@@ -109,8 +116,7 @@ struct Report {
     code: i32,
 }
 
-fn run(builder: Builder, script: Script, at: Caller) -> Report {
-    let event_loop = builder.build();
+fn run(event_loop: EventLoop, script: Script, at: Caller) -> Report {
     let result = event_loop.run_at(at, script.body);
     let returned = script.returned.take();
     let is_unfinished = script.is_async && returned.is_none() && !event_loop.has_ended();
@@ -121,8 +127,13 @@ fn run(builder: Builder, script: Script, at: Caller) -> Report {
 #[track_caller]
 pub fn main(builder: Builder, script: Script) -> ExitCode {
     let at = Location::caller();
-    let report = with_settings(builder)
-        .and_then(|builder| observe(|| run(builder.output(write_or_leave), script, at)));
+    let report = with_settings(builder).and_then(|builder| {
+        observe(|| {
+            let event_loop = builder.output(write_or_leave).build();
+            event_loop.mark_as_main();
+            run(event_loop, script, at)
+        })
+    });
     let complain = |text: &str| write_or_leave(Stream::Stderr, &(printable(text) + "\n"));
     ExitCode::from(match report {
         Err(problem) => {
@@ -148,7 +159,7 @@ pub fn test(builder: Builder, script: Script) {
         .starvation_limit(TEST_STARVATION_LIMIT)
         .simulation_limit(TEST_SIMULATION_LIMIT)
         .fail_on_idle_wakers();
-    let report = run(builder, script, Location::caller());
+    let report = run(builder.build(), script, Location::caller());
     // A test that returns `Err` has failed, even where a hook or a browser would carry on.
     if let Err(error) = report.result.and(report.returned.unwrap_or(Ok(()))) {
         panic!("{}", uncaught_message(&error));
@@ -166,7 +177,7 @@ fn with_settings(mut builder: Builder) -> Result<Builder, String> {
     Ok(builder)
 }
 
-fn setting<T: FromStr<Err = String>>(name: &str) -> Result<Option<T>, String> {
+fn setting<T: FromStr<Err = ParseNameError>>(name: &str) -> Result<Option<T>, String> {
     let value = std::env::var_os(name).filter(|value| !value.is_empty());
     let parsed = value.map(|value| value.to_string_lossy().parse());
     parsed.transpose().map_err(|problem| format!("{name}: {problem}"))
@@ -190,7 +201,7 @@ fn write_or_leave(stream: Stream, text: &str) {
         Stream::Stderr => io::stderr().write_all(text.as_bytes()).or(Ok(())),
     };
     match written {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => crate::process::leave(),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => crate::event_loop::leave(),
         Err(error) => panic!("cannot write to stdout: {error}"),
         Ok(()) => {}
     }

@@ -175,3 +175,26 @@ impl StdError for Standard {
         self.0.0.source.as_deref().map(|source| source as _)
     }
 }
+
+/// The error of parsing a [`Host`](crate::Host) or a [`Clock`](crate::Clock). Its message lists
+/// the names that there are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ParseNameError {
+    pub(crate) what: &'static str,
+    pub(crate) name: String,
+    pub(crate) choices: &'static str,
+}
+
+impl fmt::Display for ParseNameError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "there is no {} {:?}: use {}", self.what, self.name, self.choices)
+    }
+}
+
+impl StdError for ParseNameError {}
+
+impl From<ParseNameError> for String {
+    fn from(error: ParseNameError) -> String {
+        error.to_string()
+    }
+}

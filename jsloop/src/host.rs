@@ -8,6 +8,8 @@ use std::str::FromStr;
 
 use Host::{Browser, Node, NodeEsm};
 
+use crate::error::ParseNameError;
+
 /// Whose event loop to reproduce.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Host {
@@ -25,7 +27,7 @@ pub enum Host {
 pub(crate) enum Turn {
     /// Poll, check and timers, each running all that is ready for it.
     Phases,
-    /// The oldest task, then a frame if one is due.
+    /// One macrotask, then a frame if one is due.
     OneTask,
 }
 
@@ -37,7 +39,7 @@ const CLAMPED_DELAY: u32 = 4;
 
 impl Host {
     /// `Phases` hosts keep timers in a list per duration, and re-arm an interval after its
-    /// callback. `OneTask` hosts make each due timer a task, and keep an interval on its beat.
+    /// callback. `OneTask` hosts make each due timer a macrotask, and keep an interval on its beat.
     #[inline]
     pub(crate) fn turn(self) -> Turn {
         match self {
@@ -60,6 +62,20 @@ impl Host {
         match self {
             Node | NodeEsm => true,
             Browser => false,
+        }
+    }
+
+    /// Panics, at the user's line, unless this host has `what`, which only Node has.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn require_process(self, what: &'static str, instead: &'static str) {
+        #[cold]
+        #[track_caller]
+        fn refuse(what: &str, instead: &str) -> ! {
+            panic!("a browser has no `{what}`: {instead}, or use the Node host")
+        }
+        if !self.has_process() {
+            refuse(what, instead);
         }
     }
 
@@ -94,7 +110,7 @@ impl Host {
         }
     }
 
-    /// Are unhandled rejections reported by a later task, rather than at the end of the drain?
+    /// Are unhandled rejections reported by a later macrotask, rather than at the end of the drain?
     pub(crate) fn reports_rejections_in_a_task(self) -> bool {
         match self {
             Node | NodeEsm => false,
@@ -123,12 +139,11 @@ impl fmt::Display for Host {
 }
 
 impl FromStr for Host {
-    type Err = String;
+    type Err = ParseNameError;
 
-    fn from_str(name: &str) -> Result<Host, String> {
-        [Node, NodeEsm, Browser]
-            .into_iter()
-            .find(|host| host.to_string() == name)
-            .ok_or_else(|| format!("there is no host {name:?}: use node, esm or browser"))
+    fn from_str(name: &str) -> Result<Host, ParseNameError> {
+        [Node, NodeEsm, Browser].into_iter().find(|host| host.to_string() == name).ok_or_else(
+            || ParseNameError { what: "host", name: name.into(), choices: "node, esm or browser" },
+        )
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
+pub(crate) use crate::memory::Key;
+
 /// Tells the loops of a process apart.
 pub(crate) type LoopId = u32;
 
@@ -23,12 +25,4 @@ pub(crate) fn owner_of(serial: u64) -> LoopId {
 /// loop matches nothing in another.
 pub(crate) fn first_serial(owner: LoopId) -> u64 {
     u64::from(owner) << COUNT_BITS
-}
-
-/// A slot, and the serial number of the value that was put there. Slots are reused and serial
-/// numbers are not, so the key of a value that has gone finds nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Key {
-    pub slot: u32,
-    pub serial: u64,
 }

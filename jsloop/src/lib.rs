@@ -38,12 +38,14 @@
 //! | `fetch` | HTTP |
 //! | `tls` | HTTPS |
 //!
-//! To read the source, start at `run_loop.rs`, then `drain.rs`.
-#![warn(missing_docs)]
+//! To read the source, start at `event_loop/run_loop.rs`, then `event_loop/drain.rs`.
+#![warn(missing_docs, missing_debug_implementations)]
 
 mod clock;
 mod completion;
+mod current;
 pub mod embed;
+#[doc(hidden)]
 pub mod entry;
 mod error;
 mod event_loop;
@@ -69,35 +71,35 @@ mod time;
 
 pub use clock::{Clock, Millis, Moment};
 pub use completion::Completion;
-pub use error::Error;
+pub use error::{Error, ParseNameError};
 pub use event_loop::browser::scheduler;
 pub use event_loop::browser::{AnimationFrame, cancel_animation_frame, request_animation_frame};
 pub use event_loop::builder::{Builder, block_on, run};
+pub use event_loop::check_phase::{Immediate, clear_immediate, set_immediate};
 pub use event_loop::console::log_line;
-pub use event_loop::drain::{next_tick, queue_microtask};
 pub use event_loop::driving::EventLoop;
-pub use event_loop::immediates::{Immediate, clear_immediate, set_immediate};
 pub use event_loop::process;
+pub use event_loop::yielding::{YieldToLoop, yield_to_loop};
 #[cfg(feature = "explain")]
 pub use explain::explore;
 #[cfg(feature = "fetch")]
 pub use fetch::{Redirect, Request, Response, fetch};
 pub use host::Host;
-pub use io::blocking::spawn_blocking;
-pub use io::channel::{SendError, Sender, channel};
 pub use io::fs;
 #[cfg(feature = "net")]
 pub use io::net;
+pub use io::{SendError, Sender, channel, spawn_blocking};
 #[cfg(feature = "macros")]
 pub use jsloop_macros::{async_fn, main, test};
 pub use output::Stream;
 pub use position::Position;
-pub use promise::outcome::{Outcome, OutcomeOf, Resolution};
-pub use promise::{Promise, Resolver};
-pub use task::spawn::{Spawner, spawn};
-pub use time::interval::{Interval, interval};
-pub use time::pause::{Null, YieldToLoop, block_for, now, null, sleep, yield_to_loop};
-pub use time::timers::{Timer, clear_interval, clear_timeout, set_interval, set_timeout};
+pub use promise::{Outcome, OutcomeOf, Promise, Resolution, Resolver};
+pub use queues::microtasks::{next_tick, queue_microtask};
+pub use task::{Null, Spawner, null, spawn};
+pub use time::{
+    Interval, Timer, block_for, clear_interval, clear_timeout, interval, now, set_interval,
+    set_timeout, sleep,
+};
 
 /// JavaScript's globals: `use jsloop::prelude::*;`.
 pub mod prelude {

@@ -1,21 +1,25 @@
 //! How does a thread wake a sleeping loop without ever being missed?
 //!
+//! Another thread can do one thing to a loop: leave a message in its mailbox. Messages hold keys,
+//! never the user's closures or futures, so nothing that is `!Send` can cross.
+//!
 //! The danger is a message that arrives after the loop has seen an empty mailbox and before it is
 //! asleep. One atomic word closes that gap. A sender leaves its message, *then* swaps in `MAIL`. The
 //! loop goes to sleep only by exchanging `AWAKE` for a sleeping state. One of the two comes first:
-//! either the loop's exchange fails and it stays up, or the sender learns that it must ring.
+//! either the loop's exchange fails and it stays up, or the sender learns that it must wake it.
 //!
 //! ```text
-//!           sleep                      post, and ring
+//!           sleep                      post, and wake
 //! AWAKE ─────────────▶ PARKED/POLLING ────────────────▶ MAIL
 //!   ▲ └────────────────────────post───────────────────▶  │
 //!   └────────────────────────collect─────────────────────┘
 //! ```
 //!
-//! A loop that is awake is never rung, and pays one load per turn to learn that it has no mail.
+//! A loop that is awake is never interrupted, and pays one load per turn to learn that it has no mail.
 
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::{Arc, OnceLock};
+use std::task::Waker;
 use std::time::Duration;
 
 use crate::key::Key;
@@ -26,24 +30,41 @@ const MAIL: u8 = 1;
 const PARKED: u8 = 2;
 const POLLING: u8 = 3;
 
+/// What another thread has to tell the loop.
+pub(crate) enum Message {
+    /// This request has finished.
+    RequestDone(Key),
+    /// This channel has values, or has lost its last sender.
+    ChannelReady(Key),
+    /// This task was woken, with this waker.
+    Wake(Key, Waker),
+    /// The last clone of this task's waker was dropped.
+    WakerDropped(Key),
+}
+
 /// The loop's end.
-pub(crate) struct Mailbox<M> {
-    pub address: Arc<Address<M>>,
-    messages: os::Receiver<M>,
+pub(crate) struct Mailbox {
+    address: Arc<Address>,
+    messages: os::Receiver<Message>,
 }
 
 /// Everybody else's end.
-pub(crate) struct Address<M> {
+pub(crate) struct Address {
     state: os::AtomicU8,
-    messages: os::Sender<M>,
+    messages: os::Sender<Message>,
     thread: os::thread::Thread,
     /// Interrupts the wait on sockets. It is set before the first such wait.
-    pub wake_poller: OnceLock<Box<dyn Fn() + Send + Sync>>,
+    wake_poller: OnceLock<Box<dyn Fn() + Send + Sync>>,
 }
 
-impl<M> Address<M> {
+impl Address {
+    #[cfg(feature = "net")]
+    pub fn set_wake_poller(&self, wake: impl Fn() + Send + Sync + 'static) {
+        self.wake_poller.get_or_init(|| Box::new(wake));
+    }
+
     /// A message to a loop that has gone is dropped.
-    pub fn post(&self, message: M) {
+    pub fn post(&self, message: Message) {
         if self.messages.send(message).is_ok() {
             match (self.state.swap(MAIL, AcqRel), self.wake_poller.get()) {
                 (PARKED, _) => self.thread.unpark(),
@@ -54,7 +75,7 @@ impl<M> Address<M> {
     }
 }
 
-impl<M> Mailbox<M> {
+impl Mailbox {
     pub fn new() -> Self {
         let (sender, messages) = os::unbounded();
         let address = Address {
@@ -66,13 +87,17 @@ impl<M> Mailbox<M> {
         Mailbox { address: Arc::new(address), messages }
     }
 
+    pub fn address(&self) -> Arc<Address> {
+        Arc::clone(&self.address)
+    }
+
     #[inline]
     pub fn has_mail(&self) -> bool {
         self.address.state.load(Relaxed) == MAIL
     }
 
     /// The messages that are there now. Later ones raise the flag again, for the next turn.
-    pub fn collect(&self) -> impl Iterator<Item = M> {
+    pub fn collect(&self) -> impl Iterator<Item = Message> {
         // Lowered first: the other way round, a message could slip in between and raise no flag.
         self.address.state.swap(AWAKE, AcqRel);
         (0..self.messages.len()).map_while(|_| self.messages.try_recv().ok())
@@ -96,15 +121,4 @@ impl<M> Mailbox<M> {
             let _ = state.compare_exchange(asleep, AWAKE, AcqRel, Acquire);
         }
     }
-}
-
-pub(crate) enum Message {
-    /// A request has finished.
-    Done(Key),
-    /// A channel has messages, or has lost its last sender.
-    Ring(Key),
-    /// An async function was woken.
-    Wake(crate::task::waker::Held),
-    /// The last clone of an async function's waker was dropped.
-    Released(Key),
 }

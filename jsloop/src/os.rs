@@ -4,7 +4,25 @@
 //! the models in `tests/loom.rs` check the real wake, sleep and shutdown code.
 
 pub(crate) use std::thread::sleep;
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 pub(crate) use std::time::Instant;
+
+/// Bare WebAssembly has no clock, and the standard `Instant` panics there. With this one no real
+/// time ever passes, which leaves the virtual clock working and the watchdog quiet.
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+#[derive(Clone, Copy)]
+pub(crate) struct Instant;
+
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+impl Instant {
+    pub fn now() -> Instant {
+        Instant
+    }
+
+    pub fn elapsed(&self) -> std::time::Duration {
+        std::time::Duration::ZERO
+    }
+}
 
 #[cfg(loom)]
 mod model;

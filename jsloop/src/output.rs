@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 /// One of the two standard streams.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stream {
     /// What the program logs.
     Stdout,
@@ -22,8 +22,10 @@ impl Output {
     }
 
     pub fn write(&self, stream: Stream, text: &str) {
-        match (&self.0, stream) {
-            (Some(sink), _) => sink.borrow_mut()(stream, text),
+        // What the sink itself logs cannot go to the sink, which would log again for ever.
+        let sink = self.0.as_ref().and_then(|sink| sink.try_borrow_mut().ok());
+        match (sink, stream) {
+            (Some(mut sink), _) => sink(stream, text),
             // Only the macros are captured by `cargo test`.
             (None, Stream::Stdout) => print!("{text}"),
             (None, Stream::Stderr) => eprint!("{text}"),

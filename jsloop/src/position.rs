@@ -1,4 +1,4 @@
-//! Places in the user's source.
+//! Positions in the user's source.
 
 use std::fmt;
 use std::panic::Location;
@@ -6,7 +6,7 @@ use std::panic::Location;
 /// The Rust line that called us: one word, so the busy paths can afford to pass it along.
 pub(crate) type Caller = &'static Location<'static>;
 
-/// A place in a Rust or JavaScript file. It prints as `FILE:LINE`.
+/// A position in a Rust or JavaScript file. It prints as `FILE:LINE`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Position {
     /// The path, as the compiler or the user gave it.

@@ -53,4 +53,25 @@ fn work_that_comes_one_after_another_runs_in_constant_memory() {
             }
         });
     });
+    check("functions that nothing can resume", Host::Node, || {
+        for _ in 0..20_000 {
+            spawn(async {
+                let large = vec![1_u8; 10_000];
+                Promise::<()>::new(|_resolver| ()).await.map(|()| large)
+            });
+        }
+    });
+    a_thread_returns_its_free_list_although_one_block_is_in_use();
+}
+
+/// Not a test of its own, since two would count each other's bytes.
+fn a_thread_returns_its_free_list_although_one_block_is_in_use() {
+    let before = HEAP.allocated();
+    let thread = std::thread::spawn(|| {
+        let mut promises: Vec<_> = (0..100_000).map(Promise::resolve).collect();
+        std::mem::forget(promises.swap_remove(50_000));
+    });
+    thread.join().unwrap();
+    let leaked = HEAP.allocated().saturating_sub(before);
+    assert!(leaked < 50_000, "{leaked} bytes");
 }

@@ -22,24 +22,22 @@
 pub mod page;
 pub mod watch;
 
-use std::cell::Cell;
 use std::fmt::Display;
 use std::panic::Location;
 use std::time::Duration;
 
-pub use self::watch::*;
+pub use self::watch::{is_watched, name_next, pop_frame, push_frame, set_position, statement};
 pub use crate::position::Position;
 
-use crate::clock::{MILLISECOND, Moment, Nanos, nanos};
+use crate::clock::nanos;
 use crate::completion::Completion;
 use crate::error::Error;
 use crate::event_loop::{current, with_owner};
 use crate::host::Turn;
 use crate::job::Job;
-use crate::key::{Key, owner_of};
-use crate::memory::Shared;
+use crate::key::LoopId;
+use crate::memory::Key;
 use crate::output::Stream;
-use crate::promise::rejection_list::{Rejection, Status};
 use crate::spans::Kind;
 
 /// Prints `text` as it is, and records it in the trace.
@@ -58,7 +56,7 @@ pub fn spend(duration: Duration) {
 /// `HostEnqueuePromiseJob`.
 #[track_caller]
 pub fn queue_promise_job<R: Completion>(job: impl FnOnce() -> R + 'static) {
-    current().push_microtask(Kind::Promise, Location::caller(), move || job().into_result());
+    current().queues.push_microtask(Kind::Promise, Location::caller(), move || job().into_result());
 }
 
 /// An error that stands for the engine's own value `key`, made at the engine's position.
@@ -74,20 +72,23 @@ pub fn key_of(error: &Error) -> Option<u64> {
 
 /// The engine's promise `key` was rejected while it had no handler.
 pub fn rejected(key: u64, error: Error) {
-    let core = current();
-    let rejection = Shared::new(Rejection { error, status: Cell::new(Status::Unhandled) });
-    let mut rejections = core.rejections.borrow_mut();
-    rejections.add(rejection.clone());
-    rejections.of_engine.insert(key, rejection);
+    current().rejections.rejected_in_engine(key, error);
 }
 
 /// The promise that was [`rejected`] under `key` has been given its first handler.
 pub fn handled(key: u64) {
-    let core = current();
-    let rejection = core.rejections.borrow_mut().of_engine.remove(&key);
-    if let Some(rejection) = rejection {
-        core.mark_handled(&rejection);
-    }
+    current().rejections.handled_in_engine(key);
+}
+
+/// Marks an error that is about to be thrown as one that began as a rejection.
+/// See [`Error::is_rejection`].
+pub fn as_rejection(error: Error) -> Error {
+    error.into_rejection()
+}
+
+/// [`now`](crate::now) for the engine's own use: it does not count as the program reading the clock.
+pub fn now() -> Duration {
+    Duration::from_nanos(current().time.now())
 }
 
 /// How long a simulated request takes.
@@ -99,18 +100,21 @@ pub enum Latency {
     Time(Duration),
 }
 
-/// A simulated request in flight.
+/// A request in flight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Request(Key);
+pub struct Request {
+    owner: LoopId,
+    key: Key,
+}
 
 impl Request {
     /// Its callback never runs, and it stops keeping the loop alive.
     pub fn cancel(self) {
-        with_owner(owner_of(self.0.serial), |core| core.cancel_request(self.0));
+        with_owner(self.owner, |core| drop(core.io.requests.remove(self.key)));
     }
 }
 
-/// Starts a simulated request. It keeps the loop alive, and `on_done` is a poll-phase task.
+/// Starts a simulated request. It keeps the loop alive, and `on_done` is a poll-phase macrotask.
 #[track_caller]
 pub fn request<R: Completion>(
     label: impl Display,
@@ -118,85 +122,87 @@ pub fn request<R: Completion>(
     on_done: impl FnOnce() -> R + 'static,
 ) -> Request {
     let (core, at) = (current(), Location::caller());
-    let position = core.spans.position(at);
-    let late = Nanos::from(core.time.jitter(Moment::Request(position))) * MILLISECOND;
     name_next(label);
-    let (job, work) = core.spans.track(Kind::Io, at, Job::new(move || on_done().into_result()));
-    let mut requests = core.requests.borrow_mut();
-    Request(match latency {
-        Latency::Turns(turns) => {
-            core.spans.enqueue(work, None);
-            let now = core.time.now();
-            let key = match late {
-                0 => requests.start_for_turns(job, work, turns),
-                _ => requests.start_until(job, work, now.saturating_add(late), turns),
-            };
-            let late_turns = core.time.jitter(Moment::RequestTurns(position));
-            requests.hold_back(key, late_turns, now.saturating_add(MILLISECOND));
-            key
-        }
-        Latency::Time(time) => {
-            let time = nanos(time).saturating_add(late);
-            let due = core.time.timer_now().saturating_add(time);
-            core.spans.enqueue(work, Some(((time / MILLISECOND) as u32, due)));
-            requests.start_until(job, work, due, 1)
-        }
-    })
+    let job = Job::new(move || on_done().into_result());
+    let key = match latency {
+        Latency::Turns(turns) => core.io.requests.simulate_turns(at, job, turns),
+        Latency::Time(time) => core.io.requests.simulate_time(at, job, nanos(time)),
+    };
+    Request { owner: core.id, key }
 }
 
-/// Queues a task on the host's own account, such as a click or a message: for the next poll phase
-/// in Node, and at the back of the task queue in a browser.
+/// Starts a real request: `work` runs on the pool, and `on_done` is a poll-phase macrotask.
+///
+/// # Errors
+/// If not one thread can be started.
 #[track_caller]
-pub fn post_task<R: Completion>(label: impl Display, task: impl FnOnce() -> R + 'static) {
+pub fn request_on_pool<T: Send + 'static, R: Completion>(
+    label: impl Display,
+    work: impl FnOnce() -> T + Send + 'static,
+    on_done: impl FnOnce(T) -> R + 'static,
+) -> Result<Request, Error> {
     let (core, at) = (current(), Location::caller());
     name_next(label);
-    let job = Job::new(move || task().into_result());
+    let key = core.io.requests.on_pool(at, 1, work, move |value| on_done(value).into_result())?;
+    Ok(Request { owner: core.id, key })
+}
+
+/// Queues the callback of a handle that has been closed, for Node's close phase. That follows the
+/// check phase, and runs the last to be queued first. In a browser it is a plain macrotask.
+#[track_caller]
+pub fn queue_close_callback<R: Completion>(
+    label: impl Display,
+    callback: impl FnOnce() -> R + 'static,
+) {
+    let (core, at) = (current(), Location::caller());
+    name_next(label);
+    let job = Job::new(move || callback().into_result());
     match core.host.turn() {
-        Turn::OneTask => core.queue_task(Kind::Event, at, job),
-        Turn::Phases => {
-            let (job, work) = core.spans.track(Kind::Event, at, job);
-            core.spans.enqueue(work, None);
-            core.requests.borrow_mut().start_for_turns(job, work, 1);
-        }
+        Turn::OneTask => core.macrotasks.push_job(Kind::Event, at, job),
+        Turn::Phases => core.push_close_callback(at, job),
+    }
+}
+
+/// Queues a macrotask on the host's own account, such as a click or a message: for the next poll phase
+/// in Node, and at the back of the task queue in a browser.
+#[track_caller]
+pub fn post_task<R: Completion>(label: impl Display, callback: impl FnOnce() -> R + 'static) {
+    let (core, at) = (current(), Location::caller());
+    name_next(label);
+    let job = Job::new(move || callback().into_result());
+    match core.host.turn() {
+        Turn::OneTask => core.macrotasks.push_job(Kind::Event, at, job),
+        Turn::Phases => core.io.requests.post(Kind::Event, at, job),
     }
 }
 
 /// Queues a message for a `MessagePort`. Number the ports in the order that they are made: Node's
-/// poll phase serves them in that order, after finished requests. In a browser it is a plain task.
+/// poll phase serves them in that order, after finished requests. In a browser it is a plain macrotask.
 #[track_caller]
 pub fn post_message<R: Completion>(
     port: u64,
     label: impl Display,
-    task: impl FnOnce() -> R + 'static,
+    callback: impl FnOnce() -> R + 'static,
 ) {
     let (core, at) = (current(), Location::caller());
     name_next(label);
-    let job = Job::new(move || task().into_result());
+    let job = Job::new(move || callback().into_result());
     match core.host.turn() {
-        Turn::OneTask => core.queue_task(Kind::Message, at, job),
-        Turn::Phases => {
-            let job = core.spans.queued(Kind::Message, at, job);
-            core.port_messages.borrow_mut().entry(port).or_default().push_back(job);
-        }
+        Turn::OneTask => core.macrotasks.push_job(Kind::Message, at, job),
+        Turn::Phases => core.io.ports.post(port, core.spans.queued(Kind::Message, at, job)),
     }
 }
 
 /// Says whether the messages that wait for `port` keep Node's loop alive, as they do at first.
 pub fn ref_port(port: u64, keeps_alive: bool) {
-    let core = current();
-    let mut unrefed = core.unrefed_ports.borrow_mut();
-    if keeps_alive {
-        unrefed.remove(&port);
-    } else {
-        unrefed.insert(port);
-    }
+    current().io.ports.set_keeps_alive(port, keeps_alive);
 }
 
 /// Call this after each listener of an event that the host fires, with the engine's stack empty.
 /// A browser runs its microtasks here, and Node does nothing.
 ///
 /// # Errors
-/// If the loop has ended. Return the error from the task.
+/// If the loop has ended. Return the error from the macrotask.
 pub fn between_listeners() -> Result<(), Error> {
     let core = current();
     core.as_throw(core.between_listeners())
@@ -209,7 +215,7 @@ pub fn report_error(error: Error) {
     let core = current();
     if core.host.throw_unwinds_the_loop() {
         name_next("rethrow a listener's error");
-        core.push_tick(Location::caller(), || Err(error));
+        core.queues.push_tick(Location::caller(), || Err(error));
     } else {
         // If this ends the loop, the next drain notices.
         let _ = core.uncaught(error);
@@ -225,9 +231,7 @@ pub fn module_failed(error: Error) {
 /// `process.exit(code)` without unwinding: the engine abandons its code, the callback that is
 /// running returns some `Err`, and then the exit hooks run and the loop ends.
 pub fn exit(code: i32) {
-    let core = current();
-    core.exit_code.set(code);
-    core.exit_requested.set(true);
+    current().request_exit(code);
 }
 
 /// Ends the loop with `error` and exit code 1, as when a limit is reached. No hook runs. The

@@ -1,13 +1,14 @@
 //! The choices that are made before a loop exists.
 
-use std::cell::Cell;
+use std::fmt;
 use std::time::Duration;
 
+use super::Core;
+use super::driving::EventLoop;
+use super::watchdog::Limits;
 use crate::clock::{Clock, Jitter, Moment, Time};
 use crate::completion::Completion;
 use crate::error::Error;
-use crate::event_loop::driving::EventLoop;
-use crate::event_loop::{Core, Watchdog};
 use crate::host::Host;
 use crate::output::{Output, Stream};
 
@@ -19,9 +20,7 @@ pub struct Builder {
     clock: Clock,
     output: Output,
     jitter: Option<Jitter>,
-    starvation_limit: Option<Duration>,
-    fails_on_idle_wakers: bool,
-    simulation_limit: Option<Duration>,
+    limits: Limits,
 }
 
 impl EventLoop {
@@ -43,7 +42,7 @@ impl Builder {
     }
 
     /// Sends what [`log!`](crate::log) prints, and jsloop's own warnings, to `sink`. Each piece of
-    /// text comes with its newline.
+    /// text comes with its newline. Whatever `sink` itself logs goes to the real stdout.
     pub fn output(self, sink: impl FnMut(Stream, &str) + 'static) -> Builder {
         Builder { output: Output::to(Box::new(sink)), ..self }
     }
@@ -51,19 +50,19 @@ impl Builder {
     /// Ends the loop with an error once a single drain has lasted `limit` of real time. Without
     /// this, a drain that lasts a second is reported on stderr and goes on.
     pub fn starvation_limit(self, limit: Duration) -> Builder {
-        Builder { starvation_limit: Some(limit), ..self }
+        Builder { limits: Limits { starvation: Some(limit), ..self.limits }, ..self }
     }
 
     /// Ends the loop with an error once nothing but held wakers has kept it alive, with nothing to
     /// do, for ten seconds. Without this, that is reported on stderr and it goes on waiting.
     pub fn fail_on_idle_wakers(self) -> Builder {
-        Builder { fails_on_idle_wakers: true, ..self }
+        Builder { limits: Limits { fails_on_idle_wakers: true, ..self.limits }, ..self }
     }
 
     /// Ends the loop with an error if its virtual clock is still jumping from timer to timer `limit`
     /// of real time after it was built, as it does for ever when an interval is never cleared.
     pub fn simulation_limit(self, limit: Duration) -> Builder {
-        Builder { simulation_limit: Some(limit), ..self }
+        Builder { limits: Limits { simulation: Some(limit), ..self.limits }, ..self }
     }
 
     /// Makes the virtual clock as unsteady as a real machine. `delay` is asked at each [`Moment`]
@@ -74,23 +73,15 @@ impl Builder {
 
     /// Makes the loop, and starts its clock.
     pub fn build(self) -> EventLoop {
-        let watchdog = Watchdog {
-            starvation_limit: self.starvation_limit,
-            fails_on_idle_wakers: self.fails_on_idle_wakers,
-            simulation_limit: self.simulation_limit,
-            last_timer: Cell::new(None),
-            last_caller: Cell::new(None),
-            left_in_batch: Cell::new(0),
-            warned_of_starvation: Cell::new(false),
-            warned_of_idle_wakers: Cell::new(false),
-            idle_since: Cell::new(None),
-        };
-        EventLoop::new(Core::new(
-            self.host,
-            Time::new(self.clock, self.jitter),
-            self.output,
-            watchdog,
-        ))
+        let time = Time::new(self.clock, self.jitter);
+        EventLoop::new(Core::new(self.host, time, self.output, self.limits))
+    }
+}
+
+impl fmt::Debug for Builder {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut builder = out.debug_struct("Builder");
+        builder.field("host", &self.host).field("clock", &self.clock).finish_non_exhaustive()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::panic::Location;
 
-use crate::event_loop::{Core, try_current};
+use super::{Core, try_current};
 use crate::output::{Output, Stream};
 use crate::position::Caller;
 
@@ -20,6 +20,7 @@ macro_rules! log {
 }
 
 /// What [`log!`] calls.
+#[doc(hidden)]
 #[track_caller]
 pub fn log_line(line: fmt::Arguments<'_>) {
     let text = format!("{line}\n");

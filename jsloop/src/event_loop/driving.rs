@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::fmt;
 use std::future::poll_fn;
-use std::panic::{AssertUnwindSafe, Location, catch_unwind, resume_unwind};
+use std::panic::{Location, resume_unwind};
 use std::pin::pin;
 use std::rc::Rc;
 use std::task::{Context, Poll};
@@ -11,14 +11,12 @@ use std::time::Duration;
 
 use scoped_tls_hkt::scoped_thread_local;
 
+use super::exit::Ending;
+use super::{Core, Flow, current, try_current};
 use crate::clock::Millis;
 use crate::completion::Completion;
 use crate::error::Error;
-use crate::event_loop::process::Exit;
-use crate::event_loop::{Core, Ending, Flow, current, try_current};
-use crate::memory::Pinned;
 use crate::position::Caller;
-use crate::spans::Spans;
 
 /// How many turns `advance` spends at its horizon on work that is ready but never runs out.
 const TURNS_AT_HORIZON: u32 = 1000;
@@ -75,7 +73,7 @@ impl EventLoop {
         let result = self.drive(|core| {
             core.run_script(core.spans.position(at), script)?;
             core.run_to_end()?;
-            if let Some((_, report)) = core.stuck_report() {
+            if let Some(report) = core.stuck_report() {
                 core.output.report(&format!("jsloop: {report}"));
             }
             Ok(())
@@ -98,28 +96,26 @@ impl EventLoop {
             let mut poll = |context: &mut Context<'_>| {
                 future.as_mut().poll(context).map(|value| {
                     output = Some(value);
-                    current().should_stop.set(true);
+                    current().lifetime.set_should_stop(true);
                 })
             };
             let stand_in = poll_fn(|context| BORROWED.with(|poll| poll(context)));
-            let mut key = None;
+            let mut task = None;
             let flow = BORROWED.set(&mut poll, || {
                 core.run_script(at.into(), || {
-                    let future = Pinned::new(stand_in).erase();
-                    let entered = core.enter_function(std::any::type_name::<F>(), at, future);
-                    core.resume(*key.insert(entered), false);
+                    task = Some(core.tasks.start(std::any::type_name::<F>(), at, stand_in));
                     Ok(())
                 })?;
                 core.run_while_alive()
             });
-            stuck = core.stuck_report().filter(|_| flow.is_ok());
-            key.inspect(|&key| core.drop_function(key));
+            if flow.is_ok() {
+                stuck = core.stuck_report();
+            }
+            task.inspect(|&task| core.tasks.remove(task));
             flow
         })?;
         output.ok_or_else(|| match stuck {
-            Some((_, report)) => {
-                Error::at(at.into(), format!("the future can never finish: {report}"))
-            }
+            Some(report) => Error::at(at.into(), format!("the future can never finish: {report}")),
             None => self.has_exited(at),
         })
     }
@@ -165,16 +161,16 @@ impl EventLoop {
 
     /// Whether anything is left that would keep [`run`](Self::run) going.
     pub fn is_alive(&self) -> bool {
-        !self.has_ended() && self.core.is_alive()
+        !self.has_ended() && self.core.as_current(|| self.core.is_alive())
     }
 
     pub(crate) fn has_ended(&self) -> bool {
-        self.core.ending.get().is_some()
+        self.core.lifetime.ending().is_some()
     }
 
     /// The status that Node would exit with.
     pub fn exit_code(&self) -> i32 {
-        self.core.exit_code.get()
+        self.core.lifetime.code()
     }
 
     #[track_caller]
@@ -185,33 +181,37 @@ impl EventLoop {
              another: use `spawn` and `.await` here, or run the other loop on its own thread"
         );
         let core = &self.core;
-        match core.ending.get() {
+        match core.lifetime.ending() {
             Some(Ending::Failed(error)) => return Err(error.clone()),
             Some(Ending::Exited) => return Err(self.has_exited(Location::caller())),
-            None => core.should_stop.set(false),
+            None => core.lifetime.set_should_stop(false),
         }
         if !self.has_started.replace(true) {
             core.spans.start(core.host);
         }
         let work = || {
-            if core.owes_drain.take() {
-                core.last_drain()?;
+            // Why it stopped is read from `lifetime` below.
+            if !core.owes_drain.take() || core.last_drain().is_ok() {
+                let _ = work(core);
             }
-            work(core)
         };
-        let unwound = catch_unwind(AssertUnwindSafe(|| core.as_current(work)));
-        close_spans(&core.spans);
-        if let Err(panic) = unwound
-            && !panic.is::<Exit>()
-        {
-            core.halt(Error::new("the event loop was stopped by a panic"));
+        let unwound = core.lifetime.catch_exit(|| core.as_current(work));
+        core.spans.pop_frames_to(0);
+        core.spans.close_task();
+        if let Err(panic) = unwound {
+            core.end_by_panic();
             core.drop_pending_work();
             resume_unwind(panic);
         }
-        match core.ending.get() {
+        match core.lifetime.ending() {
             Some(Ending::Failed(error)) => Err(error.clone()),
             _ => Ok(()),
         }
+    }
+
+    /// Says that this loop is the whole program.
+    pub(crate) fn mark_as_main(&self) {
+        self.core.lifetime.mark_as_main();
     }
 
     fn has_exited(&self, at: Caller) -> Error {
@@ -219,15 +219,10 @@ impl EventLoop {
     }
 }
 
-fn close_spans(spans: &Spans) {
-    spans.pop_frames_to(0);
-    spans.close_task();
-}
-
 impl Drop for EventLoop {
     fn drop(&mut self) {
         self.core.drop_pending_work();
-        self.core.unregister();
+        crate::current::unregister(self.core.id);
     }
 }
 

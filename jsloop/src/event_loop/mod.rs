@@ -1,20 +1,29 @@
-//! The event loop. Start at `run_loop.rs`.
+//! The event loop. Start at `run_loop.rs`, then read `drain.rs` and the phases.
+//!
+//! The loop is made of parts, each of which keeps its own work and knows nothing of the loop. The
+//! files here decide only what runs next, and each adds its methods to [`Core`].
 
 pub(crate) mod browser;
 pub(crate) mod builder;
+pub(crate) mod check_phase;
+mod close_phase;
 pub(crate) mod console;
-pub(crate) mod drain;
+mod drain;
 pub(crate) mod driving;
-pub(crate) mod hooks;
-pub(crate) mod immediates;
+mod exit;
+mod hooks;
+mod parts;
 mod poll_phase;
 pub mod process;
 pub(crate) mod recovery;
 mod run_loop;
 mod shutdown;
-mod state;
 mod timers_phase;
+mod unhandled;
 mod wait;
-pub(crate) mod watchdog;
+mod watchdog;
+pub(crate) mod yielding;
 
-pub(crate) use state::*;
+pub(crate) use exit::leave;
+pub(crate) use parts::{Core, current, try_current, with_owner};
+pub(crate) use run_loop::{Break, Flow};

@@ -1,137 +1,65 @@
-//! The poll phase: a task for each thing that has finished, and a drain after each task.
+//! The poll phase: a macrotask for each thing that has finished, and a drain after each.
 
+use super::{Core, Flow};
 use crate::clock::Nanos;
-use crate::event_loop::{Core, Flow, current};
-use crate::io::ports::PortState;
-use crate::job::Job;
+use crate::job::{Job, waking};
 use crate::mailbox::Message;
-use crate::position::Caller;
 use crate::queues::macrotasks::Macrotask;
 use crate::spans::Kind;
 
-/// A poll phase delivers at most this many channel messages, so that a flood cannot starve timers.
-const MESSAGES_PER_POLL: usize = 1024;
+/// Starting up leaves Node 24 this many callbacks of its own, which its first poll phase runs.
+const START_UP_CALLBACKS: u32 = 3;
 
 impl Core {
-    pub(crate) fn poll_phase(&self, horizon: Option<Nanos>) -> Flow {
+    pub(super) fn poll_phase(&self, horizon: Option<Nanos>) -> Flow {
         let _phase = self.spans.phase("poll");
+        let is_first = !self.waiting.has_polled();
         self.wait_for_work(horizon)?;
-        // Collected once, so whatever these tasks start is delivered in a later turn.
+        // Collected once, so whatever these macrotasks start is delivered in a later turn.
         self.queue_finished_io();
-        loop {
-            let Some(task) = self.macrotasks.pop() else { break };
-            self.run_macrotask(task)?;
+        while let Some(macrotask) = self.macrotasks.pop() {
+            self.run_macrotask(macrotask)?;
         }
-        self.serve_message_ports()
+        if is_first {
+            // Each is followed by a drain, which has work only after a tick has thrown.
+            (0..START_UP_CALLBACKS).try_for_each(|_| self.last_drain())?;
+        }
+        self.io.ports.deliver(|message| self.end_macrotask(message.run()))
     }
 
-    #[inline]
-    pub(crate) fn run_macrotask(&self, task: Macrotask) -> Flow {
-        if let Macrotask::Timer(key) = task {
-            let depth = self.timers.borrow_mut().timers.get_mut(key).map(|timer| timer.depth);
-            self.timer_depth.set(depth.unwrap_or(0));
-        }
-        let flow = self.end_lone_task(match task {
-            Macrotask::Job(job) => job.run(),
-            Macrotask::Timer(key) => self.fire(key),
+    pub(super) fn run_macrotask(&self, macrotask: Macrotask) -> Flow {
+        match macrotask {
+            Macrotask::Job(job) => self.end_macrotask(job.run()),
             Macrotask::Request(key) => {
-                let job = self.requests.borrow_mut().remove(key);
-                job.map_or(Ok(()), Job::run)
+                self.end_macrotask(self.io.requests.remove(key).map_or(Ok(()), Job::run))
             }
-        });
-        self.timer_depth.set(0);
-        flow
+            Macrotask::Timer(key) => {
+                self.timers.set_running(Some(key));
+                let flow = self.end_macrotask(self.timers.fire(key));
+                self.timers.set_running(None);
+                flow
+            }
+        }
     }
 
-    #[inline]
-    pub(crate) fn queue_finished_io(&self) {
+    pub(super) fn queue_finished_io(&self) {
         if self.mailbox.has_mail() {
             self.read_mail();
         }
-        if let Some(poller) = self.poller.get() {
-            poller.collect(&mut |at, waker| {
-                self.spans.name_next(|| "a socket may be ready".into());
-                self.queue_task(
-                    Kind::Io,
-                    at,
-                    Job::new(move || {
-                        waker.wake();
-                        Ok(())
-                    }),
-                );
-            });
-        }
-        if self.requests.borrow().len() > 0 || self.requests.borrow().any_finished() {
-            self.queue_finished_requests();
-        }
-        if !self.ports.borrow().ringing.is_empty() {
-            self.queue_messages();
-        }
-    }
-
-    pub(crate) fn queue_task(&self, kind: Kind, at: Caller, job: Job) {
-        self.macrotasks.push_job(kind, at, job);
+        self.io.queue_finished();
     }
 
     fn read_mail(&self) {
-        self.watchdog.idle_since.set(None);
+        self.watchdog.note_mail();
         for message in self.mailbox.collect() {
             match message {
-                Message::Done(key) => self.requests.borrow_mut().finish(key),
-                Message::Ring(key) => self.ports.borrow_mut().ringing.push_back(key),
-                Message::Released(key) => self.release_waker(key),
-                Message::Wake(waker) => {
-                    let at = self.started_at(waker.key());
+                Message::RequestDone(request) => self.io.requests.finish(request),
+                Message::ChannelReady(channel) => self.io.channels.mark_ready(channel),
+                Message::WakerDropped(task) => self.tasks.waker_was_dropped(task),
+                Message::Wake(task, waker) => {
                     self.spans.name_next(|| "a wake from outside the loop".into());
-                    self.queue_task(
-                        Kind::Io,
-                        at,
-                        Job::new(move || {
-                            waker.acknowledge();
-                            current().wake(waker.key());
-                            Ok(())
-                        }),
-                    );
+                    self.macrotasks.push_job(Kind::Io, self.tasks.started_at(task), waking(waker));
                 }
-            }
-        }
-    }
-
-    fn queue_finished_requests(&self) {
-        let mut requests = self.requests.borrow_mut();
-        if requests.any_delayed() {
-            requests.finish_due(self.time.now());
-        }
-        let now = || self.time.now();
-        requests.collect(now, |key, work| {
-            self.spans.due(work);
-            self.macrotasks.push(Macrotask::Request(key));
-        });
-    }
-
-    fn queue_messages(&self) {
-        // A browser runs one task a turn, so there the bound is on those that wait.
-        let mut room = MESSAGES_PER_POLL.saturating_sub(self.macrotasks.len()).max(1);
-        let ringing = self.ports.borrow().ringing.len();
-        for _ in 0..ringing {
-            let mut ports = self.ports.borrow_mut();
-            let Some(key) = ports.ringing.pop_front() else { break };
-            let Some(Some(port)) = ports.open.get_mut(key) else { continue };
-            let ready = &self.macrotasks;
-            let before = ready.len();
-            let state = port(room, ready);
-            room -= ready.len() - before;
-            match state {
-                PortState::Empty => {}
-                PortState::MayHaveMore => ports.ringing.push_back(key),
-                PortState::Closed => {
-                    let port = ports.open.remove(key);
-                    drop(ports);
-                    drop(port);
-                }
-            }
-            if room == 0 {
-                break;
             }
         }
     }

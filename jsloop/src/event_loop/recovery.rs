@@ -7,9 +7,10 @@
 
 use std::panic::Location;
 
+use super::exit::Ending;
+use super::hooks::ProcessEvent;
+use super::{Break, Core, Flow, current};
 use crate::error::Error;
-use crate::event_loop::hooks::ProcessEvent;
-use crate::event_loop::{Break, Core, Ending, Flow, current};
 use crate::job::Job;
 use crate::spans::Kind;
 
@@ -20,7 +21,6 @@ const LOADER_STEPS: u32 = 4;
 
 impl Core {
     /// For a callback whose throw abandons whatever called it: a tick, a timer or an immediate.
-    #[inline]
     pub(crate) fn unwind_on_throw(&self, result: Result<(), Error>) -> Flow {
         let Err(error) = result else { return Ok(()) };
         self.uncaught(error)?;
@@ -28,13 +28,11 @@ impl Core {
     }
 
     /// For a callback whose throw disturbs nothing else: the script or a microtask.
-    #[inline]
     pub(crate) fn carry_on_after(&self, result: Result<(), Error>) -> Flow {
         result.or_else(|error| self.uncaught(error))
     }
 
     /// Calls `part` again for as long as a throw unwinds it.
-    #[inline]
     pub(crate) fn restarting(&self, mut part: impl FnMut() -> Flow) -> Flow {
         loop {
             match part() {
@@ -45,15 +43,13 @@ impl Core {
     }
 
     /// A drain that nothing restarts. If a tick throws, the rest waits for the next drain.
-    #[inline]
     pub(crate) fn last_drain(&self) -> Flow {
-        absorb(self.drain())
+        ignore_throw(self.drain())
     }
 
-    /// Ends a callback that stands alone, such as an I/O completion.
-    #[inline]
-    pub(crate) fn end_lone_task(&self, result: Result<(), Error>) -> Flow {
-        absorb(self.unwind_on_throw(result).and_then(|()| self.drain()))
+    /// Ends a macrotask that is part of no batch or list, such as an I/O completion.
+    pub(crate) fn end_macrotask(&self, result: Result<(), Error>) -> Flow {
+        ignore_throw(self.unwind_on_throw(result).and_then(|()| self.drain()))
     }
 
     /// Carries the loop's end out through a job, whose only way out is a throw.
@@ -72,7 +68,7 @@ impl Core {
                     Ok(())
                 }
             };
-            core.push_microtask(Kind::Promise, Location::caller(), job);
+            core.queues.push_microtask(Kind::Module, Location::caller(), job);
         }
         pass_on(self, error, LOADER_STEPS);
     }
@@ -84,7 +80,7 @@ impl Core {
             return Err(Break::Stop);
         }
         let is_fatal = self.host.throw_unwinds_the_loop();
-        let has_hook = self.has_hooks(ProcessEvent::UncaughtException);
+        let has_hook = self.hooks.any(ProcessEvent::UncaughtException);
         self.spans.throw(&error, has_hook || !is_fatal);
         let handled = self
             .emit(ProcessEvent::UncaughtExceptionMonitor, Some(&error))
@@ -98,7 +94,7 @@ impl Core {
                 return Err(self.end(Ending::Failed(error)));
             }
             Err(second) if is_fatal => {
-                self.exit_code.set(HOOK_FAILED);
+                self.lifetime.set_code(HOOK_FAILED);
                 return Err(self.end(Ending::Failed(second)));
             }
             Ok(true) => {}
@@ -115,8 +111,7 @@ impl Core {
     }
 }
 
-#[inline]
-fn absorb(flow: Flow) -> Flow {
+fn ignore_throw(flow: Flow) -> Flow {
     match flow {
         Err(Break::Thrown) => Ok(()),
         flow => flow,

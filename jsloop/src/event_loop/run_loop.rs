@@ -1,15 +1,15 @@
 //! The event loop. Start reading here.
 //!
 //! ```text
-//! script ─▶ timers ─▶ ┌▶ poll ─▶ check ─▶ timers ─┐ ─▶ beforeExit ─▶ exit
-//!                     └──── while it is alive ────┘
+//! script ─▶ timers ─▶ ┌▶ poll ─▶ check ─▶ close ─▶ timers ─┐ ─▶ beforeExit ─▶ exit
+//!                     └───────── while it is alive ────────┘
 //! ```
 //!
 //! A drain (`drain.rs`) follows the script and every callback of every phase. The order is that of
 //! `uv_run` in libuv 1.45 and later, inside Node's `SpinEventLoop`.
 
+use super::Core;
 use crate::clock::Nanos;
-use crate::event_loop::{Core, Flow};
 use crate::host::Turn;
 
 impl Core {
@@ -43,6 +43,7 @@ impl Core {
             Turn::Phases => {
                 self.poll_phase(horizon)?;
                 self.check_phase()?;
+                self.close_phase()?;
                 self.timers_phase()
             }
             Turn::OneTask => self.browser_turn(horizon),
@@ -51,17 +52,27 @@ impl Core {
 
     /// Can anything still happen? A pending promise does not count: something must settle it.
     pub(crate) fn is_alive(&self) -> bool {
-        self.has_work_in_hand() || self.tasks.held.get() > 0
+        self.has_pending_work() || self.tasks.is_any_waker_held()
     }
 
     /// All that keeps the loop alive, except a waker that somebody holds.
-    pub(crate) fn has_work_in_hand(&self) -> bool {
-        self.immediates.borrow().any_keeps_alive()
-            || self.timers.borrow().any_keeps_alive()
-            || self.frames.keeps_alive()
-            || self.requests.borrow().len() > 0
-            || !self.ports.borrow().open.is_empty()
-            || self.any_message_keeps_alive()
+    pub(super) fn has_pending_work(&self) -> bool {
+        self.immediates.any_keeps_alive()
+            || self.timers.any_keeps_alive()
+            || self.io.keeps_alive()
+            || self.browser.keeps_alive()
             || !self.macrotasks.is_empty()
+            || !self.close_callbacks.is_empty()
     }
+}
+
+/// How a phase ended. `?` passes a [`Break`] up to whoever deals with it.
+pub(crate) type Flow = Result<(), Break>;
+
+/// Why a phase was cut short.
+pub(crate) enum Break {
+    /// A throw was handled, but has unwound the phase on its way. See `recovery.rs`.
+    Thrown,
+    /// The loop has ended, or `block_on` has its answer.
+    Stop,
 }

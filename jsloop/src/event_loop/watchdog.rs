@@ -5,17 +5,19 @@
 //!
 //! The checks change no order and need no subscriber. They go by real time on either clock.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::panic::Location;
 use std::path::Path;
 use std::time::Duration;
 
+use super::{Break, Core, Flow};
 use crate::clock::{MILLISECOND, Nanos, nanos};
 use crate::error::Error;
-use crate::event_loop::{Break, Core, Flow, Watchdog};
-use crate::position::{Caller, Position};
+use crate::position::Position;
 use crate::spans::is_ours;
+use crate::task::{Suspended, WaitsFor};
 
 /// A drain that has lasted this long is reported.
 const STARVING: Duration = Duration::from_secs(1);
@@ -32,8 +34,36 @@ const QUICK_BATCH: Nanos = 10 * MILLISECOND;
 const MOST_LINES_LISTED: usize = 10;
 const UNSETTLED: &str = "a promise that nobody settled";
 
+/// When a hang is an error, and not just a warning.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Limits {
+    pub starvation: Option<Duration>,
+    pub simulation: Option<Duration>,
+    pub fails_on_idle_wakers: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Watchdog {
+    limits: Limits,
+    warned_of_starvation: Cell<bool>,
+    warned_of_idle_wakers: Cell<bool>,
+    idle_since: Cell<Option<Nanos>>,
+}
+
+impl Watchdog {
+    pub fn new(limits: Limits) -> Watchdog {
+        Watchdog { limits, ..Watchdog::default() }
+    }
+
+    /// Another thread has shown a sign of life.
+    pub fn note_mail(&self) {
+        self.idle_since.set(None);
+    }
+}
+
 /// Times one drain.
-pub(crate) struct DrainWatch {
+pub(super) struct DrainWatch {
+    left_in_batch: u32,
     batch: u32,
     jobs: u64,
     /// How many jobs the loop had ever queued when the first batch ended.
@@ -43,35 +73,34 @@ pub(crate) struct DrainWatch {
 }
 
 impl DrainWatch {
-    #[inline]
-    pub fn new(core: &Core) -> Self {
-        core.watchdog.left_in_batch.set(FIRST_BATCH);
-        DrainWatch { batch: FIRST_BATCH, jobs: 0, queued: None, readings: None }
+    pub fn new() -> Self {
+        let batch = FIRST_BATCH;
+        DrainWatch { left_in_batch: batch, batch, jobs: 0, queued: None, readings: None }
     }
 
     #[inline]
     pub fn count_job(&mut self, core: &Core) -> Flow {
-        core.watchdog.left_in_batch.update(|left| left - 1);
-        if core.watchdog.left_in_batch.get() > 0 { Ok(()) } else { self.end_batch(core) }
+        self.left_in_batch -= 1;
+        if self.left_in_batch > 0 { Ok(()) } else { self.end_batch(core) }
     }
 
     #[cold]
     fn end_batch(&mut self, core: &Core) -> Flow {
         let now = core.time.real_now();
-        let queued = core.ticks.next_ticket() + core.microtasks.next_ticket();
+        let queued = core.queues.ticks().next_ticket() + core.queues.microtasks().next_ticket();
         let is_growing = queued > *self.queued.get_or_insert(queued);
         let (start, previous) = self.readings.unwrap_or((now, now));
         self.readings = Some((start, now));
         self.jobs += u64::from(self.batch);
         self.batch =
             if now - previous < QUICK_BATCH { (self.batch * 2).min(LARGEST_BATCH) } else { 1 };
-        core.watchdog.left_in_batch.set(self.batch);
+        self.left_in_batch = self.batch;
 
         let lasted = Duration::from_nanos(now - start);
         let watchdog = &core.watchdog;
         if core.has_nothing_to_drain() {
             // It is over, however long it took.
-        } else if watchdog.starvation_limit.is_some_and(|limit| lasted >= limit) {
+        } else if watchdog.limits.starvation.is_some_and(|limit| lasted >= limit) {
             let (at, report) = core.starvation_report(lasted, self.jobs, is_growing);
             return Err(core.halt(Error::at(at, report)));
         } else if lasted >= STARVING && !watchdog.warned_of_starvation.replace(true) {
@@ -84,19 +113,6 @@ impl DrainWatch {
     }
 }
 
-impl Watchdog {
-    /// Counts a job that the drain will not see, unless it would end a batch: the clock must be
-    /// read then.
-    #[inline(always)]
-    pub fn count_job_early(&self) -> bool {
-        let left = self.left_in_batch.get();
-        if left > 1 {
-            self.left_in_batch.set(left - 1);
-        }
-        left > 1
-    }
-}
-
 impl Core {
     fn starvation_report(
         &self,
@@ -104,16 +120,19 @@ impl Core {
         jobs: u64,
         is_growing: bool,
     ) -> (Position, String) {
-        let at = self.spans.position(self.watchdog.last_caller.get().unwrap_or(Location::caller()));
+        let at = self.spans.position(self.queues.last_caller().unwrap_or(Location::caller()));
         let waiting = [
-            (self.timers.borrow().timers.len(), "timer"),
-            (self.immediates.borrow().count(), "immediate"),
-            (self.frames.count(), "animation frame"),
-            (self.requests.borrow().len(), "I/O request"),
-            (self.ports.borrow().open.len(), "channel"),
+            (self.timers.count(), "timer"),
+            (self.immediates.count(), "immediate"),
+            (self.browser.count(), "animation frame"),
+            (self.io.requests.count(), "I/O request"),
+            (self.io.channels.count(), "channel"),
             (self.macrotasks.len(), "ready task"),
             // When both queues hold work, one is being starved by the other.
-            (self.ticks.len().min(self.microtasks.len()), "job in the other queue"),
+            (
+                self.queues.ticks().len().min(self.queues.microtasks().len()),
+                "job in the other queue",
+            ),
         ];
         let waiting: Vec<_> =
             waiting.iter().filter(|(n, _)| *n > 0).map(|&(n, what)| count(n, what)).collect();
@@ -123,11 +142,16 @@ impl Core {
         } else {
             "queued the last of those still waiting"
         };
+        let cure = match (at.file.ends_with(".rs"), self.host.has_process()) {
+            (true, _) => "yield_to_loop or a timer",
+            (false, true) => "setImmediate or a timer",
+            (false, false) => "a timer or scheduler.yield()",
+        };
         let report = format!(
             "starvation: one drain has run {jobs} jobs in {lasted:.1?}, and {at} {does}.\n  \
              Kept waiting: {waiting}.\n  \
              The loop moves on only when the nextTick and microtask queues are empty. To let it, \
-             wait for a task now and then (yield_to_loop, setImmediate or a timer)."
+             wait for a task now and then ({cure})."
         );
         (at, report)
     }
@@ -136,8 +160,8 @@ impl Core {
     #[inline]
     pub(crate) fn watch_simulation(&self) -> Flow {
         let is_over = |&limit: &Duration| self.time.real_now() >= nanos(limit);
-        let Some(limit) = self.watchdog.simulation_limit.filter(is_over) else { return Ok(()) };
-        let at = self.spans.position(self.watchdog.last_timer.get().unwrap_or(Location::caller()));
+        let Some(limit) = self.watchdog.limits.simulation.filter(is_over) else { return Ok(()) };
+        let at = self.spans.position(self.timers.last_caller().unwrap_or(Location::caller()));
         let report = format!(
             "after {limit:?} of real time, timers are still keeping the loop alive. The last was \
              set at {at}. If it is an interval, clear it or unref it."
@@ -148,7 +172,7 @@ impl Core {
     /// Called before each sleep. Gives the longest that the loop may sleep before it asks again.
     pub(crate) fn watch_idle_wakers(&self) -> Result<Option<Nanos>, Break> {
         let watchdog = &self.watchdog;
-        if self.has_work_in_hand() || self.awaits_a_socket() || watchdog.warned_of_idle_wakers.get()
+        if self.has_pending_work() || self.awaits_a_socket() || watchdog.warned_of_idle_wakers.get()
         {
             watchdog.idle_since.set(None);
             return Ok(None);
@@ -160,75 +184,67 @@ impl Core {
             return Ok(Some(left));
         }
         watchdog.warned_of_idle_wakers.set(true);
+        let mut held = self.tasks.suspended();
+        held.retain(|&(_, waits_for), _| waits_for == WaitsFor::Wake);
         let report = format!(
             "for {IDLE_WAKERS:?} the loop has had nothing to do but wait for a waker that somebody \
              holds. It may be stuck:{}",
-            self.list_suspended(true)
+            list(&held)
         );
-        if watchdog.fails_on_idle_wakers {
-            return Err(self.halt(Error::at(self.first_suspended(), report)));
+        if watchdog.limits.fails_on_idle_wakers {
+            let first = held.keys().next().map_or(Location::caller().into(), |&(at, _)| at);
+            return Err(self.halt(Error::at(first, report)));
         }
         self.output.report(&format!("jsloop: {report}"));
         Ok(None)
     }
 
     /// What to say when the loop has run out of work with async functions still suspended.
-    pub(crate) fn stuck_report(&self) -> Option<(Position, String)> {
-        let stuck = self.tasks.table.borrow().len();
-        (stuck > 0).then(|| {
-            let list = self.list_suspended(false);
-            let stuck = count(stuck, "async function");
-            (
-                self.first_suspended(),
-                format!("the loop ran out of work with {stuck} still suspended:{list}"),
-            )
+    pub(super) fn stuck_report(&self) -> Option<String> {
+        let stuck = self.tasks.suspended_or_freed();
+        (!stuck.is_empty()).then(|| {
+            let functions = count(stuck.values().sum(), "async function");
+            format!("the loop ran out of work with {functions} still suspended:{}", list(&stuck))
         })
     }
+}
 
-    fn first_suspended(&self) -> Position {
-        let first = self.tasks.table.borrow().iter().find_map(|(_, function)| function.started_at);
-        first.unwrap_or(Location::caller()).into()
+fn list(tasks: &Suspended) -> String {
+    let mut groups = BTreeMap::<(Position, String), usize>::new();
+    for (&(started_at, waits_for), n) in tasks {
+        let waits_for = match waits_for {
+            WaitsFor::Wake => "a wake from whoever holds its waker".into(),
+            WaitsFor::Promise(at) if is_users(at, started_at) => {
+                format!("{UNSETTLED}, awaited at {at}")
+            }
+            WaitsFor::Promise(_) => UNSETTLED.into(),
+            WaitsFor::Nothing => "a future that kept no waker".into(),
+        };
+        *groups.entry((started_at, waits_for)).or_default() += n;
     }
-
-    fn list_suspended(&self, only_held: bool) -> String {
-        let mut groups = BTreeMap::<(Position, String), usize>::new();
-        for (key, function) in self.tasks.table.borrow().iter() {
-            let Some(started_at) = function.started_at else { continue };
-            let waits_for = match (self.tasks.is_held(key), function.awaits_at) {
-                (true, _) => "a wake from whoever holds its waker".into(),
-                _ if only_held => continue,
-                (false, Some(at)) if is_near(at, started_at) => {
-                    format!("{UNSETTLED}, awaited at {}", Position::from(at))
-                }
-                (false, Some(_)) => UNSETTLED.into(),
-                (false, None) => "a future that kept no waker".into(),
-            };
-            *groups.entry((started_at.into(), waits_for)).or_default() += 1;
-        }
-        let mut list = String::new();
-        for ((at, waits_for), n) in groups.iter().take(MOST_LINES_LISTED) {
-            let _ = write!(list, "\n  {n} started at {at}, waiting for {waits_for}");
-        }
-        if groups.len() > MOST_LINES_LISTED {
-            let more: usize = groups.values().skip(MOST_LINES_LISTED).sum();
-            let _ = write!(list, "\n  and {more} more");
-        }
-        list
+    let mut list = String::new();
+    for ((at, waits_for), n) in groups.iter().take(MOST_LINES_LISTED) {
+        let _ = write!(list, "\n  {n} started at {at}, waiting for {waits_for}");
     }
+    if groups.len() > MOST_LINES_LISTED {
+        let more: usize = groups.values().skip(MOST_LINES_LISTED).sum();
+        let _ = write!(list, "\n  and {more} more");
+    }
+    list
 }
 
 /// An `.await` inside a library's combinator tells the user nothing. Cargo gives a dependency's
 /// files by absolute paths.
-fn is_near(awaited: Caller, started: Caller) -> bool {
-    let file = awaited.file();
-    file == started.file() || !(is_ours(file) || Path::new(file).is_absolute())
+fn is_users(awaited: Position, started: Position) -> bool {
+    awaited.file == started.file
+        || !(is_ours(awaited.file) || Path::new(awaited.file).is_absolute())
 }
 
 /// "1 timer", "2 timers", "2 jobs in the other queue".
 fn count(n: usize, what: &str) -> String {
     match (n, what.split_once(" in ")) {
         (1, _) => format!("1 {what}"),
-        (_, Some((noun, place))) => format!("{n} {noun}s in {place}"),
+        (_, Some((noun, queue))) => format!("{n} {noun}s in {queue}"),
         (_, None) => format!("{n} {what}s"),
     }
 }

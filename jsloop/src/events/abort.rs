@@ -11,7 +11,7 @@ use crate::completion::Completion;
 use crate::error::Error;
 use crate::event_loop::current;
 use crate::promise::Promise;
-use crate::time::timers::{Timer, clear_timeout, set_timeout};
+use crate::time::{Timer, clear_timeout, set_timeout};
 
 const ABORT: &str = "abort";
 

@@ -55,12 +55,23 @@ impl Transfer {
             wait()
         };
         let start = |work| thread::Builder::new().name("jsloop-fetch".into()).spawn(work).map(drop);
-        let key = core.on_thread(at, 1, start, wait, resolver.clone(), settle);
+        let on_time = resolver.clone();
+        let on_done = move |result| {
+            settle(&on_time, result);
+            Ok(())
+        };
+        let key = match core.io.requests.on_thread(at, 1, start, wait, on_done) {
+            Ok(key) => key,
+            Err(error) => {
+                resolver.reject(error);
+                return promise;
+            }
+        };
         let owner = core.id;
         listener.set(signal.map(|signal| {
             signal.on_abort(move |reason| {
                 is_aborted.store(true, Ordering::Relaxed);
-                with_owner(owner, |core| core.cancel_request(key));
+                with_owner(owner, |core| drop(core.io.requests.remove(key)));
                 resolver.reject(reason);
             })
         }));

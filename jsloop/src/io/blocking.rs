@@ -4,16 +4,15 @@ use std::io;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::pool::{Pool, Work};
+use super::requests::Requests;
+use crate::current::Part;
 use crate::error::Error;
-use crate::event_loop::{Core, current};
-use crate::io::pool::{Pool, Work};
 use crate::job::Job;
-use crate::key::Key;
 use crate::mailbox::Message;
+use crate::memory::Key;
 use crate::position::Caller;
-use crate::promise::outcome::Outcome;
-use crate::promise::{Promise, Resolver};
-use crate::spans::Kind;
+use crate::promise::{Origin, Outcome, Promise};
 
 /// Runs `work` on a pool of four threads, and settles the promise in a later poll phase.
 ///
@@ -31,68 +30,76 @@ use crate::spans::Kind;
 pub fn spawn_blocking<O: Outcome + Send + 'static>(
     work: impl FnOnce() -> O + Send + 'static,
 ) -> Promise<O::Value> {
-    let core = current();
-    core.spans.name_next(|| "spawn_blocking".into());
-    core.on_pool(Location::caller(), 1, work)
+    promise_from_pool("spawn_blocking", || "spawn_blocking".into(), 1, work)
 }
 
-impl Core {
-    /// The result comes no sooner than the `turns`-th poll phase from now.
-    pub(crate) fn on_pool<O: Outcome + Send + 'static>(
+/// The result comes no sooner than the `turns`-th poll phase from now. A trace shows the promise
+/// as made by `call`, and the request under `label`.
+#[track_caller]
+pub(super) fn promise_from_pool<O: Outcome + Send + 'static>(
+    call: &'static str,
+    label: impl FnOnce() -> String,
+    turns: u32,
+    work: impl FnOnce() -> O + Send + 'static,
+) -> Promise<O::Value> {
+    let at = Location::caller();
+    let (promise, resolver) = Promise::pending(Origin::Call(call, at));
+    let on_failure = resolver.clone();
+    let settle = move |outcome: O| {
+        resolver.follow(outcome.into_resolution(), || at);
+        Ok(())
+    };
+    let started = Requests::with(|requests| {
+        requests.spans.name_next(label);
+        requests.on_pool(at, turns, work, settle)
+    });
+    if let Err(error) = started {
+        on_failure.reject(error);
+    }
+    promise
+}
+
+impl Requests {
+    /// As [`on_thread`](Self::on_thread), with one of the pool's threads.
+    pub fn on_pool<R: Send + 'static>(
         &self,
         at: Caller,
         turns: u32,
-        work: impl FnOnce() -> O + Send + 'static,
-    ) -> Promise<O::Value> {
-        let (promise, resolver) = Promise::with_resolvers();
+        work: impl FnOnce() -> R + Send + 'static,
+        on_done: impl FnOnce(R) -> Result<(), Error> + 'static,
+    ) -> Result<Key, Error> {
         let submit = |work| self.pool.borrow_mut().get_or_insert_with(Pool::new).submit(work);
-        let settle =
-            |resolver: &Resolver<_>, outcome: O| resolver.follow(outcome.into_resolution());
-        self.on_thread(at, turns, submit, work, resolver, settle);
-        promise
+        self.on_thread(at, turns, submit, work, on_done)
     }
 
-    /// Has `start` put `work` on some thread, and later calls `settle` with the result on this one.
-    pub(crate) fn on_thread<R: Send + 'static, T: Clone + 'static>(
+    /// Has `start` put `work` on some thread, and later calls `on_done` with the result on this one.
+    /// It fails if `start` does.
+    pub fn on_thread<R: Send + 'static>(
         &self,
         at: Caller,
         turns: u32,
         start: impl FnOnce(Work) -> io::Result<()>,
         work: impl FnOnce() -> R + Send + 'static,
-        resolver: Resolver<T>,
-        settle: impl FnOnce(&Resolver<T>, R) + 'static,
-    ) -> Key {
+        on_done: impl FnOnce(R) -> Result<(), Error> + 'static,
+    ) -> Result<Key, Error> {
         let result = Arc::new(Mutex::new(None));
-        let (filled, on_failure) = (Arc::clone(&result), resolver.clone());
+        let filled = Arc::clone(&result);
         let deliver = Job::new(move || {
             let result = result.lock().unwrap_or_else(PoisonError::into_inner).take();
             match result.expect("a request is delivered only after its thread has finished") {
-                Ok(value) => settle(&resolver, value),
+                Ok(value) => on_done(value),
                 Err(panic) => resume_unwind(panic),
             }
-            Ok(())
         });
-        let (deliver, id) = self.spans.track(Kind::Io, at, deliver);
-        self.spans.enqueue(id, None);
-        let key = self.requests.borrow_mut().start_on_thread(deliver, id, turns);
-        let address = Arc::clone(&self.mailbox.address);
+        let (key, mailbox) = (self.start_on_thread(at, deliver, turns), Arc::clone(&self.mailbox));
         let started = start(Box::new(move || {
             let outcome = catch_unwind(AssertUnwindSafe(work));
             *filled.lock().unwrap_or_else(PoisonError::into_inner) = Some(outcome);
-            address.post(Message::Done(key));
+            mailbox.post(Message::RequestDone(key));
         }));
-        if let Err(cause) = started {
-            self.cancel_request(key);
-            on_failure.reject(
-                Error::at(at.into(), format!("cannot start a thread: {cause}")).with_source(cause),
-            );
-        }
-        key
-    }
-
-    /// The request no longer keeps the loop alive, and its callback never runs.
-    pub(crate) fn cancel_request(&self, key: Key) {
-        let job = self.requests.borrow_mut().remove(key);
-        drop(job);
+        started.map(|()| key).map_err(|cause| {
+            self.remove(key);
+            Error::at(at.into(), format!("cannot start a thread: {cause}")).with_source(cause)
+        })
     }
 }

@@ -19,8 +19,8 @@ use std::io;
 use std::panic::Location;
 use std::path::Path;
 
+use super::blocking::promise_from_pool;
 use crate::error::Error;
-use crate::event_loop::current;
 use crate::promise::Promise;
 
 // Node makes one request a turn: open, stat, read and close; or open, write and close. We make one
@@ -55,9 +55,9 @@ fn request<T: Clone + Send + 'static>(
     turns: u32,
     action: impl FnOnce(&Path) -> io::Result<T> + Send + 'static,
 ) -> Promise<T> {
-    let (core, at, path) = (current(), Location::caller(), path.to_owned());
-    core.spans.name_next(|| format!("{verb} {}", path.display()));
-    core.on_pool(at, turns, move || {
+    let (at, label) = (Location::caller(), || format!("{verb} {}", path.display()));
+    let path = path.to_owned();
+    promise_from_pool(verb, label, turns, move || {
         action(&path).map_err(|cause| {
             Error::at(at.into(), format!("cannot {verb} {}: {cause}", path.display()))
                 .with_source(cause)

@@ -1,15 +1,23 @@
 //! Requests in flight: work that somebody else does, and whose callback the poll phase delivers.
 
-use crate::clock::Nanos;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::pool::Pool;
+use crate::clock::{MILLISECOND, Moment, Nanos, Time};
+use crate::current::part;
 use crate::job::Job;
-use crate::key::{Key, LoopId};
-use crate::memory::table::{Blank, Table};
-use crate::spans::{UNWATCHED, WorkId};
-use crate::time::wheel::{Wheel, WheelKey};
+use crate::mailbox::Address;
+use crate::memory::{Key, Table};
+use crate::position::Caller;
+use crate::queues::macrotasks::{Macrotask, Macrotasks};
+use crate::spans::{Kind, Spans, WorkId};
+use crate::time::{Wheel, WheelKey};
 
 /// What a request is waiting for.
 #[derive(Clone, Copy, PartialEq)]
-enum Awaits {
+enum WaitsFor {
     /// Another thread to say that it is done.
     Thread,
     /// A simulated delay.
@@ -19,138 +27,192 @@ enum Awaits {
 }
 
 struct Request {
-    job: Option<Job>,
+    job: Job,
     work: WorkId,
-    awaits: Awaits,
+    waits_for: WaitsFor,
     /// The first poll phase that may deliver it.
     not_before: u64,
     /// Jitter: this many more poll phases pass it over, but none from this time on.
     held_back: (u32, Nanos),
 }
 
-impl Blank for Request {
-    const BLANK: Self = Request {
-        job: None,
-        work: UNWATCHED,
-        awaits: Awaits::Turn,
-        not_before: 0,
-        held_back: (0, 0),
-    };
+/// One loop's requests.
+pub(crate) struct Requests {
+    all: RefCell<Table<Request>>,
+    delays: RefCell<Wheel<Key>>,
+    /// In the order they finished.
+    finished: RefCell<Vec<Key>>,
+    /// How many poll phases there have been with a request in flight.
+    polls: Cell<u64>,
+    on_threads: Cell<usize>,
+    macrotasks: Rc<Macrotasks>,
+    time: Rc<Time>,
+    /// Started on first use.
+    pub(super) pool: RefCell<Option<Pool>>,
+    pub(super) mailbox: Arc<Address>,
+    pub(super) spans: Rc<Spans>,
 }
 
-pub(crate) struct Requests {
-    all: Table<Request>,
-    delays: Wheel<Key>,
-    /// In the order they finished.
-    finished: Vec<Key>,
-    polls: u64,
-    on_threads: usize,
-}
+part!(Requests);
 
 impl Requests {
-    pub fn new(owner: LoopId) -> Self {
-        let (all, delays) = (Table::new(owner), Wheel::new());
-        Requests { all, delays, finished: Vec::new(), polls: 0, on_threads: 0 }
+    pub fn new(
+        time: Rc<Time>,
+        spans: Rc<Spans>,
+        macrotasks: Rc<Macrotasks>,
+        mailbox: Arc<Address>,
+    ) -> Requests {
+        let (all, finished, polls, on_threads, pool) = Default::default();
+        let delays = RefCell::new(Wheel::new());
+        Requests {
+            all,
+            delays,
+            finished,
+            polls,
+            on_threads,
+            macrotasks,
+            time,
+            pool,
+            mailbox,
+            spans,
+        }
     }
 
     /// A request that is delivered once [`finish`](Self::finish) was called and `turns` have gone by.
-    pub fn start_on_thread(&mut self, job: Job, work: WorkId, turns: u32) -> Key {
-        self.on_threads += 1;
-        self.start(job, work, Awaits::Thread, turns)
-    }
-
-    pub fn start_for_turns(&mut self, job: Job, work: WorkId, turns: u32) -> Key {
-        let key = self.start(job, work, Awaits::Turn, turns);
-        self.finished.push(key);
+    pub(super) fn start_on_thread(&self, at: Caller, job: Job, turns: u32) -> Key {
+        let (key, work) = self.add(Kind::Io, at, job, turns);
+        self.spans.enqueue(work, None);
+        self.all.borrow_mut()[key.slot].waits_for = WaitsFor::Thread;
+        self.on_threads.update(|count| count + 1);
         key
     }
 
-    pub fn start_until(&mut self, job: Job, work: WorkId, due: Nanos, turns: u32) -> Key {
-        let key = self.start(job, work, Awaits::Turn, turns);
-        self.all[key.slot].awaits = Awaits::Time(self.delays.insert(due, key));
-        key
+    /// Work that the next poll phase delivers, with the requests that have finished by then.
+    pub fn post(&self, kind: Kind, at: Caller, job: Job) {
+        let (key, work) = self.add(kind, at, job, 1);
+        self.spans.enqueue(work, None);
+        self.finished.borrow_mut().push(key);
     }
 
-    fn start(&mut self, job: Job, work: WorkId, awaits: Awaits, turns: u32) -> Key {
-        let not_before = self.polls + u64::from(turns);
-        self.all.insert(Request { job: Some(job), work, awaits, not_before, held_back: (0, 0) })
-    }
-
-    /// Delivers a request `turns` late, unless the time comes to `until` first.
-    pub fn hold_back(&mut self, key: Key, turns: u32, until: Nanos) {
-        if let Some(request) = self.all.get_mut(key) {
-            request.held_back = (turns, until);
+    /// A simulated request that completes in the `turns`-th poll phase from now.
+    pub fn simulate_turns(&self, at: Caller, job: Job, turns: u32) -> Key {
+        let (late, now) = (self.lateness(at), self.time.now());
+        let (key, work) = self.add(Kind::Io, at, job, turns);
+        self.spans.enqueue(work, None);
+        self.spans.takes_turns(work, turns);
+        match late {
+            0 => self.finished.borrow_mut().push(key),
+            _ => self.delay_until(key, now.saturating_add(late)),
         }
+        let late_turns = self.time.jitter(Moment::RequestTurns(self.spans.position(at)));
+        self.all.borrow_mut()[key.slot].held_back = (late_turns, now.saturating_add(MILLISECOND));
+        key
     }
 
-    pub fn finish(&mut self, key: Key) {
+    /// A simulated request that completes in the first poll phase after `length` has passed.
+    pub fn simulate_time(&self, at: Caller, job: Job, length: Nanos) -> Key {
+        let length = length.saturating_add(self.lateness(at));
+        let due = self.time.timer_now().saturating_add(length);
+        let (key, work) = self.add(Kind::Io, at, job, 1);
+        self.spans.enqueue(work, Some(((length / MILLISECOND) as u32, due)));
+        self.delay_until(key, due);
+        key
+    }
+
+    fn lateness(&self, at: Caller) -> Nanos {
+        Nanos::from(self.time.jitter(Moment::Request(self.spans.position(at)))) * MILLISECOND
+    }
+
+    fn add(&self, kind: Kind, at: Caller, job: Job, turns: u32) -> (Key, WorkId) {
+        let (job, work) = self.spans.track(kind, at, job);
+        let not_before = self.polls.get() + u64::from(turns);
+        let request =
+            Request { job, work, waits_for: WaitsFor::Turn, not_before, held_back: (0, 0) };
+        (self.all.borrow_mut().insert(request), work)
+    }
+
+    fn delay_until(&self, key: Key, due: Nanos) {
+        let delay = self.delays.borrow_mut().insert(due, key);
+        self.all.borrow_mut()[key.slot].waits_for = WaitsFor::Time(delay);
+    }
+
+    pub fn finish(&self, key: Key) {
         if self.stop_waiting(key) {
-            self.finished.push(key);
+            self.finished.borrow_mut().push(key);
         }
     }
 
-    pub fn finish_due(&mut self, now: Nanos) {
-        while let Some(delay) = self.delays.first_due(now) {
-            self.finish(self.delays[delay]);
-        }
-    }
-
-    pub fn remove(&mut self, key: Key) -> Option<Job> {
+    /// Hands over a request's callback, to be run or dropped. It no longer keeps the loop alive.
+    pub fn remove(&self, key: Key) -> Option<Job> {
         self.stop_waiting(key);
-        self.all.remove(key)?.job
+        self.all.borrow_mut().remove(key).map(|request| request.job)
     }
 
-    fn stop_waiting(&mut self, key: Key) -> bool {
-        let Some(request) = self.all.get_mut(key) else { return false };
-        match std::mem::replace(&mut request.awaits, Awaits::Turn) {
-            Awaits::Thread => self.on_threads -= 1,
-            Awaits::Time(delay) => _ = self.delays.remove(delay),
-            Awaits::Turn => {}
+    /// Says whether the request still exists.
+    fn stop_waiting(&self, key: Key) -> bool {
+        let mut all = self.all.borrow_mut();
+        let Some(request) = all.get_mut(key) else { return false };
+        match std::mem::replace(&mut request.waits_for, WaitsFor::Turn) {
+            WaitsFor::Thread => self.on_threads.update(|count| count - 1),
+            WaitsFor::Time(delay) => _ = self.delays.borrow_mut().remove(delay),
+            WaitsFor::Turn => {}
         }
         true
     }
 
-    /// Counts a poll phase, and names the requests that it delivers.
-    #[inline]
-    pub fn collect(&mut self, now: impl Fn() -> Nanos, mut deliver: impl FnMut(Key, WorkId)) {
-        self.polls += 1;
-        self.finished.retain(|&key| {
-            let Some(request) = self.all.get_mut(key) else { return false };
+    /// Counts a poll phase, and makes a macrotask of each request that it delivers.
+    pub(super) fn queue_finished(&self) {
+        if self.count() == 0 && !self.any_finished() {
+            return;
+        }
+        if !self.delays.borrow().is_empty() {
+            let now = self.time.now();
+            std::iter::from_fn(|| self.first_due(now)).for_each(|key| self.finish(key));
+        }
+        self.polls.update(|polls| polls + 1);
+        let all = self.all.borrow();
+        self.finished.borrow_mut().retain(|&key| {
+            let Some(request) = all.get(key) else { return false };
             let (turns, until) = request.held_back;
-            let late = if turns > 0 && now() < until { turns } else { 0 };
-            let is_early = request.not_before + u64::from(late) > self.polls;
+            let late = if turns > 0 && self.time.now() < until { turns } else { 0 };
+            let is_early = request.not_before + u64::from(late) > self.polls.get();
             if !is_early {
-                deliver(key, request.work);
+                self.spans.due(request.work);
+                self.macrotasks.push(Macrotask::Request(key));
             }
             is_early
         });
     }
 
-    #[inline]
-    pub fn any_finished(&self) -> bool {
-        !self.finished.is_empty()
+    fn first_due(&self, now: Nanos) -> Option<Key> {
+        let mut delays = self.delays.borrow_mut();
+        delays.first_due(now).map(|delay| delays[delay])
     }
 
-    #[inline]
+    pub(super) fn any_finished(&self) -> bool {
+        !self.finished.borrow().is_empty()
+    }
+
     pub fn any_on_threads(&self) -> bool {
-        self.on_threads > 0
+        self.on_threads.get() > 0
     }
 
-    #[inline]
-    pub fn any_delayed(&self) -> bool {
-        !self.delays.is_empty()
+    /// When a sleeping loop should look again.
+    pub fn wake_time(&self, now: Nanos) -> Option<Nanos> {
+        self.delays.borrow_mut().earliest(now)
     }
 
-    pub fn wake_time(&mut self, now: Nanos) -> Option<Nanos> {
-        self.delays.earliest(now)
+    pub fn count(&self) -> usize {
+        self.all.borrow().len()
     }
 
-    pub fn keys(&self) -> Vec<Key> {
-        self.all.keys()
+    pub fn take_all(&self) -> Vec<Job> {
+        let keys = self.all.borrow().keys();
+        keys.into_iter().filter_map(|key| self.remove(key)).collect()
     }
 
-    #[inline]
-    pub fn len(&self) -> usize {
-        self.all.len()
+    /// Waits for the pool to finish its work, and says whether there was a pool.
+    pub fn close_pool(&self) -> bool {
+        self.pool.take().is_some()
     }
 }

@@ -5,69 +5,122 @@ use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::pin::Pin;
 use std::ptr::NonNull;
+use std::task::{Context, Poll};
 
 use super::free_list;
 
 /// The sole owner of a `T` in a free-list block.
-pub(super) struct Boxed<T: ?Sized>(NonNull<T>, PhantomData<T>);
+pub(super) struct Boxed<T>(NonNull<T>, PhantomData<T>);
 
 impl<T> Boxed<T> {
     #[inline(always)]
     pub fn new(value: T) -> Self {
-        Boxed(free_list::place(value), PhantomData)
+        Boxed(free_list::store(value), PhantomData)
     }
 
     #[inline(always)]
     pub fn into_inner(self) -> T {
-        let pointer = ManuallyDrop::new(self).0;
+        let block = ManuallyDrop::new(self).0;
         // SAFETY: we own the value and its block, and with `Drop` disarmed each is taken once.
         unsafe {
-            let value = pointer.read();
-            free_list::release(pointer.cast(), Layout::new::<T>());
+            let value = block.read();
+            free_list::release(block.cast(), Layout::new::<T>());
             value
         }
     }
 }
 
-impl<T: ?Sized> Drop for Boxed<T> {
+impl<T> Drop for Boxed<T> {
     #[inline]
     fn drop(&mut self) {
-        // SAFETY: we own the value and its block. If its destructor panics, the block leaks.
-        unsafe {
-            let layout = Layout::for_value(self.0.as_ref());
-            self.0.drop_in_place();
-            free_list::release(self.0.cast(), layout);
-        }
+        // SAFETY: we own the value and its block.
+        unsafe { destroy::<T>(self.0.cast()) }
     }
 }
 
-/// A value that never moves again.
-pub(crate) struct Pinned<T: ?Sized>(Boxed<T>);
+/// Drops a value where it lies, and frees its block. If the destructor panics, the block leaks.
+///
+/// It makes no `&T`. A suspended future may hold a `&mut` to a part of itself, which a shared
+/// reference to the whole would invalidate before its destructor had used it.
+///
+/// # Safety
+/// The block came from `free_list::store` and holds a live `T`, which nobody uses afterwards.
+#[inline]
+pub(super) unsafe fn destroy<T>(block: NonNull<u8>) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        block.cast::<T>().drop_in_place();
+        free_list::release(block, Layout::new::<T>());
+    }
+}
 
-/// A future of any type.
-pub(crate) type BoxedFuture = Pinned<dyn Future<Output = ()>>;
+/// A future that never moves again, although this handle to it may.
+pub(crate) struct Pinned<F>(Boxed<F>);
 
-impl<T> Pinned<T> {
+impl<F: Future<Output = ()> + 'static> Pinned<F> {
+    // Forced inline only when optimising. In a debug build it would enlarge each stack frame of a
+    // recursion of async functions.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn new(value: T) -> Self {
-        Pinned(Boxed::new(value))
-    }
-
-    /// Forgets which future it is.
-    #[inline(always)]
-    pub fn erase(self) -> BoxedFuture
-    where
-        T: Future<Output = ()> + 'static,
-    {
-        Pinned(Boxed(ManuallyDrop::new(self).0.0, PhantomData))
+    pub fn new(future: F) -> Self {
+        Pinned(Boxed::new(future))
     }
 }
 
-impl<T: ?Sized> Pinned<T> {
+impl<F> Unpin for Pinned<F> {}
+
+impl<F: Future<Output = ()>> Future for Pinned<F> {
+    type Output = ();
+
     #[inline(always)]
-    pub fn as_mut(&mut self) -> Pin<&mut T> {
-        // SAFETY: `&mut self` makes the access unique. `Pinned` has no way to move its value out,
-        // and drops it in place before the block is reused, which is what pinning promises.
-        unsafe { Pin::new_unchecked(self.0.0.as_mut()) }
+    fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
+        // SAFETY: we own a live `F`, and `&mut self` makes the access unique.
+        unsafe { poll::<F>(self.0.0.cast(), context) }
+    }
+}
+
+/// # Safety
+/// The block holds a live `F` that nobody else is using, and that stays there until it is dropped.
+#[inline]
+unsafe fn poll<F: Future<Output = ()>>(block: NonNull<u8>, context: &mut Context<'_>) -> Poll<()> {
+    // SAFETY: the caller's promise is what pinning asks for.
+    unsafe { Pin::new_unchecked(block.cast::<F>().as_mut()) }.poll(context)
+}
+
+/// A [`Pinned`] whose type has been forgotten.
+///
+/// The invariant: it owns the block, which holds a live future of the type that `actions` is for.
+pub(crate) struct BoxedFuture {
+    block: NonNull<u8>,
+    actions: &'static Actions,
+}
+
+struct Actions {
+    poll: unsafe fn(NonNull<u8>, &mut Context<'_>) -> Poll<()>,
+    destroy: unsafe fn(NonNull<u8>),
+}
+
+impl<F: Future<Output = ()> + 'static> From<Pinned<F>> for BoxedFuture {
+    #[inline(always)]
+    fn from(future: Pinned<F>) -> BoxedFuture {
+        let actions = const { &Actions { poll: poll::<F>, destroy: destroy::<F> } };
+        BoxedFuture { block: ManuallyDrop::new(future).0.0.cast(), actions }
+    }
+}
+
+impl Future for BoxedFuture {
+    type Output = ();
+
+    #[inline(always)]
+    fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
+        // SAFETY: the invariant holds, and `&mut self` makes the access unique.
+        unsafe { (self.actions.poll)(self.block, context) }
+    }
+}
+
+impl Drop for BoxedFuture {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: the invariant holds.
+        unsafe { (self.actions.destroy)(self.block) }
     }
 }

@@ -1,7 +1,7 @@
 //! Small blocks of memory, kept by size for the next promise or async function on this thread.
 //!
 //! Blocks are cut from large chunks. A free block's first word points to the next free block of its
-//! size. When the thread ends the chunks are returned, provided that every block has come back.
+//! size. When the thread ends, each chunk whose blocks have all come back is returned.
 
 use std::alloc::{self, Layout};
 use std::cell::{Cell, RefCell};
@@ -22,12 +22,12 @@ type Block = NonNull<u8>;
 thread_local! {
     // Kept apart from the chunks, so that reaching it needs no "already destroyed?" check.
     static FREE: [Cell<Option<Block>>; CLASSES] = const { [const { Cell::new(None) }; CLASSES] };
-    static CHUNKS: RefCell<Chunks> = const { RefCell::new(Chunks { all: Vec::new(), blocks: 0 }) };
+    static CHUNKS: RefCell<Chunks> = const { RefCell::new(Chunks(Vec::new())) };
 }
 
 /// Moves `value` into a block of its own.
 #[inline(always)]
-pub(super) fn place<T>(value: T) -> NonNull<T> {
+pub(super) fn store<T>(value: T) -> NonNull<T> {
     // Were it to be dropped on a panic below, the value would first have to be set down in memory.
     let (value, layout) = (ManuallyDrop::new(value), Layout::new::<T>());
     let block = match class_of(layout) {
@@ -42,7 +42,7 @@ pub(super) fn place<T>(value: T) -> NonNull<T> {
 /// Gives a block back without dropping what was in it.
 ///
 /// # Safety
-/// `block` came from [`place`] on this thread, for a value with this `layout`, and is not used again.
+/// `block` came from [`store`] on this thread, for a value with this `layout`, and is not used again.
 #[inline(always)]
 pub(super) unsafe fn release(block: Block, layout: Layout) {
     match class_of(layout) {
@@ -57,7 +57,7 @@ pub(super) unsafe fn release(block: Block, layout: Layout) {
 #[inline(always)]
 fn class_of(layout: Layout) -> Option<usize> {
     let class = layout.size().saturating_sub(1) / WORD;
-    (class < CLASSES && layout.align() <= WORD).then_some(class)
+    (class < CLASSES && layout.align() <= WORD && cfg!(not(jsloop_plain))).then_some(class)
 }
 
 #[inline(always)]
@@ -90,11 +90,7 @@ fn refill(class: usize) -> Block {
     let (chunk, size) = (allocate(CHUNK), (class + 1) * WORD);
     let blocks = CHUNK.size() / size;
     // This fails only while the thread is ending. Such a chunk is never returned.
-    let _ = CHUNKS.try_with(|chunks| {
-        let mut chunks = chunks.borrow_mut();
-        chunks.all.push(chunk);
-        chunks.blocks += blocks;
-    });
+    let _ = CHUNKS.try_with(|chunks| chunks.borrow_mut().0.push((chunk, blocks)));
     for index in (1..blocks).rev() {
         // SAFETY: the blocks lie inside the chunk, apart from each other, at multiples of a word.
         unsafe { push(class, chunk.add(index * size)) };
@@ -111,20 +107,20 @@ fn allocate(layout: Layout) -> Block {
         .unwrap_or_else(|| alloc::handle_alloc_error(layout))
 }
 
-struct Chunks {
-    all: Vec<Block>,
-    blocks: usize,
-}
+/// Each chunk, and how many blocks it was cut into.
+struct Chunks(Vec<(Block, usize)>);
 
 impl Drop for Chunks {
     fn drop(&mut self) {
-        let free: usize = (0..CLASSES).map(|class| from_fn(|| pop(class)).count()).sum();
-        // A promise in another thread-local may outlive this one. Its chunk must then stay.
-        if free == self.blocks {
-            for chunk in &self.all {
-                // SAFETY: every block was free, and the lists that led to them are now empty.
-                unsafe { alloc::dealloc(chunk.as_ptr(), CHUNK) };
-            }
+        self.0.sort_unstable();
+        for block in (0..CLASSES).flat_map(|class| from_fn(move || pop(class))) {
+            let its_chunk = self.0.partition_point(|&(chunk, _)| chunk <= block) - 1;
+            self.0[its_chunk].1 -= 1;
+        }
+        // A promise in another thread-local may outlive this one. Its own chunk must then stay.
+        for (chunk, _) in self.0.iter().filter(|&&(_, in_use)| in_use == 0) {
+            // SAFETY: all of its blocks were free, and the lists that led to them are now empty.
+            unsafe { alloc::dealloc(chunk.as_ptr(), CHUNK) };
         }
     }
 }

@@ -4,35 +4,30 @@ use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, MaybeUninit};
 
 use super::boxed::Boxed;
-use crate::error::Error;
 
-type Word = MaybeUninit<usize>;
+pub(super) type Word = MaybeUninit<usize>;
 
-/// Something to run once. `Err` is a throw.
-pub(crate) trait Callback: FnOnce() -> Result<(), Error> + 'static {}
-
-impl<F: FnOnce() -> Result<(), Error> + 'static> Callback for F {}
-
-/// A [`Callback`] whose type has been forgotten.
+/// A `FnOnce() -> R` whose type has been forgotten.
 ///
 /// The invariant: `words` holds one live closure, of the type that `actions` was made for. Running
 /// or dropping the job moves that closure out, and only one of the two can happen.
-pub(crate) struct Job {
-    actions: &'static Actions,
+pub(crate) struct Job<R: 'static> {
+    actions: &'static Actions<R>,
     words: (Word, Word, Word),
     stays_on_its_thread: PhantomData<*mut ()>,
 }
 
 /// The words travel as separate arguments so that they stay in registers.
-struct Actions {
-    run: unsafe fn(Word, Word, Word) -> Result<(), Error>,
+pub(super) struct Actions<R> {
+    run: unsafe fn(Word, Word, Word) -> R,
     drop: unsafe fn(Word, Word, Word),
+    is_one_word: bool,
 }
 
-impl Job {
+impl<R> Job<R> {
     /// A closure that captures more than three words is boxed first.
     #[inline(always)]
-    pub fn new<F: Callback>(callback: F) -> Job {
+    pub fn new<F: FnOnce() -> R + 'static>(callback: F) -> Self {
         if fits::<F>() {
             Job::inline(callback)
         } else {
@@ -42,7 +37,7 @@ impl Job {
     }
 
     #[inline(always)]
-    pub fn run(self) -> Result<(), Error> {
+    pub fn run(self) -> R {
         let job = ManuallyDrop::new(self);
         // SAFETY: the invariant holds, and `Drop` is disarmed.
         unsafe { (job.actions.run)(job.words.0, job.words.1, job.words.2) }
@@ -51,28 +46,46 @@ impl Job {
     /// `Option::take`, word by word. That would copy through the stack, in wider pieces than the
     /// job was written in, and the processor stalls on such a read.
     #[inline(always)]
-    pub fn take(place: &mut Option<Job>) -> Option<Job> {
-        let &mut Job { actions, words: (a, b, c), stays_on_its_thread } = place.as_mut()?;
+    pub fn take(slot: &mut Option<Self>) -> Option<Self> {
+        let &mut Job { actions, words: (a, b, c), stays_on_its_thread } = slot.as_mut()?;
         // The closure now has a second copy, so the first must not be dropped.
-        std::mem::forget(place.take());
+        std::mem::forget(slot.take());
         Some(Job { actions, words: (a, b, c), stays_on_its_thread })
     }
 
+    /// Takes the job apart, if its closure is all in its first word.
     #[inline(always)]
-    fn inline<F: Callback>(callback: F) -> Job {
+    pub(super) fn into_word(self) -> Result<(&'static Actions<R>, Word), Self> {
+        if !self.actions.is_one_word {
+            return Err(self);
+        }
+        let job = ManuallyDrop::new(self);
+        Ok((job.actions, job.words.0))
+    }
+
+    /// # Safety
+    /// The two came from [`into_word`](Self::into_word), and are put together only once.
+    #[inline(always)]
+    pub(super) unsafe fn from_word(actions: &'static Actions<R>, word: Word) -> Self {
+        let words = (word, Word::uninit(), Word::uninit());
+        Job { actions, words, stays_on_its_thread: PhantomData }
+    }
+
+    #[inline(always)]
+    fn inline<F: FnOnce() -> R + 'static>(callback: F) -> Self {
         assert!(fits::<F>());
         let mut words = [Word::uninit(); 3];
         // SAFETY: `F` fits, in size and alignment.
         unsafe { words.as_mut_ptr().cast::<F>().write(callback) };
-        Job {
-            actions: const { &Actions { run: run::<F>, drop: discard::<F> } },
-            words: words.into(),
-            stays_on_its_thread: PhantomData,
-        }
+        let actions = const {
+            let is_one_word = size_of::<F>() <= size_of::<Word>();
+            &Actions { run: run::<F, R>, drop: discard::<F>, is_one_word }
+        };
+        Job { actions, words: words.into(), stays_on_its_thread: PhantomData }
     }
 }
 
-impl Drop for Job {
+impl<R> Drop for Job<R> {
     #[inline(always)]
     fn drop(&mut self) {
         // SAFETY: the invariant holds, since a job that has run is never dropped.
@@ -86,7 +99,7 @@ const fn fits<F>() -> bool {
 
 /// # Safety
 /// The words hold a live `F`, which nobody uses afterwards.
-unsafe fn run<F: Callback>(a: Word, b: Word, c: Word) -> Result<(), Error> {
+unsafe fn run<F: FnOnce() -> R, R>(a: Word, b: Word, c: Word) -> R {
     // SAFETY: the caller's promise.
     unsafe { [a, b, c].as_ptr().cast::<F>().read()() }
 }

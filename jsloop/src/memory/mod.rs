@@ -1,28 +1,40 @@
 //! How jobs, promises and futures are held in memory: the only `unsafe` code in jsloop.
 //!
-//! Nothing here affects order, so a first reading can skip it. Read [`Job`] as `Box<dyn FnOnce()>`,
-//! [`Shared`] as `Rc`, [`Pinned`] as `Pin<Box<_>>` and [`Ring`] as a `Vec`. They differ in not
-//! calling `malloc` and not counting borrows, which would cost several times as much as running a
-//! microtask. Each file gives its own argument, and `tests.rs` runs under valgrind in CI.
+//! Nothing here affects order or knows of the rest of the crate, so a first reading can skip it.
+//! Each type stands in for a standard one, and differs in not calling `malloc` or counting borrows,
+//! which would cost several times as much as running a microtask.
+//!
+//! | Read | As |
+//! |---|---|
+//! | [`Job`] | `Box<dyn FnOnce() -> R>` |
+//! | [`Shared`] | `Rc` |
+//! | [`Pinned`], [`BoxedFuture`] | `Pin<Box<F>>`, `Pin<Box<dyn Future>>` |
+//! | [`Ring`] | `RefCell<VecDeque<Job>>` |
+//! | [`JobLists`] | many `VecDeque<Job>`s with one owner |
+//! | [`Table`] | a `HashMap` that makes up its own keys |
+//! | [`Scoped`] | a thread-local that holds a reference |
+//!
+//! With `--cfg jsloop_plain` every block comes from the real allocator, so that valgrind sees it.
 #![allow(unsafe_code)]
 
-pub(crate) mod arena;
 mod boxed;
 mod free_list;
-mod held_waker;
 mod job;
-mod lent_waker;
+mod job_lists;
 mod ring;
 mod scoped;
 mod shared;
-pub(crate) mod spare;
-pub(crate) mod table;
+mod spare;
+mod table;
 #[cfg(test)]
 mod tests;
+mod waker;
 
 pub(crate) use boxed::{BoxedFuture, Pinned};
-pub(crate) use job::{Callback, Job};
-pub(crate) use lent_waker::{lend, loan_of};
-pub(crate) use ring::Ring;
+pub(crate) use job::Job;
+pub(crate) use job_lists::{JobList, JobLists};
+pub(crate) use ring::{Ring, Ticket};
 pub(crate) use scoped::Scoped;
 pub(crate) use shared::Shared;
+pub(crate) use table::{AtomicKey, Key, Table};
+pub(crate) use waker::{ObservedWake, observed_waker};

@@ -1,50 +1,97 @@
-//! An array of jobs in which every number is a valid index.
+//! A first-in first-out queue of jobs that numbers them.
 
-use std::cell::UnsafeCell;
+use std::cell::{Cell, UnsafeCell};
 
 use super::job::Job;
+use super::spare::Recycled;
 
-/// Read it as a `RefCell<Vec<Option<Job>>>` that is indexed modulo its length.
+/// A job's number in its queue, as at a shop counter. Its turn has come when that number is called.
+pub(crate) type Ticket = u64;
+
+/// An array that is used in a circle, so the last bits of a ticket say where its job lies.
 ///
-/// The invariants: the length is a power of two, so a masked index is in bounds; and each method
-/// ends its borrow without calling any other code, so no two borrows overlap.
-pub(crate) struct Ring(UnsafeCell<Vec<Option<Job>>>);
+/// The invariants: the length is a power of two, so a masked ticket is in bounds; the array is
+/// never full; and no method calls unknown code while it borrows the array.
+pub(crate) struct Ring<R: 'static> {
+    slots: UnsafeCell<Recycled<Option<Job<R>>>>,
+    mask: Cell<usize>,
+    issued: Cell<Ticket>,
+    called: Cell<Ticket>,
+}
 
-impl Ring {
-    pub fn new() -> Ring {
-        Ring(UnsafeCell::new(Vec::from([None])))
+impl<R> Default for Ring<R> {
+    fn default() -> Self {
+        let mut slots = Recycled::default();
+        slots.grow_to(1);
+        Ring { slots: slots.into(), mask: 0.into(), issued: 0.into(), called: 0.into() }
+    }
+}
+
+impl<R> Ring<R> {
+    /// The array grows after the job is in it, and not before. So the job goes from registers
+    /// straight to its slot, and is never set down on the stack while room is made.
+    #[inline(always)]
+    pub fn push(&self, job: Job<R>) -> Ticket {
+        let ticket = self.issued.get();
+        let is_last_slot = self.len() == self.mask.get();
+        // SAFETY: the slot is valid and empty, and nobody else is using it.
+        unsafe { self.slot(ticket).write(Some(job)) };
+        self.issued.set(ticket + 1);
+        if is_last_slot {
+            self.double();
+        }
+        ticket
+    }
+
+    #[inline(always)]
+    pub fn pop(&self) -> Option<Job<R>> {
+        let ticket = self.called.get();
+        // SAFETY: the slot is valid, and nobody else is using it.
+        let job = Job::take(unsafe { &mut *self.slot(ticket) })?;
+        self.called.set(ticket + 1);
+        Some(job)
+    }
+
+    /// The ticket that the next job will get.
+    #[inline(always)]
+    pub fn next_ticket(&self) -> Ticket {
+        self.issued.get()
+    }
+
+    /// Whether the job with this ticket has left the queue.
+    #[inline(always)]
+    pub fn has_called(&self, ticket: Ticket) -> bool {
+        ticket < self.called.get()
     }
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        // SAFETY: the borrow ends here.
-        unsafe { (*self.0.get()).len() }
-    }
-
-    /// For an empty place. A job that was there is leaked.
-    #[inline(always)]
-    pub fn put(&self, index: u64, job: Job) {
-        // SAFETY: the place is valid, and nobody else is using it.
-        unsafe { self.place(index).write(Some(job)) }
+        (self.issued.get() - self.called.get()) as usize
     }
 
     #[inline(always)]
-    pub fn take(&self, index: u64) -> Option<Job> {
-        // SAFETY: the place is valid, and nobody else is using it.
-        Job::take(unsafe { &mut *self.place(index) })
+    pub fn is_empty(&self) -> bool {
+        self.issued.get() == self.called.get()
     }
 
     #[inline(always)]
-    fn place(&self, index: u64) -> *mut Option<Job> {
-        let index = index as usize & (self.len() - 1);
-        // SAFETY: the borrow ends here, and the masked index is in bounds.
-        unsafe { (*self.0.get()).as_mut_ptr().add(index) }
+    fn slot(&self, ticket: Ticket) -> *mut Option<Job<R>> {
+        // SAFETY: the borrow ends here, and the masked ticket is in bounds.
+        unsafe { (*self.slots.get()).as_mut_ptr().add(ticket as usize & self.mask.get()) }
     }
 
-    /// Exchanges the whole array for another.
-    pub fn replace(&self, slots: Vec<Option<Job>>) -> Vec<Option<Job>> {
-        assert!(slots.len().is_power_of_two());
-        // SAFETY: the borrow ends here.
-        std::mem::replace(unsafe { &mut *self.0.get() }, slots)
+    /// One more bit of each ticket counts now, so the jobs in which it is set move to the new half.
+    /// That bit flips where the ring wraps round, so they are all on one side of the first job.
+    #[cold]
+    #[inline(never)]
+    fn double(&self) {
+        // SAFETY: nobody else is using the array, and the borrow ends with this call.
+        let slots = unsafe { &mut *self.slots.get() };
+        let (half, first) = (slots.len(), self.called.get() as usize);
+        slots.grow_to(half * 2);
+        let moving = if first & half == 0 { 0..first % half } else { first % half..half };
+        let (old, new) = slots.split_at_mut(half);
+        old[moving.clone()].swap_with_slice(&mut new[moving]);
+        self.mask.set(half * 2 - 1);
     }
 }

@@ -7,7 +7,7 @@ use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::ptr::NonNull;
 
-use super::free_list;
+use super::{boxed, free_list};
 
 /// `Rc` without weak references. The block lives while `owners`, the number of `Shared`s that
 /// point to it, is above zero; `NonNull` keeps them all on one thread.
@@ -21,7 +21,7 @@ struct Counted<T> {
 impl<T> Shared<T> {
     #[inline(always)]
     pub fn new(value: T) -> Self {
-        Shared(free_list::place(Counted { owners: Cell::new(1), value }), PhantomData)
+        Shared(free_list::store(Counted { owners: Cell::new(1), value }), PhantomData)
     }
 
     /// Takes the value if this is its only owner.
@@ -38,10 +38,6 @@ impl<T> Shared<T> {
             free_list::release(block.cast(), Layout::new::<Counted<T>>());
             Ok(value)
         }
-    }
-
-    pub fn is(&self, other: &Self) -> bool {
-        self.0 == other.0
     }
 
     #[inline(always)]
@@ -91,11 +87,8 @@ impl<T> Drop for Shared<T> {
 /// Nobody owns the block any more.
 #[inline(never)]
 unsafe fn free<T>(block: NonNull<Counted<T>>) {
-    // SAFETY: the caller's promise. If the value's destructor panics, the block leaks.
-    unsafe {
-        block.drop_in_place();
-        free_list::release(block.cast(), Layout::new::<Counted<T>>());
-    }
+    // SAFETY: the caller's promise.
+    unsafe { boxed::destroy::<Counted<T>>(block.cast()) }
 }
 
 // The value is never pinned, so the handle may move whatever `T` is.

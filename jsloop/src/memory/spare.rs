@@ -18,7 +18,7 @@ thread_local! {
 }
 
 /// A `Vec` that grows into the spare array if there is one, and becomes it when dropped.
-pub(crate) struct Recycled<T: 'static>(Vec<T>);
+pub(super) struct Recycled<T: 'static>(Vec<T>);
 
 impl<T> Recycled<T> {
     /// Lengthens it with default values.
@@ -39,9 +39,15 @@ impl<T> Recycled<T> {
         if len == self.0.capacity() {
             self.reserve(1);
         }
-        // Unlike `Vec::push`, this makes the value only once its place is ready.
+        // Unlike `Vec::push`, this makes the value only once there is room for it.
         self.0.extend(std::iter::once_with(value));
         &mut self.0[len]
+    }
+
+    /// Unlike the slice's, this makes no reference to the items.
+    #[inline(always)]
+    pub fn as_mut_ptr(&mut self) -> *mut T {
+        self.0.as_mut_ptr()
     }
 
     #[cold]
@@ -70,24 +76,12 @@ fn take<T: 'static>() -> Option<Vec<T>> {
 
 impl<T> Drop for Recycled<T> {
     fn drop(&mut self) {
-        if self.0.capacity() > LARGE {
+        if self.0.capacity() > LARGE && cfg!(not(jsloop_plain)) {
             self.0.clear();
             let larger = take::<T>().filter(|spare| spare.capacity() > self.0.capacity());
             let kept = larger.unwrap_or_else(|| std::mem::take(&mut self.0));
             let _ = SPARES.try_with(|spares| spares.borrow_mut().push(Box::new(kept)));
         }
-    }
-}
-
-impl<T> From<Vec<T>> for Recycled<T> {
-    fn from(items: Vec<T>) -> Self {
-        Recycled(items)
-    }
-}
-
-impl<T> From<Recycled<T>> for Vec<T> {
-    fn from(mut items: Recycled<T>) -> Self {
-        std::mem::take(&mut items.0)
     }
 }
 

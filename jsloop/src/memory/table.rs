@@ -1,111 +1,136 @@
 //! Values under keys that go stale safely.
 
+use std::mem::ManuallyDrop;
+use std::num::NonZero;
 use std::ops::{Index, IndexMut};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::arena::{Arena, NONE, Vacancy};
-use crate::key::{Key, LoopId, first_serial};
+use super::spare::Recycled;
 
-/// What a slot holds before its first use. `Default` would build it on the stack, and the processor
-/// stalls on the copy from there.
-pub(crate) trait Blank {
-    const BLANK: Self;
+/// A slot, and which of its uses is meant. So the key of a value that has gone finds nothing, even
+/// when its slot has been used again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Key {
+    pub slot: u32,
+    generation: NonZero<u32>,
 }
 
-impl<T> Blank for Option<T> {
-    const BLANK: Self = None;
-}
+/// A key that can be read from any thread, and changed.
+pub(crate) struct AtomicKey(AtomicU64);
 
-/// A vacant slot has a slot's number where its serial number was. That is too small to match a key.
-impl<T: Blank> Vacancy for (u64, T) {
-    #[inline(always)]
-    fn blank() -> Self {
-        const { (0, T::BLANK) }
+impl AtomicKey {
+    pub fn new(key: Key) -> AtomicKey {
+        let atomic = AtomicKey(AtomicU64::new(0));
+        atomic.set(key);
+        atomic
     }
 
     #[inline(always)]
-    fn vacate(&mut self, next_vacant: u32) {
-        self.0 = next_vacant.into();
+    pub fn set(&self, key: Key) {
+        self.0.store(u64::from(key.generation.get()) << 32 | u64::from(key.slot), Relaxed);
     }
 
     #[inline(always)]
-    fn next_vacant(&self) -> u32 {
-        self.0 as u32
+    pub fn get(&self) -> Key {
+        let bits = self.0.load(Relaxed);
+        let generation = NonZero::new((bits >> 32) as u32).expect("a whole key was stored");
+        Key { slot: bits as u32, generation }
     }
 }
 
+/// Besides a key, a bare slot number indexes it, for an owner who knows that the slot is in use.
 pub(crate) struct Table<T: 'static> {
-    slots: Arena<(u64, T)>,
-    last_serial: u64,
+    slots: Recycled<Slot<T>>,
+    /// The length of `slots` when none is vacant.
+    first_vacant: u32,
+    len: usize,
 }
 
-impl<T: Blank> Table<T> {
-    pub fn new(owner: LoopId) -> Self {
-        Table { slots: Arena::default(), last_serial: first_serial(owner) }
-    }
+struct Slot<T> {
+    generation: NonZero<u32>,
+    next_vacant: u32,
+    value: Option<T>,
+}
 
-    /// A new key, and its slot as the last user left it.
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Table { slots: Recycled::default(), first_vacant: 0, len: 0 }
+    }
+}
+
+impl<T> Table<T> {
     #[inline(always)]
-    pub fn claim(&mut self) -> (Key, &mut T) {
-        self.last_serial += 1;
-        let serial = self.last_serial;
-        let (slot, value) = self.claim_for(serial);
-        (Key { slot, serial }, value)
-    }
-
-    /// The same, for an owner that issues the serial numbers itself.
-    #[inline(always)]
-    pub fn claim_for(&mut self, serial: u64) -> (u32, &mut T) {
-        let (slot, entry) = self.slots.claim();
-        entry.0 = serial;
-        (slot, &mut entry.1)
-    }
-
-    /// Gives the slot once more, for the caller to take out whatever needs dropping.
-    #[inline(always)]
-    pub fn release(&mut self, slot: u32) -> &mut T {
-        &mut self.slots.release(slot).1
-    }
-
     pub fn insert(&mut self, value: T) -> Key {
-        let (key, place) = self.claim();
-        *place = value;
-        key
+        // Were it to be dropped on a panic below, the value would first have to be set down in memory.
+        let value = ManuallyDrop::new(value);
+        let slot = self.first_vacant;
+        let new = || Slot { generation: NonZero::<u32>::MIN, next_vacant: slot + 1, value: None };
+        let entry = match self.slots.get_mut(slot as usize) {
+            Some(entry) => entry,
+            None => self.slots.push(new),
+        };
+        // A vacant slot has nothing to drop.
+        std::mem::forget(entry.value.replace(ManuallyDrop::into_inner(value)));
+        self.first_vacant = entry.next_vacant;
+        self.len += 1;
+        Key { slot, generation: entry.generation }
     }
 
+    #[inline(always)]
     pub fn remove(&mut self, key: Key) -> Option<T> {
-        self.get_mut(key)?;
-        Some(std::mem::replace(self.release(key.slot), T::BLANK))
+        let entry = self.slots.get_mut(key.slot as usize)?;
+        let value = entry.value.take_if(|_| entry.generation == key.generation)?;
+        // A slot that has run out of generations is not used again.
+        if let Some(next) = entry.generation.checked_add(1) {
+            entry.generation = next;
+            entry.next_vacant = std::mem::replace(&mut self.first_vacant, key.slot);
+        }
+        self.len -= 1;
+        Some(value)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: Key) -> Option<&T> {
+        let entry = self.slots.get(key.slot as usize)?;
+        entry.value.as_ref().filter(|_| entry.generation == key.generation)
     }
 
     #[inline(always)]
     pub fn get_mut(&mut self, key: Key) -> Option<&mut T> {
-        let (serial, value) = self.slots.get_mut(key.slot)?;
-        (*serial == key.serial).then_some(value)
+        let entry = self.slots.get_mut(key.slot as usize)?;
+        entry.value.as_mut().filter(|_| entry.generation == key.generation)
     }
 
+    /// The key of whatever is in a slot now, or will be next.
     #[inline(always)]
     pub fn key_at(&self, slot: u32) -> Key {
-        Key { slot, serial: self.slots[slot].0 }
+        Key { slot, generation: self.slots[slot as usize].generation }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Key, &T)> {
-        let slots = (0..).zip(self.slots.slots());
-        let keyed = slots.map(|(slot, (serial, value))| (Key { slot, serial: *serial }, value));
-        keyed.filter(|(key, _)| key.serial > NONE.into()).take(self.len())
+        let used = (0..).zip(self.slots.iter()).filter_map(|(slot, entry)| {
+            Some((Key { slot, generation: entry.generation }, entry.value.as_ref()?))
+        });
+        used.take(self.len)
     }
 
     pub fn keys(&self) -> Vec<Key> {
         self.iter().map(|(key, _)| key).collect()
     }
 
+    /// Removes every value.
+    pub fn take_all(&mut self) -> Vec<T> {
+        self.keys().into_iter().filter_map(|key| self.remove(key)).collect()
+    }
+
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.slots.len()
+        self.len
     }
 
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.len() == 0
+        self.len == 0
     }
 }
 
@@ -114,13 +139,13 @@ impl<T> Index<u32> for Table<T> {
 
     #[inline(always)]
     fn index(&self, slot: u32) -> &T {
-        &self.slots[slot].1
+        self.slots[slot as usize].value.as_ref().expect("the slot is in use")
     }
 }
 
 impl<T> IndexMut<u32> for Table<T> {
     #[inline(always)]
     fn index_mut(&mut self, slot: u32) -> &mut T {
-        &mut self.slots[slot].1
+        self.slots[slot as usize].value.as_mut().expect("the slot is in use")
     }
 }

@@ -1,8 +1,10 @@
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-use super::{Job, Pinned, Ring, Shared};
+use super::{BoxedFuture, Job, JobList, JobLists, Pinned, Ring, Shared, Table};
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 #[repr(align(64))]
@@ -17,31 +19,28 @@ fn check<P: Copy + PartialEq + std::fmt::Debug + 'static>(payload: P) {
             let held = held;
             assert_eq!(held.1, held.2.0);
             assert!(!held.2.1, "asked to panic");
-            Ok(())
         })
     };
-    job(false).run().unwrap();
+    job(false).run();
     drop(job(false));
     assert!(catch_unwind(AssertUnwindSafe(|| job(true).run())).is_err());
 
     let shared = Shared::new((Rc::clone(&alive), payload));
     let other = shared.clone();
     let shared = shared.try_unwrap().expect_err("there are two owners");
-    assert!(shared.is(&other));
     drop(other);
     assert_eq!(shared.try_unwrap().ok().unwrap().1, payload);
     drop(Shared::new((Rc::clone(&alive), payload)));
 
     let held = (Rc::clone(&alive), payload);
-    let mut future = Pinned::new(async move {
+    let mut future = BoxedFuture::from(Pinned::new(async move {
         let held = held;
         let borrowed = &held.1;
         assert!((borrowed as *const P).is_aligned());
         std::future::pending::<()>().await;
         assert_eq!(*borrowed, payload);
-    })
-    .erase();
-    assert_eq!(future.as_mut().poll(&mut Context::from_waker(Waker::noop())), Poll::Pending);
+    }));
+    assert_eq!(Pin::new(&mut future).poll(&mut Context::from_waker(Waker::noop())), Poll::Pending);
     assert_eq!(Rc::strong_count(&alive), 2);
     drop(future);
     assert_eq!(Rc::strong_count(&alive), 1);
@@ -61,10 +60,8 @@ fn an_empty_but_overaligned_closure_needs_no_block() {
     let empty = Aligned(());
     Job::new(move || {
         assert!((&raw const empty).is_aligned());
-        Ok(())
     })
-    .run()
-    .unwrap();
+    .run();
 }
 
 #[test]
@@ -84,104 +81,87 @@ fn reused_blocks_never_overlap() {
     .unwrap();
 }
 
+/// Jobs that check that they run in the order of their numbers.
+fn numbered(next: &Rc<Cell<u64>>, number: u64) -> Job<()> {
+    let next = Rc::clone(next);
+    Job::new(move || assert_eq!(next.replace(number + 1), number))
+}
+
 #[test]
-fn a_ring_wraps_every_index() {
-    let (ring, ran) = (Ring::new(), Rc::new(std::cell::Cell::new(0)));
-    ring.replace((0..4).map(|_| None).collect());
-    for index in [0, 5, u64::MAX] {
-        let ran = Rc::clone(&ran);
-        ring.put(
-            index,
-            Job::new(move || {
-                ran.set(index);
-                Ok(())
-            }),
-        );
+fn a_ring_keeps_its_order_wherever_it_has_wrapped_when_it_grows() {
+    for already_run in 0..70 {
+        let (ring, next) = (Ring::default(), Rc::default());
+        for number in 0..already_run {
+            ring.push(numbered(&next, number));
+            ring.pop().unwrap().run();
+        }
+        (0..70).for_each(|_| _ = ring.push(numbered(&next, ring.next_ticket())));
+        (0..60).for_each(|_| ring.pop().unwrap().run());
+        assert_eq!(next.get(), already_run + 60);
+        drop(ring);
+        assert_eq!(Rc::strong_count(&next), 1);
     }
-    assert!(ring.take(2).is_none());
-    ring.take(3).unwrap().run().unwrap();
-    assert_eq!(ran.get(), u64::MAX);
-    drop(ring);
-    assert_eq!(Rc::strong_count(&ran), 1);
-}
-
-/// Scoped references and lent wakers are used only by a whole loop.
-#[test]
-fn a_lent_waker_can_be_woken_and_cloned_from_anywhere() {
-    let (mut polls, mut kept) = (0, Vec::new());
-    let future = std::future::poll_fn(|context| {
-        polls += 1;
-        let waker = context.waker();
-        match polls {
-            1 => waker.wake_by_ref(),
-            2 => std::thread::scope(|threads| drop(threads.spawn(|| waker.wake_by_ref()))),
-            3 => kept.extend([waker.clone(), waker.clone()]),
-            _ => return Poll::Ready(()),
-        }
-        if let Some(clone) = kept.pop() {
-            clone.wake();
-        }
-        Poll::Pending
-    });
-    crate::block_on(future).unwrap();
-    assert_eq!(polls, 4);
-    kept.pop().expect("one clone outlives the loop").wake();
-    assert!(crate::event_loop::try_current().is_none());
 }
 
 #[test]
-fn a_clone_made_on_another_thread_in_a_first_poll_works_afterwards() {
-    let clone_elsewhere =
-        |waker: &Waker| std::thread::scope(|threads| threads.spawn(|| waker.clone()).join());
-    let mut polls = 0;
-    let woken_later = std::future::poll_fn(move |context| {
-        polls += 1;
-        if polls > 1 {
-            return Poll::Ready(polls);
+fn lists_keep_small_and_large_jobs_in_order_and_drop_the_rest_once() {
+    let (mut lists, next) = (JobLists::default(), Rc::<Cell<u64>>::default());
+    let (mut kept, mut run) = (JobList::EMPTY, JobList::EMPTY);
+    for number in 0..30 {
+        for list in [&mut kept, &mut run] {
+            let own = Rc::clone(&next);
+            let job = match number % 3 {
+                0 => numbered(&next, number),
+                1 => Job::new(move || assert_eq!(own.replace(own.get() + 1) % 3, 1)),
+                _ => Job::new(move || assert_eq!(own.replace(own.get() + 1) % 3, 2)),
+            };
+            lists.push(list, job, u32::from(number % 2 == 0));
         }
-        let clone = clone_elsewhere(context.waker()).unwrap();
-        crate::set_immediate(move || drop(std::thread::spawn(move || clone.wake())));
-        Poll::Pending
-    });
-    assert_eq!(crate::block_on(async { crate::spawn(woken_later).await }).unwrap().unwrap(), 2);
-
-    let (send, receive) = std::sync::mpsc::channel();
-    let returns = std::future::poll_fn(move |context| {
-        send.send(clone_elsewhere(context.waker()).unwrap()).unwrap();
-        Poll::Ready(())
-    });
-    // The clone outlives its function, and must not keep the loop alive.
-    crate::run(|| crate::spawn(returns)).unwrap();
-    receive.recv().unwrap().wake();
-}
-
-#[test]
-fn the_last_clone_of_a_waker_to_go_lets_the_loop_end_on_any_thread() {
-    for elsewhere in [false, true] {
-        let polls = Rc::new(std::cell::Cell::new(0));
-        let counted = Rc::clone(&polls);
-        let never_ready = std::future::poll_fn(move |context| {
-            counted.update(|polls| polls + 1);
-            let clone = context.waker().clone();
-            let (other, wakes) = (clone.clone(), counted.get() == 1);
-            assert!(clone.will_wake(&other));
-            let use_up = move || if wakes { clone.wake() } else { drop((clone, other)) };
-            if elsewhere {
-                std::thread::spawn(use_up);
-            } else {
-                crate::set_immediate(use_up);
-            }
-            Poll::<()>::Pending
-        });
-        let quiet = crate::EventLoop::builder().output(|_, _| ()).fail_on_idle_wakers();
-        quiet.build().run(|| crate::spawn(never_ready)).unwrap();
-        assert_eq!(polls.get(), 2);
     }
+    for number in 0..30 {
+        let (job, tag) = lists.pop(&mut run);
+        assert_eq!(tag, u32::from(number % 2 == 0));
+        job.unwrap().run();
+    }
+    assert_eq!((next.get(), Rc::strong_count(&next)), (30, 31));
+    drop(lists);
+    assert_eq!(Rc::strong_count(&next), 1);
+}
+
+#[test]
+fn a_stale_key_finds_nothing_in_a_slot_that_is_used_again() {
+    let mut table = Table::default();
+    let first = table.insert("first");
+    assert_eq!(table.remove(first), Some("first"));
+    let second = table.insert("second");
+    assert_eq!((second.slot, table.get(first).copied()), (first.slot, None));
+    assert_eq!((table.remove(first), table.len()), (None, 1));
+}
+
+#[test]
+fn a_suspended_future_may_write_to_itself_as_it_is_dropped() {
+    struct Counts<'a>(&'a mut u64, Rc<Cell<u64>>);
+    impl Drop for Counts<'_> {
+        fn drop(&mut self) {
+            *self.0 += 1;
+            self.1.set(*self.0);
+        }
+    }
+    let seen = Rc::<Cell<u64>>::default();
+    let reported = Rc::clone(&seen);
+    let mut future = BoxedFuture::from(Pinned::new(async move {
+        let mut own = 41;
+        let _counts = Counts(&mut own, reported);
+        std::future::pending::<()>().await;
+    }));
+    assert!(Pin::new(&mut future).poll(&mut Context::from_waker(Waker::noop())).is_pending());
+    drop(future);
+    assert_eq!(seen.get(), 42);
 }
 
 #[test]
 fn a_job_is_four_words_even_when_optional() {
-    assert_eq!(size_of::<Option<Job>>(), 4 * size_of::<usize>());
+    assert_eq!(size_of::<Option<Job<()>>>(), 4 * size_of::<usize>());
 }
 
 impl<T> std::fmt::Debug for Shared<T> {

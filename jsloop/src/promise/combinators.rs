@@ -6,12 +6,10 @@
 use std::cell::{Cell, RefCell};
 use std::panic::Location;
 
-use super::outcome::Resolution;
-use super::{Promise, Resolver};
+use super::{Origin, Promise, Resolver};
 use crate::error::Error;
-use crate::event_loop::try_current;
 use crate::memory::Shared;
-use crate::spans::{Kind, is_watched};
+use crate::spans::Kind;
 
 impl<T: Clone + 'static> Promise<T> {
     /// `Promise.all`: every value, in input order, or the first rejection.
@@ -26,7 +24,7 @@ impl<T: Clone + 'static> Promise<T> {
     /// ```
     #[track_caller]
     pub fn all(promises: impl IntoIterator<Item = Promise<T>>) -> Promise<Vec<T>> {
-        gather("Promise::all", promises, |result| result.map_err(Err), Ok)
+        gather(Kind::All, "Promise::all", promises, |result| result.map_err(Err), Ok)
     }
 
     /// `Promise.allSettled`: every result, in input order. It never rejects.
@@ -34,7 +32,7 @@ impl<T: Clone + 'static> Promise<T> {
     pub fn all_settled(
         promises: impl IntoIterator<Item = Promise<T>>,
     ) -> Promise<Vec<Result<T, Error>>> {
-        gather("Promise::all_settled", promises, Ok, Ok)
+        gather(Kind::AllSettled, "Promise::all_settled", promises, Ok, Ok)
     }
 
     /// `Promise.any`: the first value. If all reject, so does this, with their errors as its
@@ -46,7 +44,7 @@ impl<T: Clone + 'static> Promise<T> {
             Ok(value) => Err(Ok(value)),
             Err(error) => Ok(error),
         };
-        gather("Promise::any", promises, sort, move |errors| {
+        gather(Kind::Any, "Promise::any", promises, sort, move |errors| {
             let error = Error::at(at.into(), "All promises were rejected");
             Err(error.named("AggregateError").caused_by(errors))
         })
@@ -55,12 +53,11 @@ impl<T: Clone + 'static> Promise<T> {
     /// `Promise.race`: the first result. With no inputs it never settles.
     #[track_caller]
     pub fn race(promises: impl IntoIterator<Item = Promise<T>>) -> Promise<T> {
-        let (winner, resolver) = Promise::with_resolvers();
+        let at = Location::caller();
+        let (winner, resolver) = Promise::pending(Origin::Call("Promise::race", at));
         for promise in promises {
             let resolver = resolver.clone();
-            let finish = move |result| resolver.follow(Resolution::from(result));
-            label("Promise::race");
-            promise.react(Kind::Combinator, Location::caller(), finish);
+            promise.react(Kind::Race, at, winner.key(), move |result| resolver.settle(result));
         }
         winner
     }
@@ -85,6 +82,7 @@ struct Items<Item> {
 /// them all, `finish` makes the answer from the items.
 #[track_caller]
 fn gather<T: Clone + 'static, Item: 'static, U: Clone + 'static, Finish>(
+    kind: Kind,
     name: &'static str,
     promises: impl IntoIterator<Item = Promise<T>>,
     sort: impl Fn(Result<T, Error>) -> Result<Item, Result<U, Error>> + Copy + 'static,
@@ -93,7 +91,8 @@ fn gather<T: Clone + 'static, Item: 'static, U: Clone + 'static, Finish>(
 where
     Finish: FnOnce(Vec<Item>) -> Result<U, Error> + 'static,
 {
-    let (answer, resolver) = Promise::with_resolvers();
+    let at = Location::caller();
+    let (answer, resolver) = Promise::pending(Origin::Call(name, at));
     let promises = promises.into_iter();
     let in_order = Vec::with_capacity(promises.size_hint().0);
     let gathered = Shared::new(Gathered {
@@ -104,8 +103,7 @@ where
     for (index, promise) in promises.enumerate() {
         gathered.missing.update(|missing| missing + 1);
         let gathered = gathered.clone();
-        label(name);
-        promise.react(Kind::Combinator, Location::caller(), move |result| match sort(result) {
+        promise.react(kind, at, answer.key(), move |result| match sort(result) {
             Ok(item) => {
                 gathered.items.borrow_mut().put(index, item);
                 gathered.count_one();
@@ -120,7 +118,6 @@ where
 impl<Item, U: Clone + 'static, Finish: FnOnce(Vec<Item>) -> Result<U, Error>>
     Gathered<Item, U, Finish>
 {
-    #[inline(always)]
     fn count_one(&self) {
         self.missing.update(|missing| missing - 1);
         if self.missing.get() == 0 {
@@ -132,16 +129,14 @@ impl<Item, U: Clone + 'static, Finish: FnOnce(Vec<Item>) -> Result<U, Error>>
     }
 
     /// Only the first call does anything.
-    #[inline(never)]
     fn end_with(&self, answer: impl FnOnce(Finish) -> Result<U, Error>) {
         if let Some((resolver, finish)) = self.end.take() {
-            resolver.follow(answer(finish).into());
+            resolver.settle(answer(finish));
         }
     }
 }
 
 impl<Item> Items<Item> {
-    #[inline(always)]
     fn put(&mut self, index: usize, item: Item) {
         if index == self.in_order.len() {
             self.in_order.push(item);
@@ -150,7 +145,6 @@ impl<Item> Items<Item> {
         }
     }
 
-    #[inline(never)]
     fn put_out_of_turn(&mut self, index: usize, item: Item) {
         if index >= self.others.len() {
             self.others.resize_with(index + 1, || None);
@@ -162,13 +156,5 @@ impl<Item> Items<Item> {
         let mut items = std::mem::take(&mut self.in_order);
         items.extend(std::mem::take(&mut self.others).into_iter().flatten());
         items
-    }
-}
-
-/// Names the next reaction in the trace.
-#[inline(always)]
-fn label(name: &str) {
-    if is_watched() {
-        try_current().inspect(|core| core.spans.name_next(|| name.into()));
     }
 }

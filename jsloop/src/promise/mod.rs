@@ -4,34 +4,37 @@
 //! ever *queued*. Every count of microtasks follows from that, and from the ECMAScript operations
 //! named below.
 //!
-//! Read `cell.rs` next, then `settler.rs` for what returning a promise costs, and `awaiting.rs`.
+//! Read `cell.rs` next, then `resolver.rs` for what returning a promise costs. Promises know nothing
+//! of Rust's futures: `task/awaiting.rs` is what makes one awaitable.
 
-pub(crate) mod awaiting;
+mod awaited;
 mod cell;
 mod combinators;
-pub(crate) mod outcome;
-pub(crate) mod reaction_lists;
+mod outcome;
 mod reactions;
-pub(crate) mod rejection_list;
 mod rejections;
-mod settler;
+mod resolver;
+mod trace;
 
 use std::fmt;
 use std::panic::Location;
 
-pub(crate) use outcome::values;
-pub use settler::Resolver;
-pub(crate) use settler::Settler;
+pub(crate) use awaited::{AwaitState, Waiter, await_plain_value};
+pub use outcome::{Outcome, OutcomeOf, Resolution};
+pub(crate) use outcome::{Plain, values};
+pub(crate) use reactions::Reactions;
+pub(crate) use rejections::{Rejection, Rejections};
+pub use resolver::Resolver;
+pub(crate) use trace::Origin;
 
-use self::awaiting::{Await, Awaited};
 use self::cell::PromiseCell;
-use self::outcome::{Outcome, OutcomeOf, Resolution};
 use crate::completion::Completion;
+use crate::current::Part;
 use crate::error::Error;
-use crate::event_loop::with_current;
+use crate::job::Job;
 use crate::memory::Shared;
 use crate::position::Caller;
-use crate::spans::{Kind, may_be_watched};
+use crate::spans::{Kind, PromiseKey};
 
 /// A value that comes later, or an [`Error`].
 ///
@@ -54,57 +57,54 @@ use crate::spans::{Kind, may_be_watched};
 ///
 /// Where `futures::FutureExt` is imported, Rust prefers that trait's lazy `then`. Write
 /// `(&promise).then(..)` there.
-// In this order a new promise is written in the same two pieces that its first move reads.
-#[repr(C)]
 pub struct Promise<T> {
-    awaiting: Await,
     cell: Shared<PromiseCell<T>>,
+    /// Each handle is awaited separately.
+    awaiting: AwaitState,
 }
 
-// What user code calls is forced inline only when optimising. In a debug build it would add
-// kilobytes to each frame, and a recursion of async functions would soon overflow the stack.
 impl<T: Clone + 'static> Promise<T> {
     /// `new Promise(executor)`. The executor runs at once, and if it throws, that rejects.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[track_caller]
     pub fn new<R: Completion>(executor: impl FnOnce(Resolver<T>) -> R) -> Promise<T> {
-        let (promise, resolver) = Promise::with_resolvers();
-        let on_throw = R::MAY_THROW.then(|| resolver.clone());
-        if let (Err(error), Some(resolver)) = (executor(resolver).into_result(), on_throw) {
+        let (promise, resolver) =
+            Promise::pending(Origin::Call("Promise::new", Location::caller()));
+        if let Err(error) = executor(resolver.clone()).into_result() {
             resolver.reject(error);
         }
         promise
     }
 
     /// `Promise.withResolvers()`: a pending promise, and the means to settle it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[track_caller]
     pub fn with_resolvers() -> (Promise<T>, Resolver<T>) {
-        let (promise, settler) = Promise::pending();
-        (promise, Resolver::new(settler))
+        Promise::pending(Origin::Call("Promise::with_resolvers", Location::caller()))
     }
 
     /// `Promise.resolve(value)`: a promise that is already fulfilled.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[track_caller]
     pub fn resolve(value: T) -> Promise<T> {
-        Promise::of(Shared::new(PromiseCell::fulfilled(value)))
+        Promise::fulfilled(value, Origin::Call("Promise::resolve", Location::caller()))
     }
 
     /// `Promise.reject(error)`: a promise that is already rejected. It needs a handler before the
     /// drain ends.
+    #[track_caller]
     pub fn reject(error: Error) -> Promise<T> {
-        let (promise, settler) = Promise::pending();
-        settler.settle(Err(error));
+        let origin = Origin::Call("Promise::reject", Location::caller());
+        let (promise, resolver) = Promise::pending(origin);
+        resolver.reject(error);
         promise
     }
 
     /// Calls `on_fulfilled` with the value, in a microtask. A rejection skips it, and also takes a
     /// microtask to pass on.
-    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     pub fn then<O: Outcome>(
         &self,
         on_fulfilled: impl FnOnce(T) -> O + 'static,
     ) -> Promise<O::Value> {
-        self.chain((Kind::Then, Location::caller()), O::MAY_ADOPT, |result| match result {
+        self.chain(Kind::Then, Origin::Call("then", Location::caller()), |result| match result {
             Ok(value) => on_fulfilled(value).into_resolution(),
             Err(error) => Resolution::Throw(error),
         })
@@ -118,9 +118,11 @@ impl<T: Clone + 'static> Promise<T> {
         on_fulfilled: impl FnOnce(T) -> O + 'static,
         on_rejected: impl FnOnce(Error) -> R + 'static,
     ) -> Promise<O::Value> {
-        self.chain((Kind::Then, Location::caller()), true, |result| match result {
-            Ok(value) => on_fulfilled(value).into_resolution(),
-            Err(error) => on_rejected(error).into_resolution_of(),
+        self.chain(Kind::ThenCatch, Origin::Call("then_or_catch", Location::caller()), |result| {
+            match result {
+                Ok(value) => on_fulfilled(value).into_resolution(),
+                Err(error) => on_rejected(error).into_resolution_of(),
+            }
         })
     }
 
@@ -132,7 +134,7 @@ impl<T: Clone + 'static> Promise<T> {
         &self,
         on_rejected: impl FnOnce(Error) -> O + 'static,
     ) -> Promise<T> {
-        self.chain((Kind::Catch, Location::caller()), true, |result| match result {
+        self.chain(Kind::Catch, Origin::Call("catch", Location::caller()), |result| match result {
             Ok(value) => Resolution::Value(value),
             Err(error) => on_rejected(error).into_resolution_of(),
         })
@@ -143,87 +145,80 @@ impl<T: Clone + 'static> Promise<T> {
     #[track_caller]
     pub fn finally<O: Outcome>(&self, cleanup: impl FnOnce() -> O + 'static) -> Promise<T> {
         let at = Location::caller();
-        self.chain((Kind::Finally, at), true, move |result| {
+        self.chain(Kind::Finally, Origin::Call("finally", at), move |result| {
             let cleaned = match cleanup().into_resolution() {
                 Resolution::Throw(error) => return Resolution::Throw(error),
-                Resolution::Value(value) => Promise::resolve(value),
+                Resolution::Value(value) => Promise::fulfilled(value, Origin::Hidden(at)),
                 Resolution::Adopt(promise) => promise,
             };
-            Resolution::Adopt(
-                cleaned.chain((Kind::Adopt, at), false, |cleaned| cleaned.and(result).into()),
-            )
+            let restore = |cleaned: Result<_, _>| cleaned.and(result).into();
+            Resolution::Adopt(cleaned.chain(Kind::AfterFinally, Origin::Hidden(at), restore))
         })
     }
 
-    /// The promise of an async function that has returned without suspending.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn from_resolution(resolution: Resolution<T>, at: Caller) -> Promise<T> {
-        if let Resolution::Value(value) = resolution {
-            let promise = Promise::resolve(value);
-            if may_be_watched() {
-                promise.cell.announce();
-            }
-            return promise;
-        }
-        let (promise, settler) = Promise::pending();
-        settler.follow(resolution, || at);
-        promise
-    }
-
-    /// `PerformPromiseThen`: one more link.
-    #[inline(always)]
+    /// Adds a link to a chain: a new promise, and a reaction that resolves it.
     #[track_caller]
     fn chain<U: Clone + 'static>(
         &self,
-        (kind, at): (Kind, Caller),
-        may_adopt: bool,
+        kind: Kind,
+        origin: Origin,
         handler: impl FnOnce(Result<T, Error>) -> Resolution<U> + 'static,
     ) -> Promise<U> {
-        let (next, settler) = Promise::pending();
-        if may_adopt {
-            self.react(kind, at, move |result| settler.follow(handler(result), || at));
-        } else {
-            // Only an adoption needs the line, and a job that leaves it out is more likely to fit.
-            self.react(kind, at, move |result| {
-                settler.follow(handler(result), || Location::caller())
-            });
-        }
+        let ((next, resolver), at) = (Promise::pending(origin), origin.at());
+        self.react(kind, at, next.key(), move |result| resolver.follow(handler(result), || at));
         next
     }
 
-    /// Has `reaction` called with the result, in a microtask.
-    #[inline(always)]
+    /// Has `reaction` called with the result, in a microtask. `settles` is only for the trace.
     #[track_caller]
-    fn react(&self, kind: Kind, at: Caller, reaction: impl FnOnce(Result<T, Error>) + 'static) {
+    fn react(
+        &self,
+        kind: Kind,
+        at: Caller,
+        settles: PromiseKey,
+        reaction: impl FnOnce(Result<T, Error>) + 'static,
+    ) {
         let cell = self.cell.clone();
         let job = move || {
             // The last reader needs no clone, so a value moves down a chain for nothing.
-            reaction(cell.try_unwrap().map_or_else(|cell| cell.result(), PromiseCell::into_result));
+            reaction(match cell.try_unwrap() {
+                Ok(own) => own.into_result(),
+                Err(shared) => shared.clone_result(),
+            });
             Ok(())
         };
-        with_current(
-            #[inline(always)]
-            |core| self.cell.subscribe(core, kind, at, job),
-        );
+        Reactions::with(|all| {
+            self.cell.subscribe(all, all.make(kind, at, Job::new(job), (self.key(), settles)));
+        });
+    }
+
+    fn fulfilled(value: T, origin: Origin) -> Promise<T> {
+        let cell = Shared::new(PromiseCell::fulfilled(value));
+        trace::made(&cell, origin);
+        trace::settled(&cell);
+        Promise::of(cell)
     }
 }
 
 impl<T> Promise<T> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn pending() -> (Promise<T>, Settler<T>) {
+    pub(crate) fn pending(origin: Origin) -> (Promise<T>, Resolver<T>) {
         let cell = Shared::new(PromiseCell::pending());
-        (Promise::of(cell.clone()), Settler::new(cell))
+        let resolver = Resolver(cell.clone());
+        trace::made(&cell, origin);
+        (Promise::of(cell), resolver)
     }
 
-    #[inline(always)]
     fn of(cell: Shared<PromiseCell<T>>) -> Promise<T> {
-        Promise { cell, awaiting: Await::NOT_STARTED }
+        Promise { cell, awaiting: AwaitState::NOT_STARTED }
+    }
+
+    fn key(&self) -> PromiseKey {
+        trace::key(&self.cell)
     }
 }
 
 /// Another handle to the same promise. Awaiting it is a new `await`.
 impl<T> Clone for Promise<T> {
-    #[inline(always)]
     fn clone(&self) -> Self {
         Promise::of(self.cell.clone())
     }

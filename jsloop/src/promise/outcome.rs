@@ -31,9 +31,6 @@ pub trait Outcome {
     /// What the promise is fulfilled with.
     type Value: Clone + 'static;
 
-    /// `false` promises that the resolution is never an adoption, which saves a little memory.
-    const MAY_ADOPT: bool = true;
-
     /// Says which of the three it is.
     fn into_resolution(self) -> Resolution<Self::Value>;
 }
@@ -51,6 +48,7 @@ pub trait OutcomeOf<T> {
 }
 
 /// The three things that a callback can do to its promise.
+#[derive(Clone, Debug)]
 pub enum Resolution<T> {
     /// Fulfil it.
     Value(T),
@@ -72,20 +70,18 @@ pub trait Plain {}
 
 macro_rules! values {
     ([$($generics:tt)*] $type:ty) => {
-        impl<$($generics)*> $crate::promise::outcome::Plain for $type {}
+        impl<$($generics)*> $crate::promise::Plain for $type {}
     };
-    ($generics:tt $($type:ty),+) => { $($crate::promise::outcome::values!($generics $type);)+ };
+    ($generics:tt $($type:ty),+) => { $($crate::promise::values!($generics $type);)+ };
 }
 pub(crate) use values;
 
 macro_rules! outcome {
-    ($(impl<$value:ident $(: $bound:ident)?> for $type:ty { $resolve:path, $adopts:literal })*) => {$(
+    ($(impl<$value:ident $(: $bound:ident)?> for $type:ty { $resolve:path })*) => {$(
         #[diagnostic::do_not_recommend]
         impl<$value: Clone + 'static $(+ $bound)?> Outcome for $type {
             type Value = $value;
-            const MAY_ADOPT: bool = $adopts;
 
-            #[inline]
             fn into_resolution(self) -> Resolution<$value> {
                 $resolve(self)
             }
@@ -93,7 +89,6 @@ macro_rules! outcome {
 
         #[diagnostic::do_not_recommend]
         impl<$value $(: $bound)?> OutcomeOf<$value> for $type {
-            #[inline]
             fn into_resolution_of(self) -> Resolution<$value> {
                 $resolve(self)
             }
@@ -102,9 +97,9 @@ macro_rules! outcome {
 }
 
 outcome! {
-    impl<T: Plain> for T { Resolution::Value, false }
-    impl<T> for Result<T, Error> { Resolution::from, false }
-    impl<T> for Promise<T> { Resolution::Adopt, true }
+    impl<T: Plain> for T { Resolution::Value }
+    impl<T> for Result<T, Error> { Resolution::from }
+    impl<T> for Promise<T> { Resolution::Adopt }
 }
 
 ignored!([T] Promise<T>);
@@ -136,7 +131,6 @@ values! { [A, B, C, D, E, F, G] (A, B, C, D, E, F, G) }
 values! { [A, B, C, D, E, F, G, H] (A, B, C, D, E, F, G, H) }
 
 impl<T> From<Result<T, Error>> for Resolution<T> {
-    #[inline]
     fn from(result: Result<T, Error>) -> Self {
         result.map_or_else(Resolution::Throw, Resolution::Value)
     }

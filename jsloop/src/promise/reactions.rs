@@ -1,115 +1,140 @@
-//! A promise's list of reactions: joining it, queueing it and dropping it.
+//! A reaction is a job that waits for a promise. Where does it wait?
+//!
+//! In a list that the loop owns; the promise holds only a handle to that list. So dropping the loop
+//! drops every reaction, even one that holds the resolver of its own promise.
 
-use crate::event_loop::{Core, with_owner};
-use crate::job::{Callback, Job};
-use crate::key::{Key, LoopId, owner_of};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use crate::current::{self, Part, part};
+use crate::error::Error;
+use crate::job::Job;
+use crate::key::LoopId;
+use crate::memory::{JobList, JobLists, Ticket};
 use crate::position::Caller;
-use crate::promise::reaction_lists::{EMPTY, Reaction, ReactionList, Tail};
-use crate::queues::queue::Ticket;
-use crate::spans::{Kind, UNWATCHED, may_be_watched};
-use crate::task::polling::resumption;
+use crate::queues::microtasks::JobQueues;
+use crate::spans::{Kind, PromiseKey, Spans, WorkId};
 
-impl Core {
-    /// Adds a reaction to the end of a list, and gives its slot.
-    #[inline(always)]
-    pub(super) fn attach(
+/// A job on its way to a promise.
+pub(super) struct Reaction {
+    job: Job,
+    work: WorkId,
+    at: Caller,
+}
+
+/// One promise's reactions, in the order they were attached.
+#[derive(Clone, Copy)]
+pub(super) struct ReactionList {
+    owner: LoopId,
+    jobs: JobList,
+}
+
+impl ReactionList {
+    pub const EMPTY: ReactionList = ReactionList { owner: 0, jobs: JobList::EMPTY };
+
+    pub fn owner(self) -> LoopId {
+        self.owner
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.jobs.len() == 0
+    }
+}
+
+/// The reactions of all the pending promises of one loop.
+pub(crate) struct Reactions {
+    lists: RefCell<JobLists<Result<(), Error>>>,
+    /// The lists of promises that can never settle, which are being dropped.
+    abandoned: RefCell<Vec<JobList>>,
+    queues: Rc<JobQueues>,
+    spans: Rc<Spans>,
+}
+
+part!(Reactions);
+
+impl Reactions {
+    pub fn new(queues: Rc<JobQueues>, spans: Rc<Spans>) -> Reactions {
+        Reactions { lists: RefCell::default(), abandoned: RefCell::default(), queues, spans }
+    }
+
+    /// Makes a reaction to the promise `on`, whose result goes to the promise `settles`.
+    pub(super) fn make(
         &self,
-        tail: Tail,
         kind: Kind,
         at: Caller,
-        reaction: impl Callback,
-    ) -> u32 {
-        self.watchdog.last_caller.set(Some(at));
-        if may_be_watched() {
-            return self.attach_watched(tail, kind, at, reaction);
+        job: Job,
+        (on, settles): (PromiseKey, PromiseKey),
+    ) -> Reaction {
+        self.queues.note_caller(at);
+        let (job, work) = self.spans.track(kind, at, job);
+        self.spans.waits(work, on, settles);
+        Reaction { job, work, at }
+    }
+
+    /// Adds a reaction to the end of a list, and says how many are ahead of it.
+    pub(super) fn append(&self, list: &mut ReactionList, reaction: Reaction) -> u64 {
+        if !list.is_empty() && list.owner != current::running() {
+            refuse_if_alive(list.owner, reaction.at);
+            *list = ReactionList::EMPTY;
         }
-        self.reactions.borrow_mut().push(tail, UNWATCHED, || Job::new(reaction))
+        let ahead = list.jobs.len();
+        list.owner = current::running();
+        self.lists.borrow_mut().push(&mut list.jobs, reaction.job, reaction.work);
+        ahead.into()
     }
 
-    /// A trace shows the reaction waiting before it shows it dropped.
-    #[cold]
-    pub(super) fn never_attach(&self, kind: Kind, at: Caller, reaction: impl Callback) {
-        let (_job, work) = self.spans.track(kind, at, Job::new(reaction));
-        self.spans.wait(work);
+    /// Makes a reaction a microtask.
+    pub(super) fn queue(&self, reaction: Reaction) -> Ticket {
+        self.spans.enqueue(reaction.work, None);
+        self.queues.microtasks().push(reaction.job)
     }
 
-    #[cold]
-    #[inline(never)]
-    fn attach_watched(&self, tail: Tail, kind: Kind, at: Caller, reaction: impl Callback) -> u32 {
-        let (job, work) = self.spans.track(kind, at, Job::new(reaction));
-        self.spans.wait(work);
-        self.reactions.borrow_mut().push(tail, work, || job)
-    }
-}
-
-/// Reactions run on the loop that attached them, whoever settles the promise.
-#[inline(always)]
-fn queue_list(mut list: ReactionList) -> Ticket {
-    with_owner(
-        list.owner,
-        #[inline(always)]
-        move |core| {
-            let first = core.microtasks.next_ticket();
-            for _ in 0..list.len {
-                let reaction = core.reactions.borrow_mut().pop(&mut list);
-                match reaction {
-                    Reaction::Job(Some(job), work) => {
-                        core.microtasks.push(job);
-                        core.spans.enqueue(work, None);
-                    }
-                    Reaction::Job(None, _) => {}
-                    Reaction::Await(key) => _ = core.microtasks.push(Job::new(resumption(key))),
-                }
+    /// `TriggerPromiseReactions`: makes each of a list a microtask, and gives the first's ticket.
+    pub(super) fn queue_all(&self, mut list: ReactionList) -> Ticket {
+        let microtasks = self.queues.microtasks();
+        let first_ticket = microtasks.next_ticket();
+        while !list.is_empty() {
+            let (job, work) = self.lists.borrow_mut().pop(&mut list.jobs);
+            // The job is missing only while the loop is being dropped.
+            if let Some(job) = job {
+                microtasks.push(job);
+                self.spans.enqueue(work, None);
             }
-            first
-        },
-    )
-}
-
-/// The list comes in three registers, where the struct would go through memory.
-#[inline(never)]
-pub(super) fn queue_reactions(owner: LoopId, len: u32, last: u32) -> Ticket {
-    queue_list(ReactionList { owner, len, last })
-}
-
-/// Most promises have one reaction, and the compiler can then leave out the loop.
-#[inline(never)]
-pub(super) fn queue_lone_reaction(owner: LoopId, last: u32) -> Ticket {
-    queue_list(ReactionList { owner, len: 1, last })
-}
-
-#[inline]
-pub(super) fn queue_lone_await(key: Key) -> Ticket {
-    with_owner(owner_of(key.serial), move |core| core.microtasks.push(Job::new(resumption(key))))
-}
-
-/// Dropping a reaction abandons the next promise of its chain, which comes back here. That inner
-/// call only leaves a note, so a chain of any length is dropped without recursion.
-pub(super) fn drop_reactions(list: ReactionList) {
-    with_owner(list.owner, |core| {
-        let is_outermost = core.reactions.borrow_mut().abandon(list);
-        if is_outermost {
-            std::iter::from_fn(|| core.reactions.borrow_mut().pop_abandoned()).for_each(drop);
         }
-    });
-}
-
-/// A second reaction is coming, so the first needs a list after all.
-#[inline(never)]
-pub(super) fn list_of_one(core: &Core, key: Key, at: Caller) -> Tail {
-    if owner_of(key.serial) != core.id {
-        return take_over(owner_of(key.serial), at);
+        first_ticket
     }
-    (1, core.reactions.borrow_mut().push_await(EMPTY, key))
+
+    /// Dropping a reaction abandons the next promise of its chain, which comes back here. That inner
+    /// call only adds its list to `abandoned`, so a chain of any length needs no recursion.
+    pub(super) fn drop_all(list: ReactionList) {
+        if list.is_empty() {
+            return;
+        }
+        Reactions::with_owner(list.owner, |all| {
+            all.abandoned.borrow_mut().push(list.jobs);
+            if all.abandoned.borrow().len() == 1 {
+                std::iter::from_fn(|| all.pop_abandoned()).for_each(drop);
+            }
+        });
+    }
+
+    /// A list stays until the call after its last job, so that `drop_all` sees the work going on.
+    fn pop_abandoned(&self) -> Option<Option<Job>> {
+        let mut abandoned = self.abandoned.borrow_mut();
+        while abandoned.pop_if(|list| list.len() == 0).is_some() {}
+        abandoned.last_mut().map(|list| self.lists.borrow_mut().pop(list).0)
+    }
+
+    pub fn take_all(&self) -> Vec<Job> {
+        self.lists.borrow_mut().take_all()
+    }
 }
 
 /// A pending promise's reactions all belong to one loop.
-#[cold]
-pub(super) fn take_over(from: LoopId, at: Caller) -> Tail {
+fn refuse_if_alive(other: LoopId, at: Caller) {
     assert!(
-        !with_owner(from, |_| true),
+        !Reactions::with_owner(other, |_| true),
         "another event loop is already waiting for the promise used at {at}: give each loop its \
          own, or drop the other loop first"
     );
-    EMPTY
 }

@@ -1,120 +1,133 @@
-//! When is a rejection unhandled?
-//!
-//! Not when it happens, since `Promise.reject(e).catch(f)` rejects before it has a handler. Node
-//! waits until the drain has run dry (`processPromiseRejections`). A browser waits longer still,
-//! for a task that it queues at that moment.
+//! Which rejected promises has nobody handled? `event_loop/unhandled.rs` reports them.
 
-use std::panic::Location;
+use std::cell::{Cell, RefCell};
 
+use rustc_hash::FxHashMap;
+
+use crate::current::{self, Part, part};
 use crate::error::Error;
-use crate::event_loop::hooks::ProcessEvent;
-use crate::event_loop::recovery::uncaught_message;
-use crate::event_loop::{Break, Core, Flow, current};
-use crate::job::Job;
+use crate::key::LoopId;
 use crate::memory::Shared;
-use crate::promise::rejection_list::{Rejection, Status};
-use crate::spans::Kind;
 
-impl Core {
-    /// A rejected promise has been given a `then`, a `catch` or an `await`.
-    pub(crate) fn mark_handled(&self, rejection: &Rejection) {
-        rejection.status.set(match rejection.status.get() {
-            Status::Batched | Status::HandledInBatch => Status::HandledInBatch,
-            Status::Reported(by) if by == self.id => {
-                self.report_handled_late(rejection.error.clone());
-                Status::Handled
+/// A rejected promise's error, and whether anybody has handled it.
+pub(crate) struct Rejection {
+    error: Error,
+    status: Cell<Status>,
+}
+
+/// ```text
+/// Unhandled ── take_batch ──▶ Batched ── mark_reported ──▶ Reported
+///     │ mark_handled             │ mark_handled               │ mark_handled
+///     ▼                          ▼                            ▼
+///  Handled                 HandledInBatch                  Handled, and `rejectionHandled`
+/// ```
+#[derive(Clone, Copy, PartialEq)]
+enum Status {
+    Unhandled,
+    Batched,
+    /// Too late for Node, which reports it all the same, but in time for a browser.
+    HandledInBatch,
+    Reported(LoopId),
+    Handled,
+}
+
+impl Rejection {
+    /// One with no handler is noted by the running loop. This is `HostPromiseRejectionTracker`.
+    pub(super) fn new(error: Error, has_handler: bool) -> Shared<Rejection> {
+        let status = if has_handler { Status::Handled } else { Status::Unhandled };
+        let rejection = Shared::new(Rejection { error, status: Cell::new(status) });
+        if !has_handler {
+            Rejections::try_with(|all| all.map(|all| all.add(rejection.clone())));
+        }
+        rejection
+    }
+
+    pub fn error(&self) -> &Error {
+        &self.error
+    }
+
+    /// The last reader needs no clone, which for an `Error` is an atomic operation.
+    pub(super) fn into_error(this: Shared<Rejection>) -> Error {
+        this.try_unwrap().map_or_else(|shared| shared.error.clone(), |own| own.error)
+    }
+
+    /// The promise has been given a `then`, a `catch` or an `await`.
+    pub(super) fn mark_handled(&self) {
+        match self.status.replace(Status::Handled) {
+            Status::Batched | Status::HandledInBatch => self.status.set(Status::HandledInBatch),
+            Status::Reported(by) if by == current::running() => {
+                Rejections::with(|all| all.on_handled_late)(self.error.clone());
             }
-            _ => Status::Handled,
-        });
-    }
-
-    /// Says whether any hook may have run, and so queued more work.
-    #[inline]
-    pub(crate) fn process_rejections(&self) -> Result<bool, Break> {
-        if self.rejections.borrow().is_empty() {
-            return Ok(false);
-        }
-        if self.host.reports_rejections_in_a_task() {
-            self.report_in_a_task();
-            return Ok(false);
-        }
-        self.report_now().map(|()| true)
-    }
-
-    fn report_now(&self) -> Flow {
-        loop {
-            let Some(error) = self.rejections.borrow_mut().handled_late.pop_front() else { break };
-            self.unwind_on_throw(
-                self.emit(ProcessEvent::RejectionHandled, Some(&error)).map(drop),
-            )?;
-        }
-        // The batch is fixed, and nothing drains between its members.
-        let batch = self.rejections.borrow_mut().take_batch();
-        for rejection in batch {
-            self.mark_reported(&rejection);
-            self.spans.unhandled(&rejection.error);
-            match self.emit(ProcessEvent::UnhandledRejection, Some(&rejection.error)) {
-                Ok(true) => {}
-                Ok(false) => self.uncaught(rejection.error.clone().into_rejection())?,
-                Err(error) => self.unwind_on_throw(Err(error))?,
-            }
-        }
-        Ok(())
-    }
-
-    fn report_in_a_task(&self) {
-        let batch = self.rejections.borrow_mut().take_batch();
-        if !batch.is_empty() {
-            self.queue_report(ProcessEvent::UnhandledRejection, move |core| {
-                core.report_batch(batch)
-            });
+            Status::Unhandled => Rejections::with(|all| all.forget_last_if_handled()),
+            _ => {}
         }
     }
 
-    fn report_batch(&self, batch: Vec<Shared<Rejection>>) -> Flow {
-        for rejection in batch {
-            if rejection.status.get() == Status::Batched {
-                self.spans.unhandled(&rejection.error);
-                if !self.has_hooks(ProcessEvent::UnhandledRejection) {
-                    self.output
-                        .report(&uncaught_message(&rejection.error.clone().into_rejection()));
-                }
-                self.fire_window_event(ProcessEvent::UnhandledRejection, &rejection.error)?;
-                self.mark_reported(&rejection);
-            }
+    pub fn was_handled_in_batch(&self) -> bool {
+        self.status.get() == Status::HandledInBatch
+    }
+
+    pub fn mark_reported(&self) {
+        let reported = Status::Reported(current::running());
+        self.status.set(if self.was_handled_in_batch() { Status::Handled } else { reported });
+    }
+}
+
+/// One loop's rejections that have not been reported yet.
+pub(crate) struct Rejections {
+    /// In order of rejection. Some may have been handled since.
+    fresh: RefCell<Vec<Shared<Rejection>>>,
+    /// An engine's promises, under its own keys.
+    of_engine: RefCell<FxHashMap<u64, Shared<Rejection>>>,
+    /// Called when a rejection that was reported gets a handler after all.
+    on_handled_late: fn(Error),
+}
+
+part!(Rejections);
+
+impl Rejections {
+    pub fn new(on_handled_late: fn(Error)) -> Rejections {
+        Rejections { fresh: RefCell::default(), of_engine: RefCell::default(), on_handled_late }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.fresh.borrow().is_empty()
+    }
+
+    /// Takes those that are still unhandled, to report them.
+    pub fn take_batch(&self) -> Vec<Shared<Rejection>> {
+        let mut batch = self.fresh.take();
+        keep_unhandled(&mut batch);
+        batch.iter().for_each(|rejection| rejection.status.set(Status::Batched));
+        batch
+    }
+
+    pub fn rejected_in_engine(&self, key: u64, error: Error) {
+        self.of_engine.borrow_mut().insert(key, Rejection::new(error, false));
+    }
+
+    pub fn handled_in_engine(&self, key: u64) {
+        let rejection = self.of_engine.borrow_mut().remove(&key);
+        rejection.inspect(|rejection| rejection.mark_handled());
+    }
+
+    fn add(&self, rejection: Shared<Rejection>) {
+        let mut fresh = self.fresh.borrow_mut();
+        // Tidying before growing keeps a long drain that catches its errors in constant memory.
+        if fresh.len() == fresh.capacity() {
+            keep_unhandled(&mut fresh);
+            let len = fresh.len();
+            fresh.reserve(len);
         }
-        Ok(())
+        fresh.push(rejection);
     }
 
-    fn report_handled_late(&self, error: Error) {
-        if self.host.reports_rejections_in_a_task() {
-            let event = ProcessEvent::RejectionHandled;
-            self.queue_report(event, move |core| core.fire_window_event(event, &error));
-        } else {
-            self.rejections.borrow_mut().handled_late.push_back(error);
-        }
+    /// Most rejections that get a handler get it straight away.
+    fn forget_last_if_handled(&self) {
+        self.fresh.borrow_mut().pop_if(|last| last.status.get() == Status::Handled);
     }
+}
 
-    fn mark_reported(&self, rejection: &Rejection) {
-        let is_handled = rejection.status.get() == Status::HandledInBatch;
-        rejection.status.set(if is_handled { Status::Handled } else { Status::Reported(self.id) });
-    }
-
-    fn queue_report(&self, event: ProcessEvent, report: impl FnOnce(&Core) -> Flow + 'static) {
-        self.spans.name_next(|| event.name().to_lowercase());
-        let job = Job::new(move || {
-            let core = current();
-            core.as_throw(report(&core))
-        });
-        self.queue_task(Kind::Event, Location::caller(), job);
-    }
-
-    fn fire_window_event(&self, event: ProcessEvent, error: &Error) -> Flow {
-        let hooks = self.hooks.borrow().listening_to(event);
-        for hook in &hooks {
-            self.carry_on_after(self.call_hook(event, hook, Some(error)))?;
-            self.between_listeners()?;
-        }
-        Ok(())
-    }
+fn keep_unhandled(rejections: &mut Vec<Shared<Rejection>>) {
+    rejections.retain(|rejection| rejection.status.get() == Status::Unhandled);
 }

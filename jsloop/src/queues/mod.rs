@@ -1,5 +1,5 @@
-//! The queues in which work waits for its turn.
+//! The queues in which work waits for its turn. The loop's phases empty them.
 
 pub(crate) mod batch;
 pub(crate) mod macrotasks;
-pub(crate) mod queue;
+pub(crate) mod microtasks;

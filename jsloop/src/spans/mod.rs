@@ -17,7 +17,7 @@ pub use self::hints::{clock_read, wants_calls, wants_detail, wants_steps};
 pub use self::kind::{Kind, Priority};
 use self::listeners::Entered;
 pub use self::order::{Mark, as_of, mark};
-pub(crate) use self::polls::Polling;
+pub(crate) use self::polls::{Polling, function_name};
 pub use self::promises::{Maker, PromiseKey};
 
 /// Names a piece of work in the trace. It is 0 if nobody listened when the work was made.

@@ -60,6 +60,7 @@ impl Spans {
 }
 
 /// A poll's span, which is open until this is dropped.
+#[derive(Default)]
 pub(crate) struct Polling<'a>(Option<Box<OpenPoll<'a>>>);
 
 struct OpenPoll<'a> {
@@ -89,7 +90,7 @@ impl Drop for OpenPoll<'_> {
 
 /// The function that a future's type is named after: `greet` for `app::greet::{{closure}}`.
 /// A block inside a closure or another block, or a future made by hand, has no such name.
-fn function_name(future: &'static str) -> Option<&'static str> {
+pub(crate) fn function_name(future: &'static str) -> Option<&'static str> {
     let Some(path) = future.strip_suffix("::{{closure}}") else {
         return (future == "main").then_some(future);
     };

@@ -1,11 +1,80 @@
-//! The executor proper: polling Rust futures, and hearing their wakers.
+//! The executor proper: how a Rust future is polled, and how it comes to be polled again.
 //!
-//! It knows nothing of promises. `spawn.rs` and `promise/awaiting.rs` join the two.
+//! A *task* is a future that the loop drives to its end. (What JavaScript calls a task, such as a
+//! timer's callback, is a *macrotask* in this crate.)
+//!
+//! | A task is polled because | That poll is | Read |
+//! |---|---|---|
+//! | it was spawned | part of the caller | `spawn.rs` |
+//! | a promise that it awaits has settled | that promise's reaction | `awaiting.rs` |
+//! | its waker was woken on the loop's thread | a new microtask | `waker.rs` |
+//! | its waker was woken elsewhere | a microtask after a poll-phase macrotask | `waker.rs` |
+//!
+//! All four lead to the one call of `poll`, in `polling.rs`. `state.rs` draws a task's life.
 
-pub(crate) mod loan;
-pub(crate) mod polling;
-pub(crate) mod spawn;
-pub(crate) mod stray;
-pub(crate) mod table;
-pub(crate) mod waker;
-pub(crate) mod waking;
+mod awaiting;
+mod foreign;
+mod null;
+mod polling;
+mod shortcuts;
+mod spawn;
+mod state;
+mod stuck;
+mod trace;
+mod waker;
+
+use std::cell::{Cell, RefCell};
+use std::num::NonZero;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub use null::{Null, null};
+pub(crate) use spawn::spawn_at;
+pub use spawn::{Spawner, spawn};
+pub(crate) use stuck::{Suspended, WaitsFor};
+
+use crate::current::part;
+use crate::mailbox::Address;
+use crate::memory::Table;
+use crate::queues::microtasks::JobQueues;
+use crate::spans::Spans;
+
+/// One loop's tasks.
+pub(crate) struct Tasks {
+    /// Those that have started and not finished.
+    table: RefCell<Table<state::Task>>,
+    last_number: Cell<u32>,
+    polled: Cell<Option<polling::Polled>>,
+    wakers: waker::Wakers,
+    foreign: foreign::ForeignWakers,
+    freed: stuck::Freed,
+    shortcuts: shortcuts::Shortcuts,
+    queues: Rc<JobQueues>,
+    spans: Rc<Spans>,
+}
+
+part!(Tasks);
+
+impl Tasks {
+    pub fn new(queues: Rc<JobQueues>, spans: Rc<Spans>, mailbox: Arc<Address>) -> Tasks {
+        Tasks {
+            table: RefCell::default(),
+            last_number: Cell::new(0),
+            polled: Cell::new(None),
+            wakers: waker::Wakers::new(mailbox),
+            foreign: Default::default(),
+            freed: Default::default(),
+            shortcuts: Default::default(),
+            queues,
+            spans,
+        }
+    }
+
+    /// Numbers a task, or anything else that can await.
+    fn next_number(&self) -> NonZero<u32> {
+        let number = NonZero::new(self.last_number.get().wrapping_add(1));
+        let number = number.unwrap_or(NonZero::<u32>::MIN);
+        self.last_number.set(number.get());
+        number
+    }
+}

@@ -1,158 +1,116 @@
-//! When is an async function polled?
-//!
-//! | Because | Its poll is |
-//! |---|---|
-//! | it was called | part of the caller |
-//! | a promise that it awaits has settled | that promise's reaction |
-//! | its waker was woken on the loop's thread | a new microtask |
-//! | its waker was woken elsewhere | a microtask after a poll-phase task |
-//!
-//! The first is in `spawn.rs`, the second is here, and `waking.rs` has the others.
+//! Starting a task, polling it, and putting it away until there is a reason to poll it again.
 
 use std::panic::Location;
-use std::task::Poll;
+use std::pin::Pin;
+use std::ptr;
+use std::task::{Context, Poll, Waker};
 
-use super::loan::{Home, Loan};
-use crate::event_loop::{Core, with_current};
-use crate::job::Callback;
-use crate::key::Key;
-use crate::memory::arena::fill;
-use crate::memory::{BoxedFuture, lend};
+use super::state::{Cause, Task};
+use super::{Tasks, shortcuts};
+use crate::memory::{BoxedFuture, Key, Pinned};
 use crate::position::Caller;
-use crate::spans::{Polling, may_be_watched};
 
-impl Core {
-    /// Enters a function in the table without polling it.
-    pub(crate) fn enter_function(
+/// The task that is being polled, and the address of the waker that it was given.
+#[derive(Clone, Copy)]
+pub(super) struct Polled {
+    task: Key,
+    waker: *const Waker,
+}
+
+impl Tasks {
+    /// Makes `future` a task, and polls it for the first time. `name` is for the trace.
+    pub fn start(
         &self,
         name: &'static str,
         at: Caller,
-        future: BoxedFuture,
+        future: impl Future<Output = ()> + 'static,
     ) -> Key {
-        let serial = self.tasks.next_serial();
-        let key = Key { slot: self.add_function(serial, at), serial };
-        self.spans.spawn(serial as u32, name, at);
-        self.suspend(key, future);
-        key
+        // A future may not move once it has been polled, so it is boxed even if it never waits.
+        let future = Pinned::new(future);
+        let task = self.table.borrow_mut().insert(Task::new(self.next_number(), at));
+        self.trace_spawn(task, name);
+        self.poll(task, future);
+        task
     }
 
-    /// Polls a function, unless it has finished meanwhile. If that is all that a microtask does, it
-    /// `may_go_on` into the next.
-    #[inline(always)]
-    pub(crate) fn resume(&self, key: Key, may_go_on: bool) {
-        let future =
-            self.tasks.table.borrow_mut().get_mut(key).and_then(|function| function.future.take());
-        let Some(future) = future else { return };
-        if may_be_watched() || self.tasks.held.get() > 0 {
-            self.resume_in_full(key, future, may_go_on);
-        } else {
-            let home = Home::Slot(key.slot);
-            self.poll_on_loan(key.serial, home, future, may_go_on, Polling::UNWATCHED);
+    /// Polls a task again, unless it has finished meanwhile.
+    pub(super) fn resume(&self, task: Key, cause: Cause) {
+        let future = self.table.borrow_mut().get_mut(task).and_then(|task| task.begin_poll(cause));
+        if let Some(future) = future {
+            self.poll(task, future);
         }
     }
 
-    /// Out of line, for when there may be a span to open or a waker to hand back.
-    #[inline(never)]
-    fn resume_in_full(&self, key: Key, future: BoxedFuture, may_go_on: bool) {
-        let span = self.spans.poll(key.serial as u32, self.started_at(key));
-        match self.tasks.held_waker(key) {
-            Some(own) => self.poll_with_own_waker(own, future, span),
-            None => self.poll_on_loan(key.serial, Home::Slot(key.slot), future, may_go_on, span),
-        }
-    }
+    /// The only place where a task's future is polled.
+    fn poll(&self, task: Key, mut future: impl Future<Output = ()> + Unpin + Into<BoxedFuture>) {
+        let span = self.trace_poll(task);
+        let waker = shortcuts::waker_for(self, task);
+        // A first poll happens inside its caller's, so the caller has to be remembered.
+        let caller = self.polled.replace(Some(Polled { task, waker: ptr::from_ref(&*waker) }));
+        let if_it_panics = Unwinding { tasks: self, task, caller };
 
-    #[inline(always)]
-    fn poll_on_loan(
-        &self,
-        serial: u64,
-        home: Home,
-        mut future: BoxedFuture,
-        may_go_on: bool,
-        span: Polling<'_>,
-    ) {
-        let mut loan = Loan::new(self, serial, home, may_go_on);
-        let answer = lend(
-            &loan,
-            #[inline(always)]
-            |context| loop {
-                self.tasks.begin_poll();
-                let answer = future.as_mut().poll(context);
-                if answer.is_ready() || !loan.go_on() {
-                    break answer;
-                }
-            },
-        );
+        let answer = Pin::new(&mut future).poll(&mut Context::from_waker(&waker));
+
+        std::mem::forget(if_it_panics);
+        self.polled.set(caller);
+        drop(waker);
         span.end(answer.is_ready());
         match answer {
-            Poll::Ready(()) => loan.finish(),
-            Poll::Pending => loan.put_away(future),
+            Poll::Ready(()) => self.remove(task),
+            Poll::Pending => self.suspend(task, future.into()),
         }
     }
 
-    /// Gives a function a slot in the table, which stays empty until it is suspended.
-    #[inline(never)]
-    pub(super) fn add_function(&self, serial: u64, started_at: Caller) -> u32 {
-        let mut table = self.tasks.table.borrow_mut();
-        let (slot, function) = table.claim_for(serial);
-        function.started_at = Some(started_at);
-        slot
-    }
-
-    #[inline(always)]
-    pub(super) fn suspend(&self, key: Key, future: BoxedFuture) {
-        let function = &mut self.tasks.table.borrow_mut()[key.slot];
-        function.awaits_at = self.tasks.awaits_at.take();
-        fill(&mut function.future, future);
-    }
-
-    /// For a function whose future is not in the table.
-    #[inline(always)]
-    pub(super) fn remove_function(&self, key: Key) {
-        self.tasks.table.borrow_mut().release(key.slot);
-        self.forget_waking(key);
-    }
-
-    /// Drops a function that may still be suspended.
-    pub(crate) fn drop_function(&self, key: Key) {
-        let future =
-            self.tasks.table.borrow_mut().get_mut(key).map(|function| function.future.take());
-        if future.is_some() {
-            self.remove_function(key);
+    /// `Pending` is a promise to be woken, so from here on the loop does nothing for this task.
+    fn suspend(&self, key: Key, future: BoxedFuture) {
+        let mut table = self.table.borrow_mut();
+        // If the task was removed while it ran, its future is dropped on the way out.
+        let Some(task) = table.get_mut(key) else { return };
+        task.suspend(future);
+        if task.awaits_in_vain() {
+            drop(table);
+            self.free_if_stuck(key);
         }
     }
 
-    pub(crate) fn started_at(&self, key: Key) -> Caller {
-        let mut table = self.tasks.table.borrow_mut();
-        table.get_mut(key).and_then(|function| function.started_at).unwrap_or(Location::caller())
+    /// Ends a task, finished or not, and drops its future. Its key finds nothing afterwards.
+    pub fn remove(&self, task: Key) {
+        let removed = self.table.borrow_mut().remove(task);
+        // The future's destructor may spawn or wake, so it runs only after the table is released.
+        if removed.is_some() {
+            self.wakers.forget(task);
+        }
+    }
+
+    /// The task that is being polled, if this is the very waker that it was given.
+    pub(super) fn task_behind(&self, waker: &Waker) -> Option<Key> {
+        self.polled.get().filter(|polled| ptr::eq(polled.waker, waker)).map(|polled| polled.task)
+    }
+
+    /// The line that started the task which is being polled.
+    pub(super) fn polled_from(&self) -> Caller {
+        self.polled.get().map_or(Location::caller(), |polled| self.started_at(polled.task))
+    }
+
+    pub fn started_at(&self, task: Key) -> Caller {
+        self.table.borrow().get(task).map_or(Location::caller(), |task| task.started_at)
+    }
+
+    pub fn keys(&self) -> Vec<Key> {
+        self.table.borrow().keys()
     }
 }
 
-/// The microtask in which an `await` resumes. It holds a key and not a waker, which is why a
-/// pending promise keeps no loop alive.
-#[inline(always)]
-pub(crate) fn resumption(key: Key) -> impl Callback {
-    move || {
-        with_current(
-            #[inline(always)]
-            |core| core.resume(key, true),
-        );
-        Ok(())
-    }
+/// Ends a task whose poll has panicked, in case the caller catches the panic and goes on.
+struct Unwinding<'a> {
+    tasks: &'a Tasks,
+    task: Key,
+    caller: Option<Polled>,
 }
 
-/// The microtask that holds the rest of a function which nothing else knows of. Its one `await` is
-/// over by then, so it may as well take a new serial number.
-#[inline(always)]
-pub(super) fn continuation(future: BoxedFuture, started_at: Caller) -> impl Callback {
-    move || {
-        with_current(
-            #[inline(always)]
-            |core| {
-                let serial = core.tasks.next_serial();
-                let span = core.spans.poll(serial as u32, started_at);
-                core.poll_on_loan(serial, Home::NotYet { started_at }, future, true, span);
-            },
-        );
-        Ok(())
+impl Drop for Unwinding<'_> {
+    fn drop(&mut self) {
+        self.tasks.polled.set(self.caller);
+        self.tasks.remove(self.task);
     }
 }

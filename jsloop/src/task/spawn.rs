@@ -1,23 +1,19 @@
 //! Async functions: a Rust future, started at once and given a promise.
 //!
 //! A Rust future does nothing until it is polled, while a JavaScript async function runs as soon as
-//! it is called. [`spawn`] closes that gap by polling once before it returns. Each later poll is a
-//! microtask (`task/polling.rs`).
+//! it is called. [`spawn`] closes that gap by polling once before it returns.
 
 use std::panic::Location;
 use std::pin::Pin;
-use std::task::{Context, Poll, Waker, ready};
+use std::task::{Context, Poll, ready};
 
 use futures_task::{FutureObj, LocalFutureObj, LocalSpawn, Spawn, SpawnError};
 use pin_project_lite::pin_project;
 
-use crate::event_loop::{try_current, with_current};
-use crate::memory::arena::fill;
-use crate::memory::{Pinned, lend};
+use super::Tasks;
+use crate::current::Part;
 use crate::position::Caller;
-use crate::promise::outcome::Outcome;
-use crate::promise::{Promise, Settler};
-use crate::task::loan::Loan;
+use crate::promise::{Origin, Outcome, Promise, Resolver};
 
 /// Calls an async function: runs `future` up to its first suspension, and returns its promise.
 ///
@@ -37,7 +33,6 @@ use crate::task::loan::Loan;
 ///
 /// # Panics
 /// If no loop is running.
-#[inline]
 #[track_caller]
 pub fn spawn<F>(future: F) -> Promise<<F::Output as Outcome>::Value>
 where
@@ -46,7 +41,6 @@ where
     spawn_at(future, std::any::type_name::<F>(), Location::caller())
 }
 
-#[inline]
 #[track_caller]
 pub(crate) fn spawn_at<F>(
     future: F,
@@ -56,67 +50,29 @@ pub(crate) fn spawn_at<F>(
 where
     F: Future<Output: Outcome> + 'static,
 {
-    with_current(
-        #[inline(always)]
-        |core| {
-            core.tasks.begin_poll();
-            let serial = core.tasks.next_serial();
-            let span = core.spans.call(serial as u32, name, at);
-            // A future may not move once it has been polled, so it is boxed even if it never waits.
-            let mut body = Pinned::new(Body { future, settler: None });
-            let outcome = {
-                let mut loan = Loan::for_call(core, serial, at);
-                let answer = lend(
-                    &loan,
-                    #[inline(always)]
-                    |context| body.as_mut().project().future.poll(context),
-                );
-                let Poll::Ready(outcome) = answer else {
-                    let (promise, settler) = Promise::pending();
-                    fill(body.as_mut().project().settler, settler);
-                    loan.put_away(body.erase());
-                    span.end(false);
-                    return promise;
-                };
-                loan.finish();
-                outcome
-            };
-            span.end(true);
-            Promise::from_resolution(outcome.into_resolution(), at)
-        },
-    )
+    let (promise, resolver) = Promise::pending(Origin::AsyncFunction(name, at));
+    Tasks::with(|tasks| tasks.start(name, at, AsyncFunction { future, resolver }));
+    promise
 }
 
 pin_project! {
-    /// `async { settler.follow(future.await) }`, which the compiler would store at twice the size.
-    struct Body<F, T> {
+    /// `async { resolver.follow(future.await) }`, which the compiler would store at twice the size.
+    struct AsyncFunction<F, T> {
         #[pin]
         future: F,
-        settler: Option<Settler<T>>,
+        resolver: Resolver<T>,
     }
 }
 
-impl<F: Future<Output: Outcome<Value = T>>, T: Clone + 'static> Future for Body<F, T> {
+impl<F: Future<Output: Outcome<Value = T>>, T: Clone + 'static> Future for AsyncFunction<F, T> {
     type Output = ();
 
-    #[inline]
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
-        let body = self.project();
-        let outcome = ready!(body.future.poll(context));
-        finish(body.settler, outcome, context.waker());
+        let function = self.project();
+        let returned = ready!(function.future.poll(context));
+        function.resolver.follow(returned.into_resolution(), || Tasks::with(Tasks::polled_from));
         Poll::Ready(())
     }
-}
-
-/// Out of line, so that a poll which ends in `Pending` has few registers to save.
-#[inline(never)]
-fn finish<O: Outcome>(settler: &mut Option<Settler<O::Value>>, outcome: O, waker: &Waker) {
-    let Some(settler) = settler.take() else { return };
-    settler.follow(outcome.into_resolution(), || {
-        with_current(|core| {
-            core.owner_of_waker(waker).map_or(Location::caller(), |key| core.started_at(key))
-        })
-    });
 }
 
 /// [`spawn`] for code that is written against the `futures` crate's `LocalSpawn` or `Spawn`.
@@ -133,7 +89,7 @@ impl LocalSpawn for Spawner {
     }
 
     fn status_local(&self) -> Result<(), SpawnError> {
-        try_current().map(drop).ok_or_else(SpawnError::shutdown)
+        Tasks::try_with(|tasks| tasks.map(drop)).ok_or_else(SpawnError::shutdown)
     }
 }
 

@@ -1,102 +1,151 @@
-//! The `Waker` that a Rust future uses to say "poll me again".
+//! The `Waker` with which a future says "poll me again", and what a wake does.
 //!
-//! A waker may go to any thread, so it holds only its async function's key. Most async functions
-//! await promises and never clone theirs, so a poll is merely lent one. The first clone makes a
-//! [`WakeHandle`], which the loop keeps until the function ends. Every other reference to it is a
-//! [`Held`], and the loop stays alive while there is one.
+//! A waker may go to any thread and the task may not, so the waker holds only the task's key. On the
+//! loop's thread a wake queues a microtask. Anywhere else it goes to the loop's mailbox first.
+//!
+//! The loop stays alive while somebody holds a waker, since a wake can then still come. It keeps
+//! only a weak reference itself, so when the last clone is dropped, `Drop` tells it to stop waiting.
 
-use std::sync::Arc;
-use std::sync::atomic::Ordering::AcqRel;
+use std::cell::{Cell, RefCell};
+use std::sync::atomic::Ordering::{AcqRel, Relaxed};
+use std::sync::{Arc, Weak};
+use std::task::Wake;
 
-use crate::event_loop::{Core, try_with_current};
-use crate::key::{Key, owner_of};
-use crate::mailbox::Address;
-use crate::mailbox::Message;
-use crate::os;
+use super::state::Cause;
+use super::{Tasks, shortcuts};
+use crate::current::{self, Part};
+use crate::key::LoopId;
+use crate::mailbox::{Address, Message};
+use crate::memory::{AtomicKey, Key};
+use crate::os::AtomicBool;
+use crate::spans::Kind;
 
-pub(crate) struct WakeHandle {
-    key: Key,
+pub(super) struct TaskWaker {
+    pub task: AtomicKey,
+    pub owner: LoopId,
+    mailbox: Arc<Address>,
     /// A wake is in the mailbox, so another would add nothing.
-    in_the_mail: os::AtomicBool,
-    address: Arc<Address<Message>>,
+    is_in_mailbox: AtomicBool,
 }
 
-impl WakeHandle {
-    pub fn new(key: Key, address: Arc<Address<Message>>) -> Self {
-        WakeHandle { key, in_the_mail: os::AtomicBool::new(false), address }
+impl Wake for TaskWaker {
+    fn wake(self: Arc<Self>) {
+        self.wake_by_ref();
+    }
+
+    fn wake_by_ref(self: &Arc<Self>) {
+        if current::running() == self.owner {
+            if self.is_in_mailbox.load(Relaxed) {
+                // A swap, so that the poll sees all that the other threads did before they woke.
+                self.is_in_mailbox.swap(false, AcqRel);
+            }
+            Tasks::with(|tasks| tasks.wake(self.task.get()));
+        } else if !self.is_in_mailbox.swap(true, AcqRel) {
+            // The loop will wake this clone on its own thread, which takes the branch above.
+            self.mailbox.post(Message::Wake(self.task.get(), Arc::clone(self).into()));
+        }
     }
 }
 
-/// One clone of a function's waker. It is `None` only while it is being taken apart.
-#[derive(Clone)]
-pub(crate) struct Held(Option<Arc<WakeHandle>>);
-
-impl Held {
-    #[inline]
-    pub fn new(handle: Arc<WakeHandle>) -> Held {
-        Held(Some(handle))
+impl Drop for TaskWaker {
+    fn drop(&mut self) {
+        if current::running() == self.owner {
+            Tasks::with(|tasks| tasks.waker_was_dropped(self.task.get()));
+        } else {
+            self.mailbox.post(Message::WakerDropped(self.task.get()));
+        }
     }
+}
 
-    /// Gives up the reference without telling the loop.
-    #[inline]
-    pub fn into_handle(mut self) -> Arc<WakeHandle> {
-        self.0.take().expect(WHOLE)
-    }
-
-    fn handle(&self) -> &WakeHandle {
-        self.0.as_ref().expect(WHOLE)
-    }
-
-    pub fn key(&self) -> Key {
-        self.handle().key
-    }
-
-    pub fn wake(&self) {
-        at_home(self.key(), |core| match core {
-            Some(core) => core.wake(self.key()),
-            None => self.post(),
+impl Tasks {
+    /// Queues one microtask to poll the task, however often it is woken before then.
+    fn wake(&self, key: Key) {
+        if self.foreign.intercept(key) {
+            return;
+        }
+        let needs_a_job = |task: &mut super::state::Task| task.wake().then_some(task.started_at);
+        let Some(at) = self.table.borrow_mut().get_mut(key).and_then(needs_a_job) else { return };
+        self.trace_wake(key);
+        self.queues.push_microtask(Kind::Wake, at, move || {
+            Tasks::with(|tasks| tasks.resume(key, Cause::Wake));
+            Ok(())
         });
     }
 
-    /// Wakes the function by way of the mailbox.
-    pub fn post(&self) {
-        if !self.handle().in_the_mail.swap(true, AcqRel) {
-            self.handle().address.post(Message::Wake(self.clone()));
+    /// The news may be old: the task can have finished, or have been given a new waker, since.
+    pub fn waker_was_dropped(&self, task: Key) {
+        if self.table.borrow().get(task).is_some() && !self.wakers.has_owners(task) {
+            self.wakers.forget(task);
         }
     }
 
-    /// Call this before polling: it sees all that the wakers did, and lets the next wake through.
-    pub fn acknowledge(&self) {
-        self.handle().in_the_mail.swap(false, AcqRel);
+    /// Whether a wake can still come for any task.
+    pub fn is_any_waker_held(&self) -> bool {
+        self.wakers.count.get() > 0 && {
+            shortcuts::drop_cached_wakers(self);
+            self.wakers.count.get() > 0
+        }
     }
 }
 
-const WHOLE: &str = "it has not been taken apart";
-
-/// Unless it is told, the loop waits for ever for a wake that nobody can now send. The count is read
-/// after it has fallen, so of two threads that let go together at least one sees that it was last.
-impl Drop for Held {
-    fn drop(&mut self) {
-        let Some(handle) = self.0.take() else { return };
-        let key = handle.key;
-        at_home(key, |core| match core {
-            Some(core) => {
-                drop(handle);
-                core.release_waker(key);
-            }
-            None => {
-                let (address, count) = (Arc::clone(&handle.address), Arc::downgrade(&handle));
-                drop(handle);
-                if count.strong_count() == 1 {
-                    address.post(Message::Released(key));
-                }
-            }
-        });
-    }
+/// The wakers that unfinished tasks have been given, until the loop hears that they were dropped.
+pub(super) struct Wakers {
+    /// Indexed as the table of tasks is.
+    by_slot: RefCell<Vec<Option<Weak<TaskWaker>>>>,
+    count: Cell<usize>,
+    mailbox: Arc<Address>,
 }
 
-/// Lends the key's loop if that is running on this thread. Then a waker needs no mailbox.
-#[inline]
-fn at_home(key: Key, action: impl FnOnce(Option<&Core>)) {
-    try_with_current(|core| action(core.filter(|core| core.id == owner_of(key.serial))));
+impl Wakers {
+    pub fn new(mailbox: Arc<Address>) -> Wakers {
+        Wakers { by_slot: RefCell::default(), count: Cell::new(0), mailbox }
+    }
+
+    /// The waker for a poll. While a clone of the last one lives, the task gets that one again, so
+    /// that a future which asks `will_wake` need not replace what it holds.
+    pub fn get_or_make(&self, task: Key) -> Arc<TaskWaker> {
+        self.with_entry(task, Weak::upgrade).flatten().unwrap_or_else(|| {
+            let waker = self.make(task);
+            self.remember(&waker);
+            waker
+        })
+    }
+
+    pub fn make(&self, task: Key) -> Arc<TaskWaker> {
+        Arc::new(TaskWaker {
+            task: AtomicKey::new(task),
+            owner: current::running(),
+            mailbox: Arc::clone(&self.mailbox),
+            is_in_mailbox: AtomicBool::new(false),
+        })
+    }
+
+    pub fn remember(&self, waker: &Arc<TaskWaker>) {
+        let (mut by_slot, slot) = (self.by_slot.borrow_mut(), waker.task.get().slot as usize);
+        if slot >= by_slot.len() {
+            by_slot.resize(slot + 1, None);
+        }
+        if by_slot[slot].replace(Arc::downgrade(waker)).is_none() {
+            self.count.update(|count| count + 1);
+        }
+    }
+
+    /// A finished task's waker keeps nothing alive, whoever holds it.
+    pub fn forget(&self, task: Key) {
+        if self.by_slot.borrow_mut().get_mut(task.slot as usize).and_then(Option::take).is_some() {
+            self.count.update(|count| count - 1);
+        }
+    }
+
+    pub fn knows(&self, task: Key) -> bool {
+        self.with_entry(task, |_| ()).is_some()
+    }
+
+    fn has_owners(&self, task: Key) -> bool {
+        self.with_entry(task, Weak::strong_count).is_some_and(|owners| owners > 0)
+    }
+
+    fn with_entry<R>(&self, task: Key, action: impl FnOnce(&Weak<TaskWaker>) -> R) -> Option<R> {
+        self.by_slot.borrow().get(task.slot as usize)?.as_ref().map(action)
+    }
 }

@@ -1,13 +1,14 @@
 //! An interval for `while let Some(()) = ticks.next().await`.
 
 use std::cell::Cell;
+use std::fmt;
 use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll};
 
 use futures_core::{FusedStream, Stream};
 
-use super::timers::{Timer, clear_interval, set_interval};
+use super::api::{Timer, clear_interval, set_interval};
 use crate::clock::Millis;
 use crate::promise::{Promise, Resolver};
 
@@ -70,6 +71,12 @@ impl Stream for Interval {
 impl FusedStream for Interval {
     fn is_terminated(&self) -> bool {
         false
+    }
+}
+
+impl fmt::Debug for Interval {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("Interval").field(&self.timer).finish()
     }
 }
 

@@ -18,19 +18,20 @@ use rustc_hash::FxHashMap;
 use super::wheel::{Wheel, WheelKey};
 use crate::clock::{MILLISECOND, Nanos};
 use crate::job::Job;
-use crate::key::{Key, LoopId};
-use crate::memory::arena::{NONE, fill};
-use crate::memory::table::{Blank, Table};
-use crate::spans::{UNWATCHED, WorkId};
+use crate::memory::{Key, Table};
+use crate::spans::WorkId;
 
-pub(crate) struct TimerEntry {
+/// No timer, or no list.
+const NONE: u32 = u32::MAX;
+
+pub(super) struct TimerEntry {
     /// `None` while the callback runs.
     pub job: Option<Job>,
     pub work: WorkId,
     pub due: Nanos,
     /// In whole milliseconds.
     pub duration: u32,
-    /// How many timer callbacks led to this one, itself included. Only a browser counts.
+    /// How many timer callbacks led to this one, itself included. Only a browser cares.
     pub depth: u8,
     keeps_alive: bool,
     /// These three are [`NONE`] when there is none. `Option`s would make a timer a sixth larger.
@@ -39,21 +40,7 @@ pub(crate) struct TimerEntry {
     next: u32,
 }
 
-impl Blank for TimerEntry {
-    const BLANK: Self = TimerEntry {
-        job: None,
-        work: UNWATCHED,
-        due: 0,
-        duration: 0,
-        depth: 0,
-        keeps_alive: false,
-        list: NONE,
-        previous: NONE,
-        next: NONE,
-    };
-}
-
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct List {
     /// `None` for a list of one.
     duration: Option<u32>,
@@ -61,20 +48,21 @@ struct List {
     last: u32,
 }
 
-pub(crate) struct TimerLists {
-    pub timers: Table<TimerEntry>,
+pub(super) struct TimerLists {
+    timers: Table<TimerEntry>,
     wheel: Wheel<List>,
     by_duration: FxHashMap<u32, WheelKey>,
     /// The list that a pass is working through, unless a callback has dropped it.
     open: Option<WheelKey>,
     keeping_alive: usize,
+    /// The loop need not wake for a timer before this.
     rest_until: Nanos,
 }
 
 impl TimerLists {
-    pub fn new(owner: LoopId) -> Self {
+    pub fn new() -> Self {
         TimerLists {
-            timers: Table::new(owner),
+            timers: Table::default(),
             wheel: Wheel::new(),
             by_duration: FxHashMap::default(),
             open: None,
@@ -83,21 +71,29 @@ impl TimerLists {
         }
     }
 
-    /// Adds a timer that has no callback and is in no list yet.
-    #[inline(always)]
-    pub fn add(&mut self, duration: u32, depth: u8) -> Key {
+    /// Adds a timer that is in no list yet.
+    #[inline]
+    pub fn add(&mut self, job: Job, work: WorkId, duration: u32, depth: u8) -> Key {
         self.keeping_alive += 1;
-        let (key, timer) = self.timers.claim();
-        (timer.duration, timer.depth, timer.keeps_alive, timer.list) =
-            (duration, depth, true, NONE);
-        key
+        let (job, keeps_alive, [list, previous, next]) = (Some(job), true, [NONE; 3]);
+        let timer =
+            TimerEntry { job, work, due: 0, duration, depth, keeps_alive, list, previous, next };
+        self.timers.insert(timer)
     }
 
-    #[inline(always)]
-    pub fn load(&mut self, key: Key, work: WorkId, job: Job) {
-        let timer = &mut self.timers[key.slot];
-        fill(&mut timer.job, job);
-        timer.work = work;
+    /// A timer, unless it has ended.
+    #[inline]
+    pub fn get(&mut self, key: Key) -> Option<&mut TimerEntry> {
+        self.timers.get_mut(key)
+    }
+
+    pub fn len(&self) -> usize {
+        self.timers.len()
+    }
+
+    /// Clears every timer, and hands over their callbacks.
+    pub fn take_all(&mut self) -> Vec<Job> {
+        self.timers.keys().into_iter().filter_map(|key| self.clear(key)).collect()
     }
 
     /// Starts a timer again, unless it has ended.
@@ -108,7 +104,7 @@ impl TimerLists {
     }
 
     /// Starts a timer from `start`, at the back of its duration's list.
-    #[inline(always)]
+    #[inline]
     pub fn join_list(&mut self, slot: u32, duration: u32, start: Nanos) {
         let due = start.saturating_add(Nanos::from(duration) * MILLISECOND);
         let list = match self.by_duration.entry(duration) {
@@ -128,7 +124,7 @@ impl TimerLists {
     }
 
     /// `clearTimeout`. A list that loses its head keeps its expiry, and may later jump the queue.
-    #[inline(always)]
+    #[inline]
     pub fn clear(&mut self, key: Key) -> Option<Job> {
         let timer = self.timers.get_mut(key)?;
         // Node also drops the empty list of a timer that clears itself while it runs.
@@ -145,14 +141,14 @@ impl TimerLists {
     }
 
     /// Begins on the first list, if its expiry has been reached.
-    #[inline(always)]
+    #[inline]
     pub fn open_due_list(&mut self, now: Nanos) -> bool {
         self.open = self.wheel.first_due(now);
         self.open.is_some()
     }
 
     /// The open list's head, if it is due. Otherwise the list is dropped or goes back to wait.
-    #[inline(always)]
+    #[inline]
     pub fn next_in_list(&mut self, now: Nanos) -> Option<Key> {
         let list = self.open?;
         match self.wheel[list].first {
@@ -181,15 +177,15 @@ impl TimerLists {
     }
 
     /// Hands over a timer's callback, unless the timer was cleared.
-    #[inline(always)]
+    #[inline]
     pub fn begin_callback(&mut self, key: Key) -> Option<Job> {
         let job = Job::take(&mut self.timers.get_mut(key)?.job);
         self.unlink(key.slot);
         job
     }
 
-    /// Ends a timer, unless its callback has left another in its place, as an interval's does.
-    #[inline(always)]
+    /// Ends a timer, unless its callback has given it another, as an interval's does.
+    #[inline]
     pub fn end_callback(&mut self, key: Key) {
         if self.timers.get_mut(key).is_some_and(|timer| timer.job.is_none()) {
             self.remove(key);
@@ -208,12 +204,12 @@ impl TimerLists {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn any_keeps_alive(&self) -> bool {
         self.keeping_alive > 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn has_lists(&self) -> bool {
         !self.wheel.is_empty()
     }
@@ -227,12 +223,12 @@ impl TimerLists {
         self.wheel.earliest(now).map(|earliest| earliest.max(self.rest_until))
     }
 
-    #[inline(always)]
+    #[inline]
     fn remove(&mut self, key: Key) -> Option<Job> {
         self.unlink(key.slot);
-        let timer = self.timers.release(key.slot);
+        let timer = self.timers.remove(key)?;
         self.keeping_alive -= usize::from(timer.keeps_alive);
-        Job::take(&mut timer.job)
+        timer.job
     }
 
     fn drop_list(&mut self, list: WheelKey) {
@@ -242,7 +238,7 @@ impl TimerLists {
         self.open.take_if(|open| *open == list);
     }
 
-    #[inline(always)]
+    #[inline]
     fn link(&mut self, slot: u32, list: WheelKey, due: Nanos) {
         let previous = std::mem::replace(&mut self.wheel[list].last, slot);
         match previous {
@@ -253,7 +249,7 @@ impl TimerLists {
         (timer.list, timer.previous, timer.next, timer.due) = (list, previous, NONE, due);
     }
 
-    #[inline(always)]
+    #[inline]
     fn unlink(&mut self, slot: u32) {
         let timer = &mut self.timers[slot];
         let (list, previous, next) = (timer.list, timer.previous, timer.next);

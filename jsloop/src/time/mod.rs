@@ -1,7 +1,17 @@
-//! Timers.
+//! Timers. `api.rs` has the calls, and `timers.rs` sets, repeats and fires them. `lists.rs` explains
+//! the order in which they wait, and `wheel.rs` how the first is found.
+//!
+//! The loop runs them in `event_loop/timers_phase.rs`, and `clock.rs` tells the time.
 
-pub(crate) mod interval;
-pub(crate) mod lists;
-pub(crate) mod pause;
-pub(crate) mod timers;
-pub(crate) mod wheel;
+mod api;
+mod interval;
+mod lists;
+mod timers;
+mod wheel;
+
+pub use api::{
+    Timer, block_for, clear_interval, clear_timeout, now, set_interval, set_timeout, sleep,
+};
+pub use interval::{Interval, interval};
+pub(crate) use timers::Timers;
+pub(crate) use wheel::{Wheel, WheelKey};

@@ -1,277 +1,226 @@
-//! Timeouts and intervals: setting, clearing and re-arming them.
-//!
-//! `pass.rs` runs them on Node and `browser.rs` in a browser. `store/timer_lists.rs` explains the
-//! order in which they wait, and `store/wheel.rs` how the first is found.
+//! One loop's timeouts and intervals: setting, repeating, firing and clearing them.
 
-use std::panic::Location;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
-use crate::queues::macrotasks::Macrotask;
-
-use crate::clock::{MILLISECOND, Millis, Moment, Nanos};
-use crate::completion::{Completion, ignored};
+use super::lists::TimerLists;
+use crate::clock::{MILLISECOND, Moment, Nanos, Time};
+use crate::current::{Part, part};
 use crate::error::Error;
-use crate::event_loop::{Core, current, with_current, with_owner};
-use crate::host::Turn;
+use crate::host::{Host, Turn};
 use crate::job::{Callback, Job};
-use crate::key::{Key, owner_of};
+use crate::memory::Key;
 use crate::position::Caller;
-use crate::promise::values;
-use crate::spans::{Kind, UNWATCHED, may_be_watched};
+use crate::queues::macrotasks::{Macrotask, Macrotasks};
+use crate::spans::{Kind, Spans, UNWATCHED, WorkId};
 
-/// `setTimeout`: runs `callback` once, no sooner than `ms` from now.
-///
-/// On Node, fractions are dropped, and a delay outside 1 to 2³¹−1, such as 0, becomes 1.
-///
-/// ```
-/// use jsloop::prelude::*;
-///
-/// jsloop::run(|| {
-///     set_timeout(|| log!("third"), 0);
-///     queue_microtask(|| log!("second"));
-///     log!("first");
-/// })
-/// .unwrap();
-/// ```
-///
-/// # Panics
-/// If no loop is running.
-#[inline]
-#[track_caller]
-pub fn set_timeout<R: Completion>(
-    callback: impl FnOnce() -> R + 'static,
-    ms: impl Millis,
-) -> Timer {
-    let (at, ms) = (Location::caller(), ms.millis());
-    with_current(|core| {
-        let key = core.add_timer(at, ms);
-        core.load_timer(key, Kind::Timeout, at, move || callback().into_result());
-        Timer(key)
-    })
+pub(crate) struct Timers {
+    lists: RefCell<TimerLists>,
+    /// The timer whose callback ran last, by which an interval finds itself.
+    fired: Cell<Option<Key>>,
+    /// How many timer callbacks led to the macrotask that is running.
+    depth: Cell<u8>,
+    /// The line that last set a timer, or whose interval was last repeated.
+    last_caller: Cell<Option<Caller>>,
+    macrotasks: Rc<Macrotasks>,
+    pub(super) host: Host,
+    pub(super) time: Rc<Time>,
+    pub(super) spans: Rc<Spans>,
 }
 
-/// `setInterval`: runs `callback` every `ms` until it is cleared. Missed runs are not made up.
-///
-/// # Panics
-/// If no loop is running.
-#[track_caller]
-pub fn set_interval<R: Completion>(
-    mut callback: impl FnMut() -> R + 'static,
-    ms: impl Millis,
-) -> Timer {
-    let (core, at) = (current(), Location::caller());
-    let key = core.add_timer(at, ms.millis());
-    core.load_interval(key, at, move || callback().into_result());
-    Timer(key)
-}
+part!(Timers);
 
-/// `clearTimeout`. It takes either kind of timer, and is harmless on one that has ended.
-#[inline]
-pub fn clear_timeout(timer: Timer) {
-    timer.with_core(|core| {
-        core.macrotasks.forget_timer(timer.0);
-        let job = core.timers.borrow_mut().clear(timer.0);
-        drop(job);
-    });
-}
-
-/// `clearInterval`: another name for [`clear_timeout`].
-pub fn clear_interval(timer: Timer) {
-    clear_timeout(timer);
-}
-
-/// A handle to a timeout or an interval. Dropping it cancels nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Timer(Key);
-
-impl Timer {
-    /// Starts the delay again from now. A timeout that has fired stays fired, since its `FnOnce`
-    /// is spent.
-    ///
-    /// # Panics
-    /// On the browser host.
-    #[track_caller]
-    pub fn refresh(self) -> Timer {
-        let at = Location::caller();
-        self.on_node("refresh", |core| {
-            let now = core.timer_start(at);
-            core.timers.borrow_mut().rejoin_list(self.0, now);
-            core.announce_timer(self.0);
-        })
+impl Timers {
+    pub fn new(host: Host, time: Rc<Time>, spans: Rc<Spans>, macrotasks: Rc<Macrotasks>) -> Timers {
+        let (lists, fired, depth) = (RefCell::new(TimerLists::new()), None.into(), 0.into());
+        Timers { lists, fired, depth, last_caller: None.into(), macrotasks, host, time, spans }
     }
 
-    /// Lets the loop end without waiting for this timer. It still fires if the loop is running.
-    ///
-    /// # Panics
-    /// On the browser host.
-    #[track_caller]
-    pub fn unref(self) -> Timer {
-        self.on_node("unref", |core| core.set_timer_keeps_alive(self.0, false))
-    }
-
-    /// `ref()`: undoes [`unref`](Self::unref).
-    ///
-    /// # Panics
-    /// On the browser host.
-    #[track_caller]
-    pub fn reref(self) -> Timer {
-        self.on_node("reref", |core| core.set_timer_keeps_alive(self.0, true))
-    }
-
-    /// Whether it is still set and keeps the loop alive.
-    pub fn has_ref(self) -> bool {
-        self.with_core(|core| core.timers.borrow_mut().keeps_alive(self.0))
-    }
-
-    #[inline]
-    fn with_core<R: Default>(self, action: impl FnOnce(&Core) -> R) -> R {
-        with_owner(owner_of(self.0.serial), action)
-    }
-
-    #[track_caller]
-    fn on_node(self, method: &str, action: impl FnOnce(&Core)) -> Timer {
-        let is_in_a_browser = self.with_core(|core| !core.host.has_process());
-        assert!(
-            !is_in_a_browser,
-            "a browser's timers have no `{method}`: clear or set the timer instead, or use the Node host"
-        );
-        self.with_core(action);
-        self
-    }
-}
-
-impl Core {
-    /// Starts a timer that has no callback yet.
-    fn add_timer(&self, at: Caller, ms: f64) -> Key {
+    pub(super) fn start(&self, kind: Kind, at: Caller, ms: f64, callback: impl Callback) -> Key {
+        self.last_caller.set(Some(at));
         self.spans.asked(ms);
-        let now = self.timer_start(at);
-        let depth = self.timer_depth.get();
+        let (now, depth) = (self.start_time(at), self.depth.get());
         let duration = self.host.delay(ms, depth);
-        let mut lists = self.timers.borrow_mut();
-        let key = lists.add(duration, depth.saturating_add(1));
+        let (job, work) = self.spans.track(kind, at, Job::new(callback));
+        let key = self.lists.borrow_mut().add(job, work, duration, depth.saturating_add(1));
         match self.host.turn() {
-            Turn::Phases => lists.join_list(key.slot, duration, now),
+            Turn::Phases => self.lists.borrow_mut().join_list(key.slot, duration, now),
             Turn::OneTask => {
-                drop(lists);
-                let due = now.saturating_add(Nanos::from(duration) * MILLISECOND);
-                self.start_browser_timer(key, due);
+                self.start_in_browser(key, now.saturating_add(Nanos::from(duration) * MILLISECOND));
             }
         }
+        self.trace_start(key, work);
         key
     }
 
     /// The clock is read afresh: a delay counts from the call, not from the start of the turn.
-    #[inline(always)]
-    fn timer_start(&self, at: Caller) -> Nanos {
+    fn start_time(&self, at: Caller) -> Nanos {
         self.time.timer_now_at(move || Moment::SetTimer(self.spans.position(at)))
     }
 
-    /// Gives a timer the job that it will run next.
-    #[inline(always)]
-    fn load_timer(&self, key: Key, kind: Kind, at: Caller, callback: impl Callback) {
-        self.watchdog.last_timer.set(Some(at));
-        if may_be_watched() {
-            self.load_watched_timer(key, kind, at, Job::new(callback));
-        } else {
-            self.timers.borrow_mut().load(key, UNWATCHED, Job::new(callback));
-        }
-    }
-
-    #[cold]
-    fn load_watched_timer(&self, key: Key, kind: Kind, at: Caller, job: Job) {
-        let (job, work) = self.spans.track(kind, at, job);
-        self.timers.borrow_mut().load(key, work, job);
-        self.announce_timer(key);
-        if self.timers.borrow().timers[key.slot].duration == 0 {
-            self.spans.due(work);
-        }
-    }
-
-    /// Loads one run of an interval, which leaves the next run in its place, even after a throw.
-    fn load_interval(
-        &self,
-        key: Key,
-        at: Caller,
-        mut callback: impl FnMut() -> Result<(), Error> + 'static,
-    ) {
-        self.load_timer(key, Kind::Interval, at, move || {
-            let core = current();
-            let start = core.time.timer_now();
-            if core.host.turn() == Turn::OneTask {
-                core.keep_the_beat(key, start);
+    /// A delayed timer becomes a macrotask only between macrotasks. One with no delay is one at once,
+    /// and so in Chromium it overtakes a timer that fell due while the script was still running.
+    fn start_in_browser(&self, key: Key, due: Nanos) {
+        let mut lists = self.lists.borrow_mut();
+        match lists.get(key).filter(|timer| timer.duration == 0) {
+            Some(timer) => {
+                timer.due = due;
+                self.macrotasks.push(Macrotask::Timer(key));
             }
-            let result = callback();
-            if core.host.turn() == Turn::Phases {
-                // It counts from before the callback, yet queues behind timers that the callback set.
-                core.timers.borrow_mut().rejoin_list(key, start);
-            }
-            if core.timers.borrow_mut().timers.get_mut(key).is_some() {
-                core.load_interval(key, at, callback);
-            }
-            result
-        });
-    }
-
-    fn announce_timer(&self, key: Key) {
-        if let Some(timer) = self.timers.borrow_mut().timers.get_mut(key) {
-            self.spans.enqueue(timer.work, Some((timer.duration, timer.due)));
+            None => lists.stand_alone(key, due),
         }
     }
 
-    fn set_timer_keeps_alive(&self, key: Key, keeps_alive: bool) {
-        let mut lists = self.timers.borrow_mut();
-        lists.set_keeps_alive(key, keeps_alive);
-        if let Some(timer) = lists.timers.get_mut(key) {
-            self.spans.keeps_alive(timer.work, keeps_alive);
-        }
+    pub(super) fn start_interval(&self, at: Caller, ms: f64, callback: impl Repeating) -> Key {
+        self.start(Kind::Interval, at, ms, one_round(at, callback))
     }
 
-    /// Runs a timer's callback, unless it has been cleared since it was picked.
-    #[inline(always)]
-    pub(crate) fn fire(&self, key: Key) -> Result<(), Error> {
-        let Some(job) = self.timers.borrow_mut().begin_callback(key) else { return Ok(()) };
-        let result = job.run();
-        self.timers.borrow_mut().end_callback(key);
+    /// Calls an interval's callback, and sets the interval again, even after a throw.
+    fn run_round(&self, at: Caller, mut callback: impl Repeating) -> Result<(), Error> {
+        let (key, start) = (self.fired.get().expect("`fire` calls this"), self.time.timer_now());
+        if self.host.turn() == Turn::OneTask {
+            self.keep_the_beat(key, start);
+        }
+        let result = callback();
+        if self.host.turn() == Turn::Phases {
+            // It counts from before the callback, yet queues behind timers that the callback set.
+            self.lists.borrow_mut().rejoin_list(key, start);
+        }
+        let Some(previous) = self.work_of(key) else { return result };
+        self.last_caller.set(Some(at));
+        let (job, work) = self.spans.track(Kind::Interval, at, Job::new(one_round(at, callback)));
+        if let Some(timer) = self.lists.borrow_mut().get(key) {
+            (timer.job, timer.work) = (Some(job), work);
+        }
+        self.spans.repeats(work, previous);
+        self.trace_start(key, work);
         result
     }
-}
 
-ignored!([] Timer);
-values!([] Timer);
-
-impl Core {
-    /// A delayed timer becomes a task only between tasks. One with no delay is a task at once, and
-    /// so in Chromium it overtakes a timer that fell due while the script was still running.
-    pub(crate) fn start_browser_timer(&self, key: Key, due: Nanos) {
-        let mut lists = self.timers.borrow_mut();
-        if lists.timers[key.slot].duration == 0 {
-            lists.timers[key.slot].due = due;
-            self.macrotasks.push(Macrotask::Timer(key));
-        } else {
-            lists.stand_alone(key, due);
-        }
-    }
-
-    /// Chromium re-arms an interval before its callback, for the next multiple of its period.
-    pub(crate) fn keep_the_beat(&self, key: Key, now: Nanos) {
-        let mut lists = self.timers.borrow_mut();
-        let timer = &mut lists.timers[key.slot];
+    /// Chromium sets an interval again before its callback, for the next multiple of its period.
+    fn keep_the_beat(&self, key: Key, now: Nanos) {
+        let mut lists = self.lists.borrow_mut();
+        let Some(timer) = lists.get(key) else { return };
         timer.duration = self.host.delay(timer.duration.into(), timer.depth);
         timer.depth = timer.depth.saturating_add(1);
         let period = Nanos::from(timer.duration) * MILLISECOND;
         let into_period = now.saturating_sub(timer.due).checked_rem(period).unwrap_or(0);
         drop(lists);
-        self.start_browser_timer(key, now.saturating_add(period - into_period));
+        self.start_in_browser(key, now.saturating_add(period - into_period));
     }
 
-    pub(crate) fn queue_due_timers(&self) {
-        if !self.timers.borrow().has_lists() {
-            return;
+    pub(super) fn refresh(&self, key: Key, at: Caller) {
+        let now = self.start_time(at);
+        self.lists.borrow_mut().rejoin_list(key, now);
+        self.work_of(key).inspect(|&work| self.trace_start(key, work));
+    }
+
+    pub(super) fn clear(&self, key: Key) {
+        self.macrotasks.forget_timer(key);
+        let job = self.lists.borrow_mut().clear(key);
+        // The callback's destructor may set timers, so it runs only after the lists are released.
+        drop(job);
+    }
+
+    pub(super) fn keeps_alive(&self, key: Key) -> bool {
+        self.lists.borrow_mut().keeps_alive(key)
+    }
+
+    pub(super) fn set_keeps_alive(&self, key: Key, keeps_alive: bool) {
+        self.lists.borrow_mut().set_keeps_alive(key, keeps_alive);
+        self.work_of(key).inspect(|&work| self.spans.keeps_alive(work, keeps_alive));
+    }
+
+    fn work_of(&self, key: Key) -> Option<WorkId> {
+        self.lists.borrow_mut().get(key).map(|timer| timer.work)
+    }
+
+    fn trace_start(&self, key: Key, work: WorkId) {
+        if work != UNWATCHED
+            && let Some(timer) = self.lists.borrow_mut().get(key)
+        {
+            self.spans.enqueue(work, Some((timer.duration, timer.due)));
+            if timer.duration == 0 {
+                self.spans.due(work);
+            }
         }
-        let now = self.time.timer_now_at(|| Moment::TimersPass);
-        let mut lists = self.timers.borrow_mut();
-        while let Some(key) = lists.take_due_alone(now) {
-            self.spans.due(lists.timers[key.slot].work);
+    }
+}
+
+/// What the loop asks of its timers.
+impl Timers {
+    /// Runs a timer's callback, unless it has been cleared since it was picked.
+    pub fn fire(&self, key: Key) -> Result<(), Error> {
+        let Some(job) = self.lists.borrow_mut().begin_callback(key) else { return Ok(()) };
+        self.fired.set(Some(key));
+        let result = job.run();
+        self.lists.borrow_mut().end_callback(key);
+        result
+    }
+
+    /// Notes which timer a browser's running macrotask is, if it is one. The depth lasts through
+    /// the drain, so that a microtask cannot escape the slowing of nested timers.
+    pub fn set_running(&self, timer: Option<Key>) {
+        let depth = timer.and_then(|key| self.lists.borrow_mut().get(key).map(|timer| timer.depth));
+        self.depth.set(depth.unwrap_or(0));
+    }
+
+    /// For Node: begins on the first list, if its expiry has been reached.
+    pub fn open_due_list(&self, now: Nanos) -> bool {
+        self.lists.borrow_mut().open_due_list(now)
+    }
+
+    /// For Node: the first timer of the open list, if it is due.
+    pub fn next_in_list(&self, now: Nanos) -> Option<Key> {
+        self.lists.borrow_mut().next_in_list(now)
+    }
+
+    /// For a browser: makes a macrotask of each timer that is due by `time`.
+    pub fn queue_due_by(&self, time: Nanos) {
+        let mut lists = self.lists.borrow_mut();
+        while let Some(key) = lists.take_due_alone(time) {
+            lists.get(key).inspect(|timer| self.spans.due(timer.work));
             self.macrotasks.push(Macrotask::Timer(key));
         }
     }
+
+    /// Whether any timer has yet to fall due or to be picked.
+    pub fn any_waiting(&self) -> bool {
+        self.lists.borrow().has_lists()
+    }
+
+    pub fn any_due(&self, now: Nanos) -> bool {
+        self.lists.borrow_mut().any_due(now)
+    }
+
+    pub fn any_keeps_alive(&self) -> bool {
+        self.lists.borrow().any_keeps_alive()
+    }
+
+    /// When a sleeping loop should look again.
+    pub fn wake_time(&self, now: Nanos) -> Option<Nanos> {
+        self.lists.borrow_mut().wake_time(now)
+    }
+
+    pub fn count(&self) -> usize {
+        self.lists.borrow().len()
+    }
+
+    pub fn last_caller(&self) -> Option<Caller> {
+        self.last_caller.get()
+    }
+
+    pub fn take_all(&self) -> Vec<Job> {
+        self.lists.borrow_mut().take_all()
+    }
+}
+
+/// An interval's callback.
+pub(super) trait Repeating: FnMut() -> Result<(), Error> + 'static {}
+
+impl<F: FnMut() -> Result<(), Error> + 'static> Repeating for F {}
+
+/// A job runs once, so each round of an interval is a job that leaves the next one behind.
+fn one_round(at: Caller, callback: impl Repeating) -> impl Callback {
+    move || Timers::with(|timers| timers.run_round(at, callback))
 }

@@ -1,7 +1,7 @@
 //! Which entry expires first? A hierarchical timer wheel answers without keeping them sorted.
 //!
 //! Write each expiry, in milliseconds, as a number in base 64. The wheel has a level for each digit
-//! and a slot for each value of that digit. An entry lies at the highest digit in which it differs
+//! and a bucket for each value of that digit. An entry lies at the highest digit in which it differs
 //! from the cursor, which is the time that the wheel has reached. In base 10, with the cursor at 352:
 //!
 //! ```text
@@ -11,8 +11,8 @@
 //! reached    352
 //! ```
 //!
-//! So the first slot of the lowest level holds the earliest entries. When its time comes the cursor
-//! moves there, and its entries are placed again, each at least one level lower. Only those in the
+//! So the first bucket of the lowest level holds the earliest entries. When its time comes the cursor
+//! moves there, and its entries are filed again, each at least one level lower. Only those in the
 //! cursor's own millisecond are ever sorted. Adding and removing are O(1), and an entry moves at
 //! most once per level.
 
@@ -20,69 +20,46 @@ use std::collections::VecDeque;
 use std::ops::{Index, IndexMut};
 
 use crate::clock::{MILLISECOND, Nanos};
-use crate::memory::arena::{Arena, Vacancy};
+use crate::memory::Table;
 
 const DIGIT_BITS: u32 = 6;
-const SLOTS: usize = 1 << DIGIT_BITS;
+const BUCKETS: usize = 1 << DIGIT_BITS;
 /// Enough digits for any [`Nanos`], so the wheel never wraps round.
 const LEVELS: usize = 8;
 
 pub(crate) type WheelKey = u32;
 
 /// Entries leave by expiry, and among equals by who was scheduled first.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     expiry: Nanos,
     sequence: u64,
 }
 
-#[derive(Clone, Copy, Default)]
-enum Place {
-    Slot {
-        slot: u16,
-        index: u32,
-    },
-    #[default]
+#[derive(Clone, Copy)]
+enum Location {
+    InBucket { bucket: u16, index: u32 },
     Reached,
 }
 
-#[derive(Default)]
 struct Entry<T> {
     rank: Rank,
-    place: Place,
+    location: Location,
     value: T,
 }
 
-impl<T: Default> Vacancy for Entry<T> {
-    #[inline]
-    fn blank() -> Self {
-        Entry::default()
-    }
-
-    /// No live entry has sequence number 0, so `reached` will skip this one.
-    #[inline]
-    fn vacate(&mut self, next_vacant: u32) {
-        self.rank = Rank { expiry: next_vacant.into(), sequence: 0 };
-    }
-
-    #[inline]
-    fn next_vacant(&self) -> u32 {
-        self.rank.expiry as u32
-    }
-}
-
 #[derive(Default)]
-struct Slot {
+struct Bucket {
     keys: Vec<WheelKey>,
     /// Nothing here expires sooner. Removing an entry leaves it as it was.
     earliest: Nanos,
 }
 
 pub(crate) struct Wheel<T: 'static> {
-    entries: Arena<Entry<T>>,
+    entries: Table<Entry<T>>,
     /// Level by level; grown on demand, since most loops set few timers.
-    slots: Vec<Slot>,
-    /// One bit for each slot that has entries.
+    buckets: Vec<Bucket>,
+    /// One bit for each bucket that has entries.
     occupied: [u64; LEVELS],
     cursor: u64,
     /// The entries at or before the cursor, in order. One that has since left is skipped.
@@ -90,11 +67,11 @@ pub(crate) struct Wheel<T: 'static> {
     last_sequence: u64,
 }
 
-impl<T: Copy + Default> Wheel<T> {
+impl<T> Wheel<T> {
     pub fn new() -> Self {
         Wheel {
-            entries: Arena::default(),
-            slots: Vec::new(),
+            entries: Table::default(),
+            buckets: Vec::new(),
             occupied: [0; LEVELS],
             cursor: 0,
             reached: VecDeque::new(),
@@ -104,9 +81,8 @@ impl<T: Copy + Default> Wheel<T> {
 
     pub fn insert(&mut self, expiry: Nanos, value: T) -> WheelKey {
         let rank = self.next_rank(expiry);
-        let (key, entry) = self.entries.claim();
-        *entry = Entry { rank, place: Place::Reached, value };
-        self.place_in_order(key);
+        let key = self.entries.insert(Entry { rank, location: Location::Reached, value }).slot;
+        self.file_in_order(key);
         key
     }
 
@@ -114,12 +90,12 @@ impl<T: Copy + Default> Wheel<T> {
     pub fn reschedule(&mut self, key: WheelKey, expiry: Nanos) {
         self.take_out(key);
         self.entries[key].rank = self.next_rank(expiry);
-        self.place_in_order(key);
+        self.file_in_order(key);
     }
 
     pub fn remove(&mut self, key: WheelKey) -> T {
         self.take_out(key);
-        self.entries.release(key).value
+        self.entries.remove(self.entries.key_at(key)).expect("it is in the wheel").value
     }
 
     /// The first entry, if it has expired by `now`. It stays in the wheel.
@@ -129,8 +105,9 @@ impl<T: Copy + Default> Wheel<T> {
             if let Some((rank, key)) = self.first_reached() {
                 return (rank.expiry <= now).then_some(key);
             }
-            let slot = self.first_slot().filter(|&slot| self.slots[slot].earliest <= now)?;
-            self.move_cursor_to(slot);
+            let bucket =
+                self.first_bucket().filter(|&bucket| self.buckets[bucket].earliest <= now)?;
+            self.move_cursor_to(bucket);
         }
     }
 
@@ -144,13 +121,13 @@ impl<T: Copy + Default> Wheel<T> {
         self.first_due(now);
         match self.first_reached() {
             Some((rank, _)) => Some(rank.expiry),
-            None => self.first_slot().map(|slot| self.slots[slot].earliest),
+            None => self.first_bucket().map(|bucket| self.buckets[bucket].earliest),
         }
     }
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.entries.len() == 0
+        self.entries.is_empty()
     }
 
     fn next_rank(&mut self, expiry: Nanos) -> Rank {
@@ -161,80 +138,83 @@ impl<T: Copy + Default> Wheel<T> {
     fn first_reached(&mut self) -> Option<(Rank, WheelKey)> {
         loop {
             let (rank, key) = *self.reached.front()?;
-            if self.entries[key].rank == rank {
+            if self.entries.get(self.entries.key_at(key)).is_some_and(|entry| entry.rank == rank) {
                 return Some((rank, key));
             }
             self.reached.pop_front();
         }
     }
 
-    fn first_slot(&self) -> Option<usize> {
+    fn first_bucket(&self) -> Option<usize> {
         let level = self.occupied.iter().position(|&bits| bits != 0)?;
-        Some(level * SLOTS + self.occupied[level].trailing_zeros() as usize)
+        Some(level * BUCKETS + self.occupied[level].trailing_zeros() as usize)
     }
 
     #[inline(never)]
-    fn move_cursor_to(&mut self, slot: usize) {
-        self.cursor = self.slots[slot].earliest / MILLISECOND;
-        self.occupied[slot / SLOTS] &= !(1 << (slot % SLOTS));
-        let mut keys = std::mem::take(&mut self.slots[slot].keys);
+    fn move_cursor_to(&mut self, bucket: usize) {
+        self.cursor = self.buckets[bucket].earliest / MILLISECOND;
+        self.occupied[bucket / BUCKETS] &= !(1 << (bucket % BUCKETS));
+        let mut keys = std::mem::take(&mut self.buckets[bucket].keys);
         for key in keys.drain(..) {
-            if let Some(rank) = self.place(key) {
+            if let Some(rank) = self.file(key) {
                 self.reached.push_back((rank, key));
             }
         }
-        self.slots[slot].keys = keys;
+        self.buckets[bucket].keys = keys;
         if self.reached.len() > 1 {
             self.reached.make_contiguous().sort_unstable();
         }
     }
 
-    fn place_in_order(&mut self, key: WheelKey) {
-        if let Some(rank) = self.place(key) {
+    fn file_in_order(&mut self, key: WheelKey) {
+        if let Some(rank) = self.file(key) {
             let index = self.reached.partition_point(|&(other, _)| other < rank);
             self.reached.insert(index, (rank, key));
         }
     }
 
-    /// Puts an entry in its slot, or gives its rank if the cursor has reached it.
+    /// Puts an entry in its bucket, or gives its rank if the cursor has reached it.
     #[inline]
-    fn place(&mut self, key: WheelKey) -> Option<Rank> {
+    fn file(&mut self, key: WheelKey) -> Option<Rank> {
         let entry = &mut self.entries[key];
         let expiry = entry.rank.expiry;
-        let Some(number) = slot_for(expiry / MILLISECOND, self.cursor) else {
-            entry.place = Place::Reached;
+        let Some(number) = bucket_for(expiry / MILLISECOND, self.cursor) else {
+            entry.location = Location::Reached;
             return Some(entry.rank);
         };
-        if number >= self.slots.len() {
-            self.slots.resize_with(number + 1, Slot::default);
+        if number >= self.buckets.len() {
+            self.buckets.resize_with(number + 1, Bucket::default);
         }
-        let slot = &mut self.slots[number];
-        slot.earliest = if slot.keys.is_empty() { expiry } else { slot.earliest.min(expiry) };
-        entry.place = Place::Slot { slot: number as u16, index: slot.keys.len() as u32 };
-        slot.keys.push(key);
-        self.occupied[number / SLOTS] |= 1 << (number % SLOTS);
+        let bucket = &mut self.buckets[number];
+        bucket.earliest = if bucket.keys.is_empty() { expiry } else { bucket.earliest.min(expiry) };
+        entry.location =
+            Location::InBucket { bucket: number as u16, index: bucket.keys.len() as u32 };
+        bucket.keys.push(key);
+        self.occupied[number / BUCKETS] |= 1 << (number % BUCKETS);
         None
     }
 
     fn take_out(&mut self, key: WheelKey) {
-        let place @ Place::Slot { slot, index } = self.entries[key].place else { return };
-        let slot = usize::from(slot);
-        let keys = &mut self.slots[slot].keys;
+        let location @ Location::InBucket { bucket, index } = self.entries[key].location else {
+            return;
+        };
+        let bucket = usize::from(bucket);
+        let keys = &mut self.buckets[bucket].keys;
         keys.swap_remove(index as usize);
         if let Some(&moved) = keys.get(index as usize) {
-            self.entries[moved].place = place;
+            self.entries[moved].location = location;
         } else if keys.is_empty() {
-            self.occupied[slot / SLOTS] &= !(1 << (slot % SLOTS));
+            self.occupied[bucket / BUCKETS] &= !(1 << (bucket % BUCKETS));
         }
     }
 }
 
-/// The slot for a millisecond that lies beyond the cursor.
+/// The bucket for a millisecond that lies beyond the cursor.
 #[inline]
-fn slot_for(millisecond: u64, cursor: u64) -> Option<usize> {
+fn bucket_for(millisecond: u64, cursor: u64) -> Option<usize> {
     (millisecond > cursor).then(|| {
         let level = (millisecond ^ cursor).ilog2() / DIGIT_BITS;
-        level as usize * SLOTS + (millisecond >> (level * DIGIT_BITS)) as usize % SLOTS
+        level as usize * BUCKETS + (millisecond >> (level * DIGIT_BITS)) as usize % BUCKETS
     })
 }
 

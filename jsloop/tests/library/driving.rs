@@ -233,3 +233,45 @@ fn the_virtual_clock_jumps_again_once_a_socket_is_given_up() {
     event_loop.block_on(wait).unwrap().unwrap();
     assert_eq!(event_loop.now().as_secs(), 3600);
 }
+
+#[test]
+#[cfg(feature = "net")]
+fn connecting_waits_until_the_socket_is_writable() {
+    let connect = async {
+        let listener = jsloop::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        let mut connecting = Box::pin(jsloop::net::TcpStream::connect(listener.local_addr()?));
+        assert!(futures::poll!(&mut connecting).is_pending());
+        connecting.await
+    };
+    jsloop::block_on(connect).unwrap().unwrap();
+}
+
+/// The order is libuv's: `uv_run` closes handles after the check phase, newest first.
+#[test]
+fn close_callbacks_come_between_immediates_and_timers() {
+    let printed = printed_by(|| {
+        set_immediate(|| {
+            set_timeout(|| log!("timer"), 1);
+            embed::queue_close_callback("a", || embed::queue_close_callback("c", || log!("c")));
+            embed::queue_close_callback("b", || queue_microtask(|| log!("b")));
+            block_for(2);
+        });
+        set_immediate(|| log!("immediate"));
+    });
+    assert_eq!(printed, "immediate, b, timer, c");
+}
+
+/// As Node 24 prints it. Each throw abandons a drain, so the ticks count the drains.
+#[test]
+fn ticks_that_throw_under_a_hook_run_one_in_each_drain() {
+    fn throw_nine() {
+        process::on_uncaught_exception(|error| log!("{error}"));
+        (1..=9).for_each(|n| next_tick(move || Err(Error::new(n))));
+        set_immediate(|| log!("immediate"));
+    }
+    assert_eq!(printed_by(throw_nine), "1, 2, 3, 4, 5, immediate, 6, 7, 8, 9");
+    assert_eq!(
+        printed_by(|| _ = set_timeout(throw_nine, 30)),
+        "1, 2, immediate, 3, 4, 5, 6, 7, 8, 9"
+    );
+}

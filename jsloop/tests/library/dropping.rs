@@ -206,3 +206,42 @@ fn a_promise_is_abandoned_only_when_its_last_resolver_goes_and_the_first_call_wi
     });
     assert_eq!(printed, "first");
 }
+
+#[test]
+fn a_function_that_awaits_an_abandoned_promise_is_freed_at_once_and_still_reported() {
+    let dropped = Counter::default();
+    let waits_for = |promise: Promise<()>| {
+        let guard = dropped.guard();
+        spawn(async move { (promise.await, drop(guard)).0 })
+    };
+    let printed = printed_by(|| {
+        waits_for(Promise::new(|_resolver| ()));
+        assert_eq!(dropped.get(), 1);
+
+        let (promise, resolver) = Promise::with_resolvers();
+        waits_for(waits_for(promise));
+        assert_eq!(dropped.get(), 1);
+        drop(resolver);
+        assert_eq!(dropped.get(), 3);
+    });
+    assert!(
+        printed.contains("3 started at") && printed.contains("nobody settled, awaited at"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn a_function_is_not_freed_while_anything_else_can_resume_it() {
+    let never = || Promise::<()>::new(|_resolver| ());
+    let printed = printed_by(|| {
+        let (send, receive) = oneshot::channel();
+        set_timeout(move || _ = send.send(()), 10);
+        spawn(async move {
+            futures::future::select(never(), sleep(5)).await;
+            futures::future::select(null(), never()).await;
+            futures::future::select(receive, never()).await;
+            log!("done");
+        });
+    });
+    assert_eq!(printed, "done");
+}

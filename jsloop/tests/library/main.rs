@@ -5,9 +5,11 @@ mod combinators;
 mod depth;
 mod driving;
 mod dropping;
+mod ending;
 mod futures_and_ticks;
 #[cfg(feature = "macros")]
 mod macros;
 mod misuse;
 mod support;
+mod wakers;
 mod watchdog;

@@ -108,3 +108,34 @@ fn a_pending_promise_serves_one_loop_at_a_time() {
     second.enter(|| (promise.then(|()| log!("second")), resolver.resolve(())).1).unwrap();
     assert_eq!(printed.take(), "second");
 }
+
+#[test]
+fn a_handle_refuses_to_be_used_on_another_thread_while_its_loop_lives() {
+    let ((event_loop, _), mut handles) = (node(), None);
+    event_loop.enter(|| handles = Some((set_timeout(|| (), 5), set_immediate(|| ())))).unwrap();
+    let (timer, immediate) = handles.unwrap();
+    let elsewhere = move || {
+        check("on another thread", || clear_timeout(timer));
+        check("on another thread", || clear_interval(timer));
+        check("on another thread", || timer.unref());
+        check("on another thread", || clear_immediate(immediate));
+    };
+    std::thread::spawn(elsewhere).join().unwrap();
+    drop(event_loop);
+    std::thread::spawn(move || clear_timeout(timer)).join().unwrap();
+}
+
+#[test]
+fn an_output_sink_may_log() {
+    let heard = std::rc::Rc::new(Cell::new(0));
+    let counted = std::rc::Rc::clone(&heard);
+    let sink = move |_, text: &str| (counted.set(counted.get() + 1), log!("heard {text}")).1;
+    jsloop::EventLoop::builder().output(sink).build().run(|| (log!("a"), log!("b")).1).unwrap();
+    assert_eq!(heard.get(), 2);
+}
+
+#[test]
+fn a_wrong_name_is_a_standard_error() {
+    let error: Box<dyn std::error::Error> = "deno".parse::<jsloop::Host>().unwrap_err().into();
+    assert_eq!(error.to_string(), r#"there is no host "deno": use node, esm or browser"#);
+}

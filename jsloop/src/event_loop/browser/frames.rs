@@ -38,14 +38,14 @@ pub fn request_animation_frame<R: Completion>(
     let (job, work) = core.spans.track(Kind::Frame, Location::caller(), job);
     core.spans.enqueue(work, None);
     core.ask_for_a_frame();
-    AnimationFrame(core.frames.frames.callbacks.borrow_mut().push(job, work))
+    AnimationFrame(core.browser.frames.callbacks.borrow_mut().push(job, work))
 }
 
 /// `cancelAnimationFrame`. It is harmless on a callback that has run.
 pub fn cancel_animation_frame(frame: AnimationFrame) {
     with_owner(owner_of(frame.0), |core| {
-        let job = core.frames.frames.callbacks.borrow_mut().cancel(frame.0);
-        core.frames.frames.skip_if_unwanted();
+        let job = core.browser.frames.callbacks.borrow_mut().cancel(frame.0);
+        core.browser.frames.skip_if_unwanted();
         drop(job);
     });
 }
@@ -138,22 +138,22 @@ impl Core {
     /// Calls `paint` at the end of the next frame, or of the one that is being drawn.
     pub(crate) fn request_paint(&self, paint: Box<dyn FnOnce()>) {
         self.ask_for_a_frame();
-        self.frames.frames.paint.replace(Some(paint));
+        self.browser.frames.paint.replace(Some(paint));
     }
 
     /// When the frame that is being drawn began.
     pub(crate) fn frame_time(&self) -> Nanos {
-        self.frames.frames.latest.get().unwrap_or(0)
+        self.browser.frames.latest.get().unwrap_or(0)
     }
 
     fn ask_for_a_frame(&self) {
         self.macrotasks.time_arrivals(&self.time);
-        self.frames.frames.due.update(|due| due.or_else(|| Some(beat_after(self.time.now()))));
+        self.browser.frames.due.update(|due| due.or_else(|| Some(beat_after(self.time.now()))));
     }
 
     pub(super) fn draw_frame(&self) -> Flow {
         let _phase = self.spans.phase("render");
-        let frames = &self.frames.frames;
+        let frames = &self.browser.frames;
         frames.due.take();
         frames.answers_input.take();
         frames.latest.set(Some(self.time.now()));

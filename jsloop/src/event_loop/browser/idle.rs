@@ -43,7 +43,7 @@ impl Browser {
 
 impl Core {
     pub(super) fn start_idle_period_if_idle(&self) {
-        let browser = &self.frames;
+        let browser = &self.browser;
         let is_wanted = match self.first_macrotask() {
             // A callback for which the last period had no time left.
             Some((rank, _)) => rank == Rank::Idle,

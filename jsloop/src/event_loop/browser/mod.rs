@@ -49,8 +49,6 @@ pub(crate) struct Browser {
     before_next_turn: RefCell<Option<Job>>,
 }
 
-pub(crate) type Frames = Browser;
-
 impl Browser {
     pub fn new(owner: LoopId) -> Browser {
         Browser {
@@ -94,7 +92,7 @@ impl Browser {
 impl Core {
     /// Runs `job`, which is no code of the program's, at the start of the next turn.
     pub(crate) fn before_next_turn(&self, job: Job) {
-        self.frames.before_next_turn.replace(Some(job));
+        self.browser.before_next_turn.replace(Some(job));
     }
 
     /// One trip round a browser's loop. It sleeps no later than `horizon`.
@@ -105,8 +103,8 @@ impl Core {
 
     fn most_urgent_macrotask(&self, horizon: Option<Nanos>) -> Flow {
         let _phase = self.spans.phase("tasks");
-        self.frames.frames.start_counting(&self.time);
-        if let Some(job) = self.frames.before_next_turn.take() {
+        self.browser.frames.start_counting(&self.time);
+        if let Some(job) = self.browser.before_next_turn.take() {
             self.run_macrotask(Macrotask::Job(job))?;
         }
         self.wait_for_work(horizon)?;
@@ -119,7 +117,7 @@ impl Core {
         self.start_idle_period_if_idle();
         match self.first_macrotask() {
             None => Ok(()),
-            first if first == self.frames.posted.borrow().first() => self.run_first_posted(),
+            first if first == self.browser.posted.borrow().first() => self.run_first_posted(),
             _ => self.macrotasks.pop().map_or(Ok(()), |macrotask| self.run_macrotask(macrotask)),
         }
     }
@@ -127,18 +125,18 @@ impl Core {
     /// The most urgent of the macrotasks that are ready, leaving out the frame.
     fn first_macrotask(&self) -> Option<Precedence> {
         let ordinary = self.macrotasks.first_arrival().map(|arrival| (Rank::Ordinary, arrival));
-        ordinary.into_iter().chain(self.frames.posted.borrow().first()).min()
+        ordinary.into_iter().chain(self.browser.posted.borrow().first()).min()
     }
 
     fn is_frame_next(&self) -> bool {
-        let Some(frame) = self.frames.frames.precedence(&self.time) else { return false };
+        let Some(frame) = self.browser.frames.precedence(&self.time) else { return false };
         // A delayed task that has just fallen due may be input, so it must be queued first.
-        !self.frames.posted.borrow().any_due(self.time.now())
+        !self.browser.posted.borrow().any_due(self.time.now())
             && self.first_macrotask().is_none_or(|other| frame < other)
     }
 
     fn queue_due_posted_tasks(&self) {
-        let mut posted = self.frames.posted.borrow_mut();
+        let mut posted = self.browser.posted.borrow_mut();
         while posted.has_delayed()
             && let Some((_due, serial)) = posted.take_due(self.time.now())
         {
@@ -147,11 +145,11 @@ impl Core {
     }
 
     fn run_first_posted(&self) -> Flow {
-        let Some((rank, job)) = self.frames.posted.borrow_mut().pop() else { return Ok(()) };
-        self.frames.idle_period.note_running(rank);
+        let Some((rank, job)) = self.browser.posted.borrow_mut().pop() else { return Ok(()) };
+        self.browser.idle_period.note_running(rank);
         self.run_macrotask(Macrotask::Job(job))?;
         if rank == Rank::Input {
-            self.frames.frames.answer_input(self.time.now());
+            self.browser.frames.answer_input(self.time.now());
         }
         Ok(())
     }

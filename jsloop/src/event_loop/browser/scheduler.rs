@@ -80,7 +80,7 @@ pub fn request_idle_callback<R: Completion>(
     callback: impl FnOnce(IdleDeadline) -> R + 'static,
     timeout: Option<Duration>,
 ) -> PostedTask {
-    let call = || callback(IdleDeadline(current().frames.idle_period.end_for_callback()));
+    let call = || callback(IdleDeadline(current().browser.idle_period.end_for_callback()));
     post(Kind::Idle, Rank::Idle, None, timeout.map(nanos), call)
 }
 
@@ -106,7 +106,7 @@ impl PostedTask {
     /// The task never runs: `controller.abort()`, or `cancelIdleCallback`.
     pub fn cancel(self) {
         with_owner(owner_of(self.0), |core| {
-            let job = core.frames.posted.borrow_mut().remove(self.0);
+            let job = core.browser.posted.borrow_mut().remove(self.0);
             drop(job);
         });
     }
@@ -116,7 +116,7 @@ impl PostedTask {
     pub fn set_priority(self, priority: Priority) {
         use Rank::*;
         with_owner(owner_of(self.0), |core| {
-            let changed = core.frames.posted.borrow_mut().change_rank(self.0, |rank| match rank {
+            let changed = core.browser.posted.borrow_mut().change_rank(self.0, |rank| match rank {
                 UserBlocking | Ordinary | Background => task_rank(priority),
                 UserBlockingContinuation | Continuation | BackgroundContinuation => {
                     continuation_rank(priority)
@@ -179,7 +179,7 @@ fn post<R: Completion>(
     priority.inspect(|&priority| core.spans.priority(work, priority));
     core.spans.enqueue(work, timing.map(|(delay, due)| ((delay / MILLISECOND) as u32, due)));
 
-    let mut posted = core.frames.posted.borrow_mut();
+    let mut posted = core.browser.posted.borrow_mut();
     let serial = posted.add(job, work, rank, timing.map(|(_, due)| due));
     if delay.is_none() && rank != Rank::Idle {
         core.spans.due(posted.make_ready(serial, core.macrotasks.arrive()));

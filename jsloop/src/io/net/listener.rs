@@ -12,7 +12,7 @@ use socket2::{Domain, Type};
 use super::reactor::Direction;
 use super::socket::{Socket, failed, no_address};
 use super::stream::TcpStream;
-use crate::time::pause::sleep;
+use crate::time::sleep;
 
 /// The system caps it. The standard library's 128 would turn a burst of clients away.
 const BACKLOG: i32 = i32::MAX;

@@ -11,7 +11,7 @@ use mio::event::Source;
 use mio::{Events, Interest, Poll, Token};
 use slab::Slab;
 
-use crate::event_loop::{Core, Poller};
+use crate::io::sockets::{Poller, Sockets};
 use crate::position::Caller;
 
 const INTERRUPT: Token = Token(usize::MAX);
@@ -52,15 +52,15 @@ pub(super) struct Reactor {
 
 impl Reactor {
     /// The loop's reactor, made on first use.
-    pub fn of(core: &Core) -> io::Result<Rc<Reactor>> {
-        if let Some(poller) = core.poller.get() {
+    pub fn of(sockets: &Sockets) -> io::Result<Rc<Reactor>> {
+        if let Some(poller) = sockets.poller.get() {
             let poller: Rc<dyn Any> = poller.clone();
             return Ok(poller.downcast().expect("there is one kind of poller"));
         }
         let poll = Poll::new()?;
         let interrupt = mio::Waker::new(poll.registry(), INTERRUPT)?;
         let wake = move || interrupt.wake().expect("the poller can be interrupted");
-        core.mailbox.address.wake_poller.get_or_init(|| Box::new(wake));
+        sockets.mailbox.set_wake_poller(wake);
         let reactor = Rc::new(Reactor {
             poll: RefCell::new((poll, Events::with_capacity(EVENTS_PER_POLL))),
             sockets: RefCell::default(),
@@ -68,7 +68,7 @@ impl Reactor {
             waiters: Cell::new(0),
             turn: Cell::new(0),
         });
-        core.poller.get_or_init(|| reactor.clone());
+        sockets.poller.get_or_init(|| reactor.clone());
         Ok(reactor)
     }
 
@@ -132,7 +132,7 @@ impl Poller for Reactor {
         self.waiters.get() > 0
     }
 
-    fn call_the_roll(&self) {
+    fn wake_all(&self) {
         let mut woken = self.woken.borrow_mut();
         for (_, Watched { sides, opened_at, .. }) in self.sockets.borrow_mut().iter_mut() {
             let waiters = sides.iter_mut().flat_map(|side| side.waiters.drain(..));

@@ -9,7 +9,8 @@ use std::task::{Context, Poll};
 use mio::event::Source;
 
 use super::reactor::{Direction, Reactor};
-use crate::event_loop::current;
+use crate::current::{self, Part};
+use crate::io::Sockets;
 use crate::key::LoopId;
 use crate::position::Caller;
 
@@ -62,12 +63,12 @@ impl<S: Source> Socket<S> {
     }
 
     fn join_running_loop(&self) -> io::Result<Ref<'_, Watch>> {
-        let core = current();
-        if self.watch.borrow().as_ref().is_none_or(|watch| watch.owner != core.id) {
+        let owner = current::running();
+        if self.watch.borrow().as_ref().is_none_or(|watch| watch.owner != owner) {
             self.leave_loop();
-            let reactor = Reactor::of(&core)?;
+            let reactor = Sockets::with(Reactor::of)?;
             let token = reactor.watch(&mut *self.source.borrow_mut(), self.opened_at)?;
-            self.watch.replace(Some(Watch { owner: core.id, reactor, token }));
+            self.watch.replace(Some(Watch { owner, reactor, token }));
         }
         Ok(Ref::map(self.watch.borrow(), |watch| watch.as_ref().expect("it has just joined")))
     }

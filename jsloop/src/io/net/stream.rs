@@ -44,15 +44,22 @@ impl TcpStream {
 
     async fn connect_to(address: SocketAddr, at: Caller) -> io::Result<TcpStream> {
         let stream = TcpStream::new(mio::net::TcpStream::connect(address)?, at);
-        let is_connected =
-            |stream: &mio::net::TcpStream| match (stream.take_error()?, stream.peer_addr()) {
+        let mut has_waited = false;
+        let mut is_connected = |stream: &mio::net::TcpStream| {
+            // mio asks for a wait until the socket is writable. Before that, Windows gives the
+            // peer's address for a connection that may yet be refused.
+            if !std::mem::replace(&mut has_waited, true) {
+                return Err(io::ErrorKind::WouldBlock.into());
+            }
+            match (stream.take_error()?, stream.peer_addr()) {
                 (Some(error), _) => Err(error),
                 (None, Err(error)) if error.kind() == io::ErrorKind::NotConnected => {
                     Err(io::ErrorKind::WouldBlock.into())
                 }
                 (None, peer) => peer,
-            };
-        poll_fn(|context| stream.0.attempt(Direction::Write, context, is_connected)).await?;
+            }
+        };
+        poll_fn(|context| stream.0.attempt(Direction::Write, context, &mut is_connected)).await?;
         Ok(stream)
     }
 

@@ -82,7 +82,7 @@ proptest! {
 }
 
 #[test]
-fn the_last_nanosecond_has_a_slot() {
+fn the_last_nanosecond_has_a_bucket() {
     let mut wheel = Wheel::new();
     let key = wheel.insert(Nanos::MAX, ());
     assert_eq!(wheel.first_due(Nanos::MAX - 1), None);

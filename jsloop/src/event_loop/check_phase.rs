@@ -5,14 +5,17 @@
 //! That makes an immediate the way to cut long work into slices. This mirrors `processImmediate`
 //! in Node 24.
 
+use std::cell::RefCell;
 use std::panic::Location;
 
+use super::{Core, Flow, with_owner};
 use crate::completion::{Completion, ignored};
-use crate::event_loop::{Core, Flow, require_node, with_current, with_owner};
+use crate::current::Part;
 use crate::job::Job;
-use crate::key::owner_of;
+use crate::key::{LoopId, owner_of};
 use crate::position::Caller;
 use crate::promise::values;
+use crate::queues::batch::Batches;
 use crate::spans::Kind;
 
 /// `setImmediate`: runs `callback` in the next check phase, which follows the poll phase.
@@ -31,18 +34,19 @@ use crate::spans::Kind;
 ///
 /// # Panics
 /// If no loop is running, or on the browser host.
-#[inline]
 #[track_caller]
 pub fn set_immediate<R: Completion>(callback: impl FnOnce() -> R + 'static) -> Immediate {
-    require_node("set_immediate", "use `yield_to_loop` or `set_timeout`");
+    let instead = "use `yield_to_loop` or `set_timeout`";
+    Core::with(|core| core.host).require_process("set_immediate", instead);
     let at = Location::caller();
-    with_current(|core| core.push_immediate(at, Job::new(move || callback().into_result())))
+    Core::with(|core| core.push_immediate(at, Job::new(move || callback().into_result())))
 }
 
 /// `clearImmediate`. It is harmless on an immediate that has run.
+#[track_caller]
 pub fn clear_immediate(immediate: Immediate) {
     with_owner(owner_of(immediate.0), |core| {
-        let job = core.immediates.borrow_mut().cancel(immediate.0);
+        let job = core.immediates.0.borrow_mut().cancel(immediate.0);
         drop(job);
     });
 }
@@ -64,16 +68,39 @@ impl Immediate {
 
     /// Whether it is still queued and keeps the loop alive.
     pub fn has_ref(self) -> bool {
-        with_owner(owner_of(self.0), |core| core.immediates.borrow_mut().keeps_alive(self.0))
+        with_owner(owner_of(self.0), |core| core.immediates.0.borrow_mut().keeps_alive(self.0))
     }
 
     fn set_keeps_alive(self, keeps_alive: bool) -> Immediate {
         with_owner(owner_of(self.0), |core| {
-            let mut immediates = core.immediates.borrow_mut();
+            let mut immediates = core.immediates.0.borrow_mut();
             immediates.set_keeps_alive(self.0, keeps_alive);
             immediates.work(self.0).inspect(|&work| core.spans.keeps_alive(work, keeps_alive));
         });
         self
+    }
+}
+
+/// One loop's queued immediates.
+pub(super) struct Immediates(RefCell<Batches>);
+
+impl Immediates {
+    pub fn new(owner: LoopId) -> Immediates {
+        Immediates(RefCell::new(Batches::new(owner)))
+    }
+
+    pub fn any_keeps_alive(&self) -> bool {
+        self.0.borrow().any_keeps_alive()
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.borrow().count()
+    }
+
+    pub fn take_all(&self) -> Vec<Job> {
+        let mut batches = self.0.borrow_mut();
+        batches.start_batch();
+        std::iter::from_fn(|| batches.next_in_batch()).collect()
     }
 }
 
@@ -82,34 +109,33 @@ impl Core {
         let _phase = self.spans.phase("check");
         // There is something to drain here only after a tick has thrown.
         self.last_drain()?;
-        if self.immediates.borrow().is_empty() {
+        if self.immediates.0.borrow().is_empty() {
             return Ok(());
         }
-        self.immediates.borrow_mut().start_batch();
+        self.immediates.0.borrow_mut().start_batch();
         self.restarting(|| self.run_batch())?;
         self.last_drain()
     }
 
     fn run_batch(&self) -> Flow {
         // Restarted after the last of a batch has thrown, Node goes straight on to the next batch.
-        if self.immediates.borrow().batch_is_over() {
-            self.immediates.borrow_mut().start_batch();
+        if self.immediates.0.borrow().batch_is_over() {
+            self.immediates.0.borrow_mut().start_batch();
         }
         loop {
-            let Some(job) = self.immediates.borrow_mut().next_in_batch() else { return Ok(()) };
+            let Some(job) = self.immediates.0.borrow_mut().next_in_batch() else { return Ok(()) };
             self.unwind_on_throw(job.run())?;
-            if self.immediates.borrow().batch_is_over() {
+            if self.immediates.0.borrow().batch_is_over() {
                 return Ok(());
             }
             self.drain()?;
         }
     }
 
-    #[inline]
     pub(crate) fn push_immediate(&self, at: Caller, job: Job) -> Immediate {
         let (job, work) = self.spans.track(Kind::Immediate, at, job);
         self.spans.enqueue(work, None);
-        Immediate(self.immediates.borrow_mut().push(job, work))
+        Immediate(self.immediates.0.borrow_mut().push(job, work))
     }
 }
 

@@ -1,0 +1,161 @@
+//! The parts of one loop, and how they are put together.
+
+use std::cell::Cell;
+use std::rc::{Rc, Weak};
+
+use super::browser::Browser;
+use super::check_phase::Immediates;
+use super::close_phase::CloseCallbacks;
+use super::exit::Lifetime;
+use super::hooks::Hooks;
+use super::unhandled::{HandledLate, report_handled_late};
+use super::wait::Waiting;
+use super::watchdog::{Limits, Watchdog};
+use crate::clock::Time;
+use crate::current::{self, Owner, Part, no_loop, part};
+use crate::host::Host;
+use crate::io::{Channels, Io, Ports, Requests, Sockets};
+use crate::key::{LoopId, next_loop_id};
+use crate::mailbox::Mailbox;
+use crate::output::Output;
+use crate::promise::{Reactions, Rejections};
+use crate::queues::macrotasks::Macrotasks;
+use crate::queues::microtasks::JobQueues;
+use crate::spans::Spans;
+use crate::task::Tasks;
+use crate::time::Timers;
+
+/// No part is ever borrowed while the user's code runs, destructors included, so any callback may
+/// schedule or clear anything.
+pub(crate) struct Core {
+    pub id: LoopId,
+    pub host: Host,
+    pub time: Rc<Time>,
+    pub spans: Rc<Spans>,
+    pub output: Output,
+    pub(super) mailbox: Mailbox,
+
+    // What the drain works through.
+    pub queues: Rc<JobQueues>,
+    pub(super) reactions: Reactions,
+    pub rejections: Rejections,
+    pub(super) tasks: Tasks,
+
+    // What the phases work through.
+    pub macrotasks: Rc<Macrotasks>,
+    pub(super) timers: Timers,
+    pub io: Io,
+    pub(super) immediates: Immediates,
+    pub(super) close_callbacks: CloseCallbacks,
+    pub browser: Browser,
+
+    // The loop's own state.
+    pub(super) hooks: Hooks,
+    pub(super) handled_late: HandledLate,
+    pub(super) lifetime: Lifetime,
+    pub(super) waiting: Waiting,
+    pub(super) watchdog: Watchdog,
+    /// The timers that fell due during the script have not had their pass yet.
+    pub(super) owes_opening_pass: Cell<bool>,
+    /// A promise was settled while this loop was not running.
+    pub(super) owes_drain: Cell<bool>,
+    own: Weak<Core>,
+}
+
+part!(Core);
+
+impl Core {
+    pub(super) fn new(host: Host, time: Time, output: Output, limits: Limits) -> Rc<Core> {
+        let (id, time, mailbox) = (next_loop_id(), Rc::new(time), Mailbox::new());
+        let spans = Spans::new(time.clone());
+        let queues = Rc::new(JobQueues::new(host, spans.clone()));
+        let macrotasks = Rc::new(Macrotasks::new(spans.clone()));
+        let io = Io {
+            requests: Requests::new(
+                time.clone(),
+                spans.clone(),
+                macrotasks.clone(),
+                mailbox.address(),
+            ),
+            channels: Channels::new(macrotasks.clone(), mailbox.address()),
+            sockets: Sockets::new(spans.clone(), macrotasks.clone(), mailbox.address()),
+            ports: Ports::default(),
+        };
+        let core = Rc::new_cyclic(|own| Core {
+            reactions: Reactions::new(queues.clone(), spans.clone()),
+            rejections: Rejections::new(report_handled_late),
+            tasks: Tasks::new(queues.clone(), spans.clone(), mailbox.address()),
+            timers: Timers::new(host, time.clone(), spans.clone(), macrotasks.clone()),
+            immediates: Immediates::new(id),
+            close_callbacks: CloseCallbacks::default(),
+            browser: Browser::new(id),
+            hooks: Hooks::new(id),
+            handled_late: HandledLate::default(),
+            lifetime: Lifetime::default(),
+            waiting: Waiting::default(),
+            watchdog: Watchdog::new(limits),
+            owes_opening_pass: Cell::new(false),
+            owes_drain: Cell::new(false),
+            own: own.clone(),
+            id,
+            host,
+            time,
+            spans,
+            output,
+            mailbox,
+            queues,
+            macrotasks,
+            io,
+        });
+        current::register(id, Rc::downgrade(&core) as Weak<dyn Owner>);
+        core
+    }
+
+    /// Lends every part to this thread, so that free functions find them.
+    pub(super) fn as_current<R>(&self, during: impl FnOnce() -> R) -> R {
+        let (mut during, mut result) = (Some(during), None);
+        self.lend_parts(&mut || result = during.take().map(|during| during()));
+        result.expect("it has been called")
+    }
+
+    fn lend_parts(&self, during: &mut dyn FnMut()) {
+        let during = || self.spans.lend(during);
+        let during = || self.queues.lend(during);
+        let during = || self.reactions.lend(during);
+        let during = || self.rejections.lend(during);
+        let during = || self.tasks.lend(during);
+        let during = || self.timers.lend(during);
+        let during = || self.io.lend(during);
+        current::run_as(self.id, || self.lend(during));
+    }
+}
+
+impl Owner for Core {
+    fn visit(&self, action: &mut dyn FnMut()) {
+        self.lend_parts(action);
+        self.owes_drain
+            .set(!self.queues.microtasks().is_empty() || !self.queues.ticks().is_empty());
+    }
+}
+
+/// The loop that is running on this thread, if there is one.
+#[inline]
+pub(crate) fn try_current() -> Option<Rc<Core>> {
+    Core::try_with(|core| core?.own.upgrade())
+}
+
+/// The loop that is running on this thread.
+#[inline]
+#[track_caller]
+pub(crate) fn current() -> Rc<Core> {
+    match try_current() {
+        Some(core) => core,
+        None => no_loop(),
+    }
+}
+
+/// Acts on the loop that a handle came from. If that loop has gone, the answer is the default.
+#[track_caller]
+pub(crate) fn with_owner<R: Default>(owner: LoopId, action: impl FnOnce(&Core) -> R) -> R {
+    Core::with_owner(owner, action)
+}
