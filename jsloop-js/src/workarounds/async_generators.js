@@ -131,6 +131,7 @@
         // The engine's own `next` runs the outer function, which hands over its body.
         handed = undefined;
         const refusal = apply(kit.startNative, generator, [value]);
+        // If none came, this is no async generator, and the engine has said so.
         if (!handed) return refusal;
         new Driven(generator);
         handed = undefined;

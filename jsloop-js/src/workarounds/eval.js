@@ -33,8 +33,7 @@
    */
   function replaceConstructor(prototype, keyword) {
     const original = prototype.constructor;
-    /** @param {unknown[]} parts */
-    function make(...parts) {
+    const made = kit.replaceClass(prototype, (/** @type {unknown[]} */ parts, /** @type {any} */ kind) => {
       let parameters = '';
       let body = '';
       for (let index = 0; index < parts.length; index++) {
@@ -46,16 +45,9 @@
       rewrite(`[${keyword} (${parameters}\n) {}]`, false);
       rewrite(`[${keyword} () {\n${body}\n}]`, false);
       const result = realEval(code);
-      setPrototypeOf(result, getPrototypeOf(construct(original, [], new.target ?? original)));
+      setPrototypeOf(result, getPrototypeOf(construct(original, [], kind ?? original)));
       return result;
-    }
-    make.prototype = prototype;
-    // A bound function prints as a built-in does.
-    const made = make.bind(undefined);
-    defineProperty(made, 'length', { value: 1 });
-    defineProperty(made, 'name', { value: original.name });
-    defineProperty(made, 'prototype', { value: prototype });
-    defineProperty(prototype, 'constructor', { value: made });
+    });
     // The other three extend `Function`.
     if (keyword === 'function') defineProperty(global, 'Function', { value: made });
     else setPrototypeOf(made, global.Function);

@@ -46,6 +46,27 @@
     return old;
   }
 
+  /**
+   * Makes a stand-in for the class of `prototype`, which gives what `body` does.
+   * @param {any} prototype
+   * @param {(given: unknown[], newTarget?: Function) => object} body
+   */
+  kit.replaceClass = (prototype, body) => {
+    const { name, length } = prototype.constructor;
+    /** @param {unknown[]} given */
+    function make(...given) {
+      return body(given, new.target);
+    }
+    make.prototype = prototype;
+    // A bound function prints as a built-in does.
+    const made = make.bind(undefined);
+    defineProperty(made, 'length', { value: length });
+    defineProperty(made, 'name', { value: name });
+    defineProperty(made, 'prototype', { value: prototype });
+    defineProperty(prototype, 'constructor', { value: made });
+    return made;
+  };
+
   // What a watched run's probes need besides the engine's own.
   class Frame {
     /** @param {number} id */
@@ -155,4 +176,5 @@
   kit.replace = replace;
   load('eval');
   load('stack');
+  load('weak_refs');
 };

@@ -13,6 +13,7 @@
 //! | `stacked_labels` | cannot continue a loop by the first of two labels |
 //! | `promise_any` | rejects with an error that has no message |
 //! | `sort` | compares other pairs |
+//! | `weak_refs` | frees a weakly held object at once |
 //! | `math` | gives other last digits |
 //! | `last_match` | has no `RegExp.$1` |
 //!
@@ -54,6 +55,7 @@ const SCRIPTS: &[(&str, &str)] = &[
     ("last_match", include_str!("last_match.js")),
     ("promise_any", include_str!("promise_any.js")),
     ("sort", include_str!("sort.js")),
+    ("weak_refs", include_str!("weak_refs.js")),
     ("cycles", include_str!("../wording/cycles.js")),
     ("stack", include_str!("../wording/stack.js")),
 ];

@@ -87,3 +87,8 @@ fn math() {
         "1.0986122886681096 7.071774883294857",
     );
 }
+
+#[test]
+fn weak_refs() {
+    differs("const weak = new WeakRef({}); log(typeof weak.deref());", "object");
+}
