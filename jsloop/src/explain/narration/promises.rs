@@ -194,12 +194,16 @@ impl Scene<'_> {
                  awaits the outcome of that."
                     .to_owned()
             }
-            (_, Some(Job::Module), _) => "This hidden job is a step in loading a module.".to_owned(),
+            (_, Some(Job::Module), _) => "This hidden job lets the modules go on that were waiting for an import.".to_owned(),
             (_, Some(Job::Yield), _) => "Now the generator can hand out what it yields.".to_owned(),
             (_, Some(Job::CloseIterator), _) => {
                 "A `for await` that is left early waits for its iterator to close.".to_owned()
             }
-            (Kind::Promise, ..) => "This hidden job is the language's or the host's own.".to_owned(),
+            (Kind::Promise, ..) => {
+                "This job comes from code that is not shown: the language's, the host's or a \
+                 package's."
+                    .to_owned()
+            }
             (Kind::Observer, ..) => {
                 "An observer is told of all the changes so far in one microtask, not at each change."
                     .to_owned()

@@ -104,7 +104,7 @@ impl Schedule {
                     )
                 }
                 Moment::Request(at) => {
-                    format!("what is asked for {}{again} comes {amount} ms later", place(at))
+                    format!("the wait that begins {}{again} lasts {amount} ms longer", place(at))
                 }
                 Moment::RequestTurns(at) => {
                     let turns = count(amount as usize, "more turn");

@@ -71,7 +71,7 @@ fn replays(trace: &Trace, replay: &std::rc::Rc<Replay>, runs: usize) -> Vec<(Str
         match at.map(|at| trace.place(at)) {
             Some(place) if place.starts_with("in ") => place,
             Some(place) => format!("at {place}"),
-            None => "by the host".to_owned(),
+            None => "inside the host".to_owned(),
         }
     };
     let mut found: Vec<(String, Replayed)> = Vec::new();
