@@ -45,8 +45,6 @@ pub enum Kind {
     Race,
     /// The reaction of `Promise.any` to one input.
     Any,
-    #[doc(hidden)]
-    Combinator,
     /// The microtask that tells each `MutationObserver` what has changed.
     Observer,
     /// A job of the module loader.
@@ -95,7 +93,7 @@ impl Kind {
             Catch => ("catch", "microtask"),
             Finally => ("finally", "microtask"),
             CallThen | Adopt | AfterFinally => ("adopt", "microtask"),
-            All | AllSettled | Race | Any | Combinator => ("combinator", "microtask"),
+            All | AllSettled | Race | Any => ("combinator", "microtask"),
             Await | ForAwait | CloseIterator | Yield | GeneratorReturn => ("await", "microtask"),
             Observer => ("observer", "microtask"),
             Promise | SyncIterator | Module => ("promise", "microtask"),

@@ -11,16 +11,6 @@ impl Spans {
         if may_be_watched() { self.open_poll(task, at) } else { Polling::UNWATCHED }
     }
 
-    /// An async function is called, and so has its first poll.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn call(&self, task: u32, future: &'static str, at: Caller) -> Polling<'_> {
-        if may_be_watched() {
-            self.spawn(task, future, at);
-            return self.open_poll(task, at);
-        }
-        Polling::UNWATCHED
-    }
-
     #[cold]
     #[inline(never)]
     fn open_poll(&self, task: u32, at: Caller) -> Polling<'_> {

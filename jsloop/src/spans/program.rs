@@ -15,11 +15,6 @@ impl Spans {
         self.next_print_is_alert.set(super::is_watched());
     }
 
-    #[inline]
-    pub fn settle(&self, fulfilled: bool, _reactions: u32) {
-        self.promise_settled(0, !fulfilled, "");
-    }
-
     pub fn throw(&self, error: &Error, handled: bool) {
         event!(self, "throw", error = error.message(), handled, at = %error.position());
     }

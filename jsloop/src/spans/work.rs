@@ -139,11 +139,6 @@ impl Spans {
         });
     }
 
-    /// Work is attached to a promise that has not settled.
-    pub fn wait(&self, id: WorkId) {
-        self.waits(id, 0, 0);
-    }
-
     /// A timer or a request has become a task, and waits only for those ahead of it.
     #[inline(always)]
     pub fn due(&self, id: WorkId) {

@@ -2,6 +2,7 @@
 
 mod generated;
 mod narration;
+mod rust_lines;
 mod sample;
 #[path = "../../../../jsloop/src/explain/tests/truth.rs"]
 mod truth;

@@ -127,6 +127,7 @@ pub(in crate::explain) fn phase_name(phase: Phase) -> &'static str {
         Phase::Timers => "timers",
         Phase::Poll => "poll",
         Phase::Check => "check",
+        Phase::Close => "close",
         Phase::Tasks => "tasks",
         Phase::Render => "render",
         Phase::BeforeExit => "beforeExit",

@@ -202,6 +202,8 @@ pub enum Phase {
     Poll,
     /// Node runs immediates.
     Check,
+    /// Node tells of handles that have closed, such as a port.
+    Close,
     /// A browser runs a task, or waits for one.
     Tasks,
     /// A browser draws a frame.

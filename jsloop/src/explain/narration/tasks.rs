@@ -23,6 +23,11 @@ impl Scene<'_> {
             _ if self.in_browser() => self.browser_task(work, &name),
             Some(Place::Timer) => self.timer(work, &name),
             Some(Place::Immediate) => self.immediate(work, &name),
+            _ if self.step().phase == Phase::Close => {
+                format!(
+                    "The close phase comes after the check phase, and tells of what has closed: {name}."
+                )
+            }
             _ => self.poll_task(work, &name),
         }
     }

@@ -68,7 +68,7 @@ pub(super) struct Flood {
     /// What has been folded and not yet reported.
     steps: usize,
     callbacks: usize,
-    /// How many works are left out of the trace and have yet to run.
+    /// How many works are left out of the trace and have not finished.
     hidden: usize,
     /// The latest stamp.
     ms: f64,
@@ -249,8 +249,8 @@ impl Flood {
         if self.stack[depth].held.is_none() || is_kept {
             self.keep(stamped, is_folded);
         } else {
-            self.hidden -= usize::from(work.is_some());
             self.drop(&stamped);
+            self.hidden -= usize::from(work.is_some());
         }
         self.stack.pop();
         self.shown_depth = self.shown_depth.min(depth);
@@ -313,7 +313,10 @@ impl Flood {
     /// Says how much has been folded so far.
     pub fn report(&mut self) {
         let (steps, callbacks) = (take(&mut self.steps), take(&mut self.callbacks));
-        self.say(Fact::Fold { steps, callbacks, waiting: self.hidden });
+        let running =
+            self.running.iter().filter_map(|&open| self.works.get(&self.stack[open].work?));
+        let waiting = self.hidden - running.filter(|work| work.hidden_under.is_some()).count();
+        self.say(Fact::Fold { steps, callbacks, waiting });
     }
 
     fn say(&mut self, fact: Fact) {

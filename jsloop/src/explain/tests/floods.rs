@@ -1,6 +1,7 @@
 //! A long flood is folded, and what comes after it is still there.
 
 use super::*;
+use crate::embed::{Position, watch};
 use crate::explain::Recorder;
 use crate::prelude::*;
 
@@ -38,10 +39,16 @@ fn what_a_flood_prints_is_known_and_its_queues_end_up_empty() {
         for n in 0..5000 {
             sleep(n % 7).then(move |()| log!("{n}"));
         }
-        set_timeout(|| log!("last"), 50);
+        // These tests are part of the library, whose own lines a trace cannot tell apart.
+        let elsewhere = || watch::set_position(Position { file: "last.js", line: 1, column: 1 });
+        let last = move || {
+            elsewhere();
+            log!("last");
+        };
+        set_timeout(last, 50);
     });
     assert_eq!((trace.console.len(), trace.end.truncated), (5001, false));
-    assert_says(trace.sentence(run_of(&trace, "last")), "fell due at 50 ms");
+    assert_eq!(trace.steps[run_of(&trace, "last")].ms, 50.0);
     assert_eq!(
         trace.sentence(trace.steps.len() - 1),
         "Nothing keeps the loop alive, so the program ends."

@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::plot::{Effect, Plot, Progress};
 use crate::embed::{self, Latency, Position, watch};
 use crate::event_loop::builder::Builder;
-use crate::explain::model::{Kind, Place, Priority, Trace, Work};
+use crate::explain::model::{HostName, Kind, Phase, Place, Priority, Trace, Work};
 use crate::explain::search::JITTER_MS;
 use crate::{Timer, scheduler};
 
@@ -26,6 +26,7 @@ pub(super) enum Route {
     Frame,
     Request(Latency),
     Message,
+    Close,
     Task,
     Input(Duration),
     Posted(scheduler::Priority, f64),
@@ -154,6 +155,7 @@ impl Run {
             Route::Frame => _ = crate::request_animation_frame(play),
             Route::Request(latency) => _ = embed::request("", latency, play),
             Route::Message => embed::post_message(0, "", play),
+            Route::Close => embed::queue_close_callback("", play),
             Route::Task => embed::post_task("", play),
             Route::Input(delay) => _ = scheduler::post_input(delay, play),
             Route::Posted(priority, ms) => _ = scheduler::post_delayed_task(priority, ms, play),
@@ -179,7 +181,7 @@ impl Run {
 }
 
 fn route(trace: &Trace, work: &Work) -> Route {
-    let in_browser = trace.host == crate::explain::model::HostName::Browser;
+    let in_browser = trace.host == HostName::Browser;
     let Some(queued) = work.queued.map(|step| &trace.steps[step]) else { return Route::None };
     let delay = work.delay.unwrap_or(0.0);
     // The loop counts a delay from the last whole millisecond.
@@ -214,6 +216,7 @@ fn route(trace: &Trace, work: &Work) -> Route {
                 Latency::Time(milliseconds(trace.steps[done].ms - queued.ms))
             }
         }),
+        _ if work.ran.is_some_and(|ran| trace.steps[ran].phase == Phase::Close) => Route::Close,
         _ => Route::Task,
     }
 }

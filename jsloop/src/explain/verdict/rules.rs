@@ -281,6 +281,7 @@ impl Duel<'_> {
         use Place::{Immediate, Io, Task, Timer};
         let Self { trace, won, lost, each_was, .. } = self;
         let now = won.ran.map(|step| trace.steps[step].ms);
+        let is_closing = |it: &Work| it.ran.is_some_and(|it| trace.steps[it].phase == Phase::Close);
         let slow = self.why_the_request_was_slow();
         let rule = match (won.queue, lost.queue, won.pass.zip(lost.due)) {
             (Some(Immediate), Some(Immediate), _) => return self.first_in_first_out("the queue of immediates"),
@@ -300,6 +301,11 @@ impl Duel<'_> {
             (Some(Timer), Some(Immediate), _) => {
                 "The timer was already due when the loop looked at its timers, and a timers phase \
                  runs all that is due before the loop goes on to poll and then check."
+                    .to_owned()
+            }
+            _ if is_closing(won) || is_closing(lost) => {
+                "Node tells of what has closed in a phase of its own, after the check phase and \
+                 before the timers."
                     .to_owned()
             }
             (_, Some(Immediate), _) => {
