@@ -7,6 +7,7 @@ mod corpus;
 mod differential;
 mod guide;
 mod lessons;
+mod workshop;
 
 // Real processes, files, threads and sockets.
 mod channels;

@@ -96,28 +96,28 @@ macro_rules! interpreter {
 
             fn start(node: &'static Node) -> Promise<()> {
                 match node.construct {
-                    Tick => next_tick(|| body(node)),
-                    Microtask => queue_microtask(|| body(node)),
-                    Immediate => _ = set_immediate(|| body(node)),
-                    Timeout(ms) => _ = set_timeout(|| body(node), ms),
-                    Then => return input(node).then(|()| body(node)),
+                    Tick => next_tick(move || body(node)),
+                    Microtask => queue_microtask(move || body(node)),
+                    Immediate => _ = set_immediate(move || body(node)),
+                    Timeout(ms) => _ = set_timeout(move || body(node), ms),
+                    Then => return input(node).then(move |()| body(node)),
                     ThenPromise => {
-                        return Promise::resolve(()).$then_promise(|()| {
+                        return Promise::resolve(()).$then_promise(move |()| {
                             body(node);
                             input(node)
                         });
                     }
                     Async => {
-                        return spawn(async {
+                        return spawn(async move {
                             _ = input(node).await;
                             body(node);
                         });
                     }
                     Adopt => {
                         let follower = Promise::new(|resolver| resolver.adopt(input(node)));
-                        return follower.then(|()| body(node));
+                        return follower.then(move |()| body(node));
                     }
-                    Sleep(ms) => return sleep(ms).then(|()| body(node)),
+                    Sleep(ms) => return sleep(ms).then(move |()| body(node)),
                 }
                 Promise::resolve(())
             }

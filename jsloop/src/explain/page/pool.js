@@ -12,7 +12,7 @@ export class Pool extends Holder {
   #lanes = h("div", { class: "lanes" });
 
   constructor() {
-    super(["pool"], "waiting pool", "Thread pool", "four workers, and the requests that wait for one");
+    super(["pool"], "waiting pool", "Thread pool", "four workers, and their queue");
     this.list.before(this.#lanes);
   }
 
