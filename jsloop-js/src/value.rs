@@ -24,12 +24,13 @@ pub fn string<'js>(ctx: &Ctx<'js>, text: &str) -> Result<Value<'js>> {
 
 /// A string's text, with U+FFFD for a lone surrogate.
 pub fn lossy(string: &rquickjs::String) -> String {
-    string.to_string_lossy().unwrap_or_default()
+    let units = || crate::inspect::raw::units(string).unwrap_or_default();
+    string.to_string().unwrap_or_else(|_| String::from_utf16_lossy(&units()))
 }
 
 /// JavaScript's conversion to a string, which may run the program's code.
 pub fn text(value: &Value) -> Result<String> {
-    value.get::<Coerced<rquickjs::String>>()?.0.to_string_lossy()
+    Ok(lossy(&value.get::<Coerced<rquickjs::String>>()?.0))
 }
 
 /// `object` and then its prototypes, up to the first proxy.
