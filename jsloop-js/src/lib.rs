@@ -24,7 +24,7 @@
 //!
 //! To read the source, start at `runner`, which takes a [`Program`] from start to end, and then
 //! `engine`, which joins QuickJS to the loop.
-#![allow(dead_code, unused_imports)]
+#![warn(missing_docs)]
 
 // Running a program.
 pub mod disk;

@@ -14,11 +14,28 @@ pub struct Heap {
     limit: u64,
     used: Cell<u64>,
     has_refused: Cell<bool>,
+    /// The threshold for the next collection, as we last set it.
+    threshold: Cell<usize>,
 }
 
 impl Heap {
     pub fn new(limit: u64) -> Self {
-        Self { limit, used: Cell::default(), has_refused: Cell::default() }
+        Self {
+            limit,
+            used: Cell::default(),
+            has_refused: Cell::default(),
+            threshold: Cell::default(),
+        }
+    }
+
+    /// A later threshold for the next collection, if the engine has just set its own. It would look
+    /// for cycles each time that the heap grows by half, which takes a third of some programs' time.
+    pub fn postpone_collection(&self, threshold: usize) -> Option<usize> {
+        const LEAST: usize = 32 << 20;
+        (threshold != self.threshold.get()).then(|| {
+            self.threshold.set(threshold.saturating_mul(2).max(LEAST));
+            self.threshold.get()
+        })
     }
 
     pub fn is_over(&self) -> bool {

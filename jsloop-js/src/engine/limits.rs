@@ -140,6 +140,9 @@ impl State {
         {
             self.meter.charge(cost::MATCHING);
         }
+        if let Some(threshold) = self.heap.postpone_collection(raw::collection_threshold(ctx)) {
+            self.runtime().set_gc_threshold(threshold);
+        }
         self.check_memory(ctx);
         self.check_time(ctx);
         self.is_stopped()

@@ -77,6 +77,12 @@ pub fn set_stack_size(ctx: &Ctx, bytes: usize) {
     unsafe { qjs::JS_SetMaxStackSize(qjs::JS_GetRuntime(ctx.as_raw().as_ptr()), bytes as _) }
 }
 
+/// The size of the heap at which the engine will next look for cycles of garbage.
+pub fn collection_threshold(ctx: &Ctx) -> usize {
+    // SAFETY: see the module.
+    unsafe { qjs::JS_GetGCThreshold(qjs::JS_GetRuntime(ctx.as_raw().as_ptr())) as usize }
+}
+
 /// Whether any job is waiting.
 pub fn has_job(ctx: &Ctx) -> bool {
     // SAFETY: see the module.
