@@ -4,7 +4,7 @@
 import { CodeView } from "/stepper/code.js";
 import { button, h, icon } from "/stepper/dom.js";
 import { UndoHistory } from "./history.js";
-import { breakLine, closeBracket, shiftLines } from "./indent.js";
+import { breakLine, closeBracket, shiftLines, typeOver } from "./indent.js";
 import { notify } from "./notice.js";
 import { MAX_TEXT_LENGTH, TOO_MUCH_TEXT } from "./program.js";
 
@@ -47,12 +47,7 @@ export class Editor {
     this.#input.addEventListener("input", (event) => {
       const before = { ...this.#selected, text: this.#history.text };
       const kind = event instanceof InputEvent ? event.inputType : "";
-      if (this.#input.value.length > Math.max(MAX_TEXT_LENGTH, before.text.length)) {
-        this.#set(before);
-        return notify(TOO_MUCH_TEXT);
-      }
-      this.#history.record(before, this.#now, kind);
-      this.#changed();
+      this.#commit(before, this.#now, kind);
     });
     // The box changes size as a phone's keyboard comes and goes.
     new ResizeObserver(() => this.#showCaret()).observe(this.view.element);
@@ -87,6 +82,11 @@ export class Editor {
     this.#input.focus();
   }
 
+  /** On a phone, this brings back all that made way for the editor. */
+  blur() {
+    this.#input.blur();
+  }
+
   /** @returns {Snapshot} */
   get #now() {
     const { value, selectionStart, selectionEnd } = this.#input;
@@ -119,7 +119,10 @@ export class Editor {
     this.#selected = now;
     const isBracket = inputType === "insertText" && /^[}\])]$/.test(data ?? "");
     const closed = isBracket && closeBracket(now, data ?? "");
+    // The browser would make an edit of each line, as when a phone's keyboard pastes.
+    const isLines = inputType === "insertText" && data?.includes("\n");
     if (closed) this.#apply(closed);
+    else if (isLines) this.#apply(typeOver(now, data ?? ""));
     else if (inputType === "insertLineBreak") this.#apply(breakLine(now));
     else if (inputType === "historyUndo") this.#travel("undo");
     else if (inputType === "historyRedo") this.#travel("redo");
@@ -129,9 +132,18 @@ export class Editor {
 
   /** @param {Snapshot} after */
   #apply(after) {
-    if (after.text === this.#input.value) return;
-    this.#history.record(this.#now, after, "");
+    const before = this.#now;
     this.#set(after);
+    if (after.text !== before.text) this.#commit(before, this.#now, "");
+  }
+
+  /** Takes an edit that the textarea already holds. @param {Snapshot} before @param {Snapshot} after @param {string} kind */
+  #commit(before, after, kind) {
+    if (after.text.length > Math.max(MAX_TEXT_LENGTH, before.text.length)) {
+      this.#set(before);
+      return notify(TOO_MUCH_TEXT);
+    }
+    this.#history.record(before, after, kind);
     this.#changed();
   }
 

@@ -12,7 +12,7 @@ const lineStart = (text, at) => text.slice(0, at).lastIndexOf("\n") + 1;
 const indentOf = (line) => line.slice(0, line.length - line.trimStart().length);
 
 /** Types `typed` over the selection, with `rest` after the caret. @type {(now: Snapshot, typed: string, rest?: string) => Snapshot} */
-function typeOver({ text, start, end }, typed, rest = "") {
+export function typeOver({ text, start, end }, typed, rest = "") {
   const caret = start + typed.length;
   return { text: text.slice(0, start) + typed + rest + text.slice(end), start: caret, end: caret };
 }

@@ -131,8 +131,8 @@ export class Playground {
       this.#session.forget(program.host, "rust", sentence);
       tabs.open("rust");
     } else if (key === "new") {
-      this.#run();
       this.#source.editor.focus();
+      this.#run();
     } else {
       this.#run().then(() => this.#handOverKeys());
     }
@@ -212,11 +212,13 @@ export class Playground {
     const { tabs, stepper } = this.#session;
     if (tabs.current !== "guess") tabs.open("loop");
     if (!(await this.#run())) return;
+    this.#source.editor.blur();
     stepper.controls.focus();
     if (tabs.current === "loop") stepper.controls.toggle();
   }
 
   async #guess() {
+    this.#source.editor.blur();
     this.#session.tabs.open("guess");
     this.#session.tabs.focus();
     if (!this.#session.shown) await this.#run();

@@ -137,6 +137,7 @@ export class Session {
     if (tab !== "loop") controls.pause();
     output.showAll = tab === "why";
     controls.seek(tab === "guess" ? 0 : controls.step);
+    if (tab === "guess") this.#source.editor.view.element.scrollTop = 0;
     if (tab === "hosts") this.#hosts.compare();
   }
 

@@ -38,7 +38,7 @@ export class Shelf {
       picker.value = "";
     });
     // A link begins with the address of the sender's playground, which may be on their own disk.
-    const placeholder = "Paste a link from any jsloop playground";
+    const placeholder = "Paste a link";
     const link = h("input", { required: true, placeholder, "aria-label": placeholder });
     const form = h("form", { class: "field" }, link, h("button", {}, "Open link"));
     form.addEventListener("submit", (event) => {

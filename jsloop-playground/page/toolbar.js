@@ -39,6 +39,13 @@ export class Toolbar {
         h("span", {}, name),
       );
     this.download = tool("Download", "Save this run as a page that works offline", on.download);
+    // On a short phone the second row is put away, so that the stepper has its room.
+    const label = "Host, Share and Download";
+    const more = button(
+      { class: "rest", "aria-label": label, title: label, "aria-expanded": "false" },
+      () => (more.ariaExpanded = String(more.ariaExpanded === "false")),
+      "⋯",
+    );
     const logo = document.querySelector("link[rel=icon]")?.getAttribute("href") ?? "";
     this.element = h(
       "header",

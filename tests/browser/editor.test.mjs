@@ -61,7 +61,7 @@ await onBoth(({ open, url }) => {
       isMobile: true,
       hasTouch: true,
     });
-    await user.editor.tap();
+    await user.page.locator(".source .code").tap();
     await user.editor.fill("f();\n".repeat(30));
     await user.page.setViewportSize({ width: 360, height: 380 });
     await user.editor.pressSequentially("a\nb\nc");

@@ -90,7 +90,10 @@ export class Visitor {
 
   /** Waits until a run is on show, or its failure is. */
   ready() {
-    return this.page.locator(".controls:enabled, .narration.tone-error").first().waitFor();
+    return this.page
+      .locator(".controls:enabled, .narration.tone-error")
+      .first()
+      .waitFor({ state: "attached" });
   }
 
   press(name) {

@@ -47,6 +47,7 @@ impl Request {
         if self.source.len() > MAX_SOURCE_BYTES || routes > MAX_ROUTES_BYTES {
             return Err(too_large());
         }
+        self.routes.iter().try_for_each(Route::check).map_err(|why| format!("In Fetch, {why}."))?;
         let name = match self.language {
             Language::Js => "main.js",
             Language::Ts => "main.ts",
@@ -62,6 +63,7 @@ impl Request {
             sandbox: true,
             routes: self.routes.clone(),
             clicks: if host == Host::Browser { self.clicks.clone() } else { Vec::new() },
+            no_route_advice: "Add a route in the Fetch tab.",
             seed: self.seed,
             epoch_ms: self.epoch,
             limits: Limits {
