@@ -81,15 +81,6 @@ export class Playground {
   async start() {
     adoptDrafts(this.#library);
     this.#library.onChange = () => this.#showEntry();
-    document.body.append(
-      this.#toolbar.element,
-      this.#warning,
-      this.#blurb.element,
-      this.#session.stepper.element,
-      this.#shelf.element,
-      this.#shareCard.element,
-      notice,
-    );
     takeDrops((files) => this.#openFiles(files));
     addEventListener("hashchange", () => location.hash && this.#desk.follow(location.hash));
     addEventListener("keydown", (event) => this.#press(event));
@@ -103,6 +94,16 @@ export class Playground {
       if (this.#library.get(this.#desk.entry.key)?.deleted) this.#desk.choose("new");
     });
     await this.#desk.start();
+    // Only now, so that nobody types into an editor that is about to be filled.
+    document.body.append(
+      this.#toolbar.element,
+      this.#warning,
+      this.#blurb.element,
+      this.#session.stepper.element,
+      this.#shelf.element,
+      this.#shareCard.element,
+      notice,
+    );
   }
 
   /** @param {KeyboardEvent} event */

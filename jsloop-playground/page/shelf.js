@@ -51,7 +51,7 @@ export class Shelf {
     const body = h(
       "div",
       { class: "body" },
-      h("header", {}, h("h2", {}, "Your programs"), button({}, close, "Close")),
+      h("div", { class: "heading" }, h("h2", {}, "Your programs"), button({}, close, "Close")),
       h(
         "div",
         { class: "actions" },

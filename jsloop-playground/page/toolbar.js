@@ -56,6 +56,7 @@ export class Toolbar {
         { class: "opening" },
         menu,
         tool("Programs", "Your programs and files", on.programs),
+        more,
       ),
       h("div", { class: "hosts", role: "group", "aria-label": "Host" }, ...this.#hosts.values()),
       tool("Share", "Copy a link to this program", on.share),
