@@ -108,7 +108,7 @@ function answerLocally(request, resolve, reject) {
   const answer = () => {
     const [type, bytes] = (isData && host.fetchData(url)) || [];
     const failure = isData ? 'failed to fetch the data URL' : 'unknown scheme';
-    const head = { url, redirected: false, status: 200, statusText: 'OK', headers: [['content-type', type]] };
+    const head = { url, redirected: false, status: 200, statusText: 'OK', headers: [['Content-Type', type]] };
     if (signal?.aborted) reject(signal.reason);
     else if (bytes) resolve(responseTo(request, head, sourceOf(bytes)));
     else reject(networkError('fetch failed', { failure }));

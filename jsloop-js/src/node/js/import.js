@@ -39,15 +39,16 @@ function whenLinked(module, label, evaluate) {
 function importModule(site, specifier, options) {
   const { promise, resolve, reject } = Promise.withResolvers();
   let label = 'import()';
-  const later = (/** @type {number} */ steps, /** @type {() => void} */ then) =>
-    after(host.isBrowser ? 0 : steps, label, then);
-  const fail = (/** @type {unknown} */ error) => later(RETURN_STEPS, () => reject(error));
 
-  /** @param {number} module */
-  function evaluate(module) {
+  /**
+   * @param {number} module
+   * @param {number} steps The microtasks from hearing that it has run until `promise` settles.
+   */
+  function evaluate(module, steps) {
+    const fail = (/** @type {unknown} */ error) => after(steps, label, () => reject(error));
     try {
       const [evaluation, namespace] = host.evaluateModule(module);
-      evaluation.then(() => later(RETURN_STEPS, () => resolve(namespace)), fail);
+      evaluation.then(() => after(steps, label, () => resolve(namespace)), fail);
     } catch (error) {
       fail(error);
     }
@@ -57,9 +58,10 @@ function importModule(site, specifier, options) {
     const name = `${specifier}`;
     if (!name.startsWith('data:')) label = `import('${name}')`;
     const module = host.loadImported(site, name, options?.with?.type);
-    const start = () => evaluate(module);
-    if (!host.isBrowser) after(1, label, () => whenLinked(module, label, start));
-    else host.request(label, 1, start);
+    if (host.isBrowser) host.request(label, 1, () => evaluate(module, 0));
+    // A module that `require` has run needs no walk, and Node does not wait for it.
+    else if (host.wasRequired(module)) evaluate(module, RETURN_STEPS);
+    else after(1, label, () => whenLinked(module, label, () => evaluate(module, RETURN_STEPS)));
   } catch (error) {
     if (host.isBrowser) host.request(label, 1, () => reject(error));
     else after(FAILURE_STEPS, label, () => reject(error));

@@ -34,6 +34,10 @@ struct Graph {
     by_engine_name: RefCell<FxHashMap<String, ModuleId>>,
     /// The stand-ins whose CommonJS file is running now.
     running: RefCell<Vec<ModuleId>>,
+    /// The modules that the engine has been asked to link, directly or not.
+    linked: RefCell<FxHashSet<ModuleId>>,
+    /// The modules that `require` was the first to ask for.
+    required: RefCell<FxHashSet<ModuleId>>,
 }
 
 struct Record {
@@ -114,7 +118,8 @@ impl Graph {
         let Some(script) = importer.script() else { return Ok(None) };
         let Some(import) = importer.outline.imports.get(done) else { return Ok(None) };
         let id = locate::imported(ctx, &import.specifier, &importer.location)
-            .and_then(|location| self.find_or_read(ctx, location, import.kind.as_deref()))?;
+            .and_then(|location| self.find_or_read(ctx, location, import.kind.as_deref()))
+            .map_err(|error| source::blame(ctx, error, &script.place(import.offset)))?;
         importer.imports.borrow_mut().push(id);
         Ok(Some(id))
     }
@@ -224,9 +229,7 @@ pub fn add_inline(ctx: &Ctx, file: File) -> Result<ModuleId> {
 /// It is 0 for a module that has been linked already.
 pub fn depth(ctx: &Ctx, root: ModuleId) -> usize {
     let graph = Graph::of(ctx);
-    let is_linked = |id| id == root || graph.reachable(id).contains(&root);
-    let mut evaluated = (0..graph.modules.borrow().len()).map(ModuleId);
-    if evaluated.any(|id| graph.get(id).outcome.borrow().is_some() && is_linked(id)) {
+    if graph.linked.borrow().contains(&root) {
         return 0;
     }
     let (mut seen, mut unvisited, mut deepest) = (FxHashSet::default(), vec![(root, 1)], 0);
@@ -240,6 +243,10 @@ pub fn depth(ctx: &Ctx, root: ModuleId) -> usize {
     deepest
 }
 
+pub fn was_required(ctx: &Ctx, id: ModuleId) -> bool {
+    Graph::of(ctx).required.borrow().contains(&id)
+}
+
 /// Links and runs a module unless that has been done. Gives the promise of its end, and its
 /// namespace. A failure to link is thrown.
 pub fn evaluate<'js>(ctx: &Ctx<'js>, id: ModuleId) -> Result<(Promise<'js>, Object<'js>)> {
@@ -248,6 +255,7 @@ pub fn evaluate<'js>(ctx: &Ctx<'js>, id: ModuleId) -> Result<(Promise<'js>, Obje
     if let Some((evaluation, namespace)) = record.outcome.borrow().clone() {
         return Ok((evaluation.restore(ctx)?, namespace.restore(ctx)?));
     }
+    graph.linked.borrow_mut().extend(graph.reachable(id));
     // The engine gives no handle on a module that it knows, so we ask for it from a new one.
     let code = format!("export * as namespace from {}", quoted(&record.engine_name));
     let (root, evaluation) = Module::declare(ctx.clone(), "jsloop:root", code)?
@@ -263,7 +271,9 @@ pub fn evaluate<'js>(ctx: &Ctx<'js>, id: ModuleId) -> Result<(Promise<'js>, Obje
 pub fn require<'js>(ctx: &Ctx<'js>, file: File) -> Result<Value<'js>> {
     let (graph, location) = (Graph::of(ctx), file.location.clone());
     let add = || graph.find(&location).map_or_else(|| graph.insert_file(ctx, file, false), Ok);
+    let known = graph.modules.borrow().len();
     let id = graph.grow(ctx, add)?;
+    graph.required.borrow_mut().extend((known..graph.modules.borrow().len()).map(ModuleId));
 
     // The engine must not be asked for a module that it is in the middle of running.
     let mut top_levels = wording::stack(ctx);

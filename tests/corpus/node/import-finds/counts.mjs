@@ -1,0 +1,2 @@
+console.log('counts runs', new URL(import.meta.url).search);
+export const one = 1;

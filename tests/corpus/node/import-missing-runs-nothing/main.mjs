@@ -1,0 +1,2 @@
+import './fine.mjs';
+import { nothing } from './fine.mjs';

@@ -1,0 +1,2 @@
+import './middle.mjs';
+console.log('deep runs at', step);

@@ -1,0 +1,2 @@
+console.log('waits begins at', step);
+await null;

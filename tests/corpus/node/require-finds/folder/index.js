@@ -1,0 +1,2 @@
+console.log('the folder runs');
+module.exports = 'folder';

@@ -1,0 +1,2 @@
+console.log('a file that threw runs again');
+throw new RangeError('no');

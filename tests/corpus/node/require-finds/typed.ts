@@ -1,0 +1,2 @@
+const size: number = 3;
+module.exports = { size };

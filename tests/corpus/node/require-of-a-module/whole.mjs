@@ -1,0 +1,2 @@
+const whole = 'the whole';
+export { whole as 'module.exports' };

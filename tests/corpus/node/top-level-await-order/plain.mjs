@@ -1,0 +1,2 @@
+process.nextTick(() => console.log('plain tick'));
+console.log('plain');

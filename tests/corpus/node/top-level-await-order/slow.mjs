@@ -1,0 +1,3 @@
+console.log('slow begins');
+await new Promise((resolve) => setTimeout(resolve, 10));
+console.log('slow ends');

@@ -1,0 +1,1 @@
+console.log('under a package with no type', typeof require);

@@ -1,0 +1,1 @@
+namespace Values { export const one = 1; }

@@ -1,0 +1,1 @@
+class Point { constructor(private x: number) {} }
