@@ -37,7 +37,7 @@ pub struct Route {
 pub enum Delay {
     /// The same on every run.
     Exactly(u32),
-    /// A plain run takes the least, and `explore` tries others.
+    /// The least and the most. A run takes the least.
     Between(u32, u32),
 }
 

@@ -196,11 +196,8 @@ impl Handle {
 }
 
 fn latency(delay: Delay) -> Latency {
-    let time = |ms: u32| Duration::from_millis(ms.max(LEAST_DELAY_MS).into());
-    match delay {
-        Delay::Exactly(ms) => Latency::Time(time(ms)),
-        Delay::Between(least, _) => Latency::Time(time(least)),
-    }
+    let (Delay::Exactly(ms) | Delay::Between(ms, _)) = delay;
+    Latency::Time(Duration::from_millis(ms.max(LEAST_DELAY_MS).into()))
 }
 
 /// The `cause` of a failed fetch, with the code that Node gives it.

@@ -6,8 +6,8 @@
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
-use jsloop::embed::{self, Latency, watch};
-use jsloop::{Clock, now};
+use jsloop::Clock;
+use jsloop::embed::{self, Latency, now, watch};
 use rquickjs::function::{Func, Opt};
 use rquickjs::{Ctx, Function, Object, Result, TypedArray, Value};
 
@@ -94,7 +94,7 @@ fn file_request<'js>(
     let pool = Pool::started(&ctx)?;
     let done = callback::Callback::new(&ctx, done, Vec::new())?;
     if pool.on_threads.get() > 0 {
-        request_on_pool(label, || (), move |()| done.call(Limit::Tasks));
+        embed::request_on_pool(label, || (), move |()| done.call(Limit::Tasks));
         return Ok(f64::INFINITY);
     }
     let Booking { worker, waits } = pool.book(Duration::ZERO);
@@ -126,7 +126,7 @@ pub fn compute<'js>(
     };
     if state.options.clock == Clock::Real {
         pool.on_threads.update(|count| count + 1);
-        request_on_pool(label, compute, move |bytes| {
+        embed::request_on_pool(label, compute, move |bytes| {
             pool.on_threads.update(|count| count - 1);
             deliver(&state, bytes)
         });
@@ -136,13 +136,4 @@ pub fn compute<'js>(
     embed::request(label, exactly(waits + works), move || deliver(&state, compute()));
     watch::on_worker(watch::last_work(), worker as u32, waits, works);
     Ok(())
-}
-
-fn request_on_pool<R: Clone + Send + 'static>(
-    label: impl std::fmt::Display,
-    work: impl FnOnce() -> R + Send + 'static,
-    done: impl FnOnce(R) -> std::result::Result<(), jsloop::Error> + 'static,
-) {
-    embed::name_next(label);
-    jsloop::spawn_blocking(|| vec![work()]).then(|mut one: Vec<R>| done(one.remove(0)));
 }

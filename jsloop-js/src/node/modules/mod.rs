@@ -59,6 +59,11 @@ pub fn start(state: &Rc<State>) -> std::result::Result<(), jsloop::Error> {
     })
 }
 
+/// The program's own text, without its types if it is TypeScript.
+pub fn entry_text(ctx: &Ctx) -> Result<String> {
+    File::entry(ctx, Format::Module).map(|file| file.text)
+}
+
 /// Reads a page's inline module and all that it imports.
 pub fn load_inline(ctx: &Ctx, name: &str, text: &str) -> Result<ModuleId> {
     graph::add_inline(ctx, File::inline(ctx, name, text))
