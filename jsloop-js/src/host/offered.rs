@@ -109,6 +109,8 @@ pub const PART: Part = Part {
     methods: &[
         #[cfg(not(target_arch = "wasm32"))]
         ("Atomics", "wait", 4, "atomics.wait"),
+        #[cfg(not(target_arch = "wasm32"))]
+        ("Atomics", "waitAsync", 4, "atomics.Atomics.waitAsync"),
         ("Array.prototype", "toLocaleString", 0, "locale.list.toLocaleString"),
         ("BigInt.prototype", "toLocaleString", 0, "locale.bigint.toLocaleString"),
         ("Number.prototype", "toLocaleString", 0, "locale.number.toLocaleString"),

@@ -1,8 +1,8 @@
 // Reads a date as V8 does: the standard's format if that fits, and otherwise as people write them,
 // such as '1/15/2024 10:30' or 'January 15, 2024 3:00 PM UTC'.
 
-const Builtin = host.original.Date;
-
+/** No date is further from 1970 than this. */
+const LATEST = 8.64e15;
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 /** Hours from UTC. */
 const ZONES = new Map(
@@ -151,13 +151,13 @@ class Reading {
     const isDay = month >= 1 && month <= 12 && day >= 1 && day <= 31;
     if (!isTime || !isDay || (this.half !== undefined && written > 12)) return NaN;
 
-    // The constructor would move the years below 100.
-    const date = new Builtin(2000, 0, 1, 12);
+    // `Date.UTC` would move the years below 100.
+    const midnight = new host.original.Date(0).setUTCFullYear(year, month - 1, day);
+    const reading = midnight + ((hours * 60 + minutes) * 60 + seconds) * 1000 + ms;
     const { zone } = this;
-    const kind = zone ? 'UTC' : '';
-    date[`set${kind}FullYear`](year, month - 1, day);
-    const offset = zone ? zone.sign * (zone.hours * 60 + (zone.minutes ?? 0)) : 0;
-    return date[`set${kind}Hours`](hours, minutes - offset, seconds, ms);
+    const offset = zone && zone.sign * (zone.hours * 60 + (zone.minutes ?? 0)) * 60_000;
+    const time = zone ? reading - offset : load('dates').fromLocal(reading);
+    return Math.abs(time) <= LATEST ? time : NaN;
   }
 }
 

@@ -6,6 +6,22 @@ const { hide } = load('define');
 const Builtin = host.original.Date;
 const { prototype } = Builtin;
 
+const DAY = 24 * 60 * 60 * 1000;
+
+/** How far the local clocks are ahead of UTC at `time`. */
+const offsetAt = (time) => new Builtin(time).getTimezoneOffset() * -60_000 || 0;
+
+/**
+ * The time at which the local clocks show `reading`. The engine is an hour out on the days when the
+ * clocks change. A reading that comes twice that night, or never, goes by the offset before.
+ * @param {number} reading
+ */
+function fromLocal(reading) {
+  const [before, after] = [offsetAt(reading - DAY), offsetAt(reading + DAY)];
+  const fits = (offset) => offsetAt(reading - offset) === offset;
+  return reading - (before === after || fits(before) || !fits(after) ? before : after);
+}
+
 function parse(text) {
   return load('date_parse').parse(`${text}`);
 }
@@ -26,8 +42,10 @@ function timeOf(given) {
 
 function Date(...parts) {
   if (!new.target) return new Date().toString();
-  if (parts.length === 0) return Reflect.construct(Builtin, [host.dateNow()], new.target);
-  return Reflect.construct(Builtin, parts.length === 1 ? [timeOf(parts[0])] : parts, new.target);
+  let time;
+  if (parts.length === 0) time = host.dateNow();
+  else time = parts.length === 1 ? timeOf(parts[0]) : fromLocal(Builtin.UTC(...parts));
+  return Reflect.construct(Builtin, [time], new.target);
 }
 Object.defineProperties(Date, {
   length: { value: 7 },
@@ -44,7 +62,7 @@ function withZone(text) {
   return `${text} (${isUniversal ? 'Coordinated Universal Time' : `GMT${hours}:${minutes}`})`;
 }
 
-const { toString, toTimeString } = prototype;
+const { getTime, setTime, toString, toTimeString } = prototype;
 const methods = {
   toString() {
     return withZone(toString.call(this));
@@ -64,4 +82,16 @@ const methods = {
 };
 for (const [name, method] of Object.entries(methods)) hide(prototype, name, method);
 
-return { Date };
+for (const part of 'FullYear Month Date Hours Minutes Seconds Milliseconds'.split(' ')) {
+  const { name, length } = prototype[`set${part}`];
+  const { [name]: set } = {
+    [name](...values) {
+      const time = getTime.call(this);
+      const reading = new Builtin(time + offsetAt(time))[`setUTC${part}`](...values);
+      return setTime.call(this, fromLocal(reading));
+    },
+  };
+  hide(prototype, name, Object.defineProperty(set, 'length', { value: length }));
+}
+
+return { Date, fromLocal };
