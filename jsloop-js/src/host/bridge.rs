@@ -11,13 +11,14 @@ use rquickjs::{Ctx, Function, Object, Result, Value};
 use super::{collation, console, find, modules, ports, process, text, timers, url};
 use crate::engine::callback::Callback;
 use crate::engine::{self, state};
-use crate::{inspect, value};
+use crate::{inspect, value, workarounds};
 
 pub fn natives<'js>(host: &Object<'js>) -> Result<()> {
     let state = state(host.ctx());
     host.set("isBrowser", state.is_browser())?;
     host.set("isWatched", state.is_watched)?;
     host.set("timeOrigin", state.options.epoch_ms as f64)?;
+    host.set("probes", workarounds::probes(host.ctx())?)?;
     host.set("now", Func::from(now))?;
     host.set("dateNow", value::function(host.ctx(), "now", date_now)?)?;
     host.set("timeZone", Func::from(|ctx: Ctx| engine::state(&ctx).system().time_zone()))?;

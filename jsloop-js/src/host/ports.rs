@@ -61,6 +61,6 @@ fn hold_open(ctx: Ctx, port: u32, holds: bool) -> Result<()> {
 /// Runs `done` in the loop's closing phase.
 fn when_closed<'js>(ctx: Ctx<'js>, done: Function<'js>) -> Result<()> {
     let done = Callback::new(&ctx, done, Vec::new())?;
-    embed::post_task("close", move || done.fire());
+    embed::queue_close_callback("close", move || done.fire());
     Ok(())
 }

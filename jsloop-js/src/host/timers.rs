@@ -24,7 +24,7 @@ pub fn natives<'js>(host: &Object<'js>) -> Result<()> {
     host.set("refreshTimer", Func::from(refresh))?;
     host.set("refTimer", Func::from(set_referenced))?;
     host.set("stopTimer", Func::from(stop))?;
-    host.set("loopTime", Func::from(|| jsloop::now().as_millis() as f64))
+    host.set("loopTime", Func::from(|| jsloop::embed::now().as_millis() as f64))
 }
 
 fn next_tick<'js>(ctx: Ctx<'js>, given: Opt<Value<'js>>, args: Rest<Value<'js>>) -> Result<()> {

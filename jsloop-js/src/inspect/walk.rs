@@ -19,9 +19,18 @@ use crate::value::{self, call_method, lossy, own_value};
 /// Data nested deeper than this is cut short even at `depth: null`, to spare the stack.
 const MAX_LEVEL: usize = if cfg!(target_arch = "wasm32") { 100 } else { 1000 };
 
+/// Objects that share their parts can unfold for ever. Past this much text, none is opened.
+const MAX_BYTES: usize = 1 << 27;
+
 pub fn inspect_with<'js>(value: &Value<'js>, options: Options<'js>) -> Result<String> {
-    let mut inspector =
-        Inspector { options, path: Vec::new(), circular: Vec::new(), indent: 0, last_level: 0 };
+    let mut inspector = Inspector {
+        options,
+        path: Vec::new(),
+        circular: Vec::new(),
+        indent: 0,
+        last_level: 0,
+        written: 0,
+    };
     inspector.value(value, 0)
 }
 
@@ -34,6 +43,8 @@ struct Inspector<'js> {
     indent: usize,
     /// The level of the object opened last, which tells its parents how much they hold.
     last_level: usize,
+    /// The bytes of all entries so far.
+    written: usize,
 }
 
 impl<'js> Inspector<'js> {
@@ -77,7 +88,7 @@ impl<'js> Inspector<'js> {
     }
 
     fn is_too_deep(&self, level: usize) -> bool {
-        level as f64 > self.options.depth || level > MAX_LEVEL
+        level as f64 > self.options.depth || level > MAX_LEVEL || self.written > MAX_BYTES
     }
 
     fn layout(&self) -> Layout<'_, 'js> {
@@ -156,6 +167,7 @@ impl<'js> Inspector<'js> {
             entries.push(self.property(object, key, shape.is_list(), level + 1)?);
         }
         self.path.pop();
+        self.written += entries.iter().map(String::len).sum::<usize>();
         if self.options.sorted {
             self.sort(&mut entries[if shape.is_list() { first_key } else { 0 }..])?;
         }

@@ -79,7 +79,9 @@ const shared = {
   ifError(actual) {
     if (actual == null) return;
     const isError = typeof actual === 'object' && typeof actual.message === 'string';
-    const shown = isError ? actual.message || actual.constructor?.name : host.inspect(actual);
+    const shown = isError
+      ? actual.message || (actual.constructor?.name ?? '')
+      : host.inspect(actual);
     const message = `ifError got unwanted exception: ${shown}`;
     raise({ actual, expected: null, operator: 'ifError', message });
   },

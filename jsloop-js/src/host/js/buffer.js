@@ -16,6 +16,8 @@ function Buffer(value, encodingOrOffset, length) {
     'Buffer() is deprecated due to security and usability issues. Please use the Buffer.alloc(), ' +
     'Buffer.allocUnsafe(), or Buffer.from() methods instead.';
   load('warnings').warnOfDeprecation(message, 'DEP0005');
+  if (typeof encodingOrOffset === 'string' && typeof value === 'number')
+    expectString('string', value);
   return typeof value === 'number' ? alloc(value) : from(value, encodingOrOffset, length);
 }
 Buffer.prototype = hide(Bytes.prototype, 'constructor', Buffer);
@@ -150,8 +152,11 @@ function search(buffer, method, sought, start, encoding) {
   }
   const at = Math.trunc(start < 0 ? Number(start) + buffer.length : start);
   if (at < 0 && method === 'lastIndexOf' && needle.length > 0) return -1;
-  // As Latin-1 each byte is one character, so the engine's own search can be used.
-  return codecs.latin1.decode(buffer)[method](codecs.latin1.decode(needle), at);
+  // With each byte, or each pair of them, as one character, the engine's own search can be used.
+  const isWide = typeof sought !== 'number' && findCodec(encoding) === codecs.ucs2;
+  const [{ decode }, size] = isWide ? [codecs.ucs2, 2] : [codecs.latin1, 1];
+  if (isWide && needle.length === 1) return -1;
+  return Math.max(decode(buffer)[method](decode(needle), at / size) * size, -1);
 }
 
 /**
@@ -181,16 +186,16 @@ function swap(buffer, size) {
 
 const methods = {
   copy(target, targetStart = 0, start = 0, end = this.length) {
-    expectBytes('target', target);
+    const room = bytesOf(ArrayBuffer.isView(target) ? target : expectBytes('target', target));
     const [to, first, last] = [targetStart, start, end].map((it) => Math.floor(it) || 0);
     if (to < 0) throw outOfRange('targetStart', '>= 0', to);
     if (first < 0 || first > this.length) {
       throw outOfRange('sourceStart', `>= 0 && <= ${this.length}`, first);
     }
     if (last < 0) throw outOfRange('sourceEnd', '>= 0', last);
-    if (to >= target.length) return 0;
-    const part = bytesOf(this).subarray(first, Math.min(last, first + target.length - to));
-    target.set(part, to);
+    if (to >= room.length) return 0;
+    const part = bytesOf(this).subarray(first, Math.min(last, first + room.length - to));
+    room.set(part, to);
     return part.length;
   },
   toString(encoding, start, end) {
@@ -274,6 +279,14 @@ Object.assign(Buffer.prototype, load('buffer_numbers').methods(outOfBounds), met
   toLocaleString: methods.toString,
   [host.custom]: methods.inspect,
 });
+// Older names for two of a typed array's own.
+for (const [old, name] of Object.entries({ parent: 'buffer', offset: 'byteOffset' })) {
+  Object.defineProperty(Buffer.prototype, old, {
+    get() {
+      return this instanceof Buffer ? this[name] : undefined;
+    },
+  });
+}
 for (const name of Object.keys(codecs)) {
   Buffer.prototype[`${name}Slice`] = function (start, end) {
     return methods.toString.call(this, name, start, end);

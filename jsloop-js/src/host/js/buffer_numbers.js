@@ -1,6 +1,6 @@
 // A Buffer's methods for reading and writing numbers, such as `readUInt16BE`.
 
-const { expectInteger, expectNumber, outOfRange } = load('errors');
+const { expectNumber, outOfRange } = load('errors');
 
 /** @param {() => Error} outOfBounds the error for a buffer that is too short for the number */
 function methods(outOfBounds) {
@@ -90,7 +90,10 @@ function methods(outOfBounds) {
  */
 function expectSize(offset, size) {
   expectNumber('offset', offset);
-  if (expectInteger('byteLength', size) >= 1 && size <= 6) return size;
+  if (Math.floor(expectNumber('byteLength', size)) !== size) {
+    throw outOfRange('byteLength', 'an integer', size);
+  }
+  if (size >= 1 && size <= 6) return size;
   throw outOfRange('byteLength', '>= 1 and <= 6', size);
 }
 

@@ -153,16 +153,21 @@ function clone(value, moved) {
  */
 function transferList(options) {
   if (options == null) return [];
-  const list = options[Symbol.iterator] ? options : (options.transfer ?? []);
-  if (Object(options) === options && Object(list) === list && list[Symbol.iterator])
-    return [...list];
-  const message = 'Optional transferList argument must be an iterable';
+  const isOptions = Object(options) === options && !options[Symbol.iterator];
+  const list = isOptions ? options.transfer : options;
+  if (list === undefined) return [];
+  try {
+    if (Object(list) === list) return [...list];
+  } catch {
+    // It only looked iterable.
+  }
+  const message = `Optional ${isOptions ? 'options.transfer' : 'transferList'} argument must be an iterable`;
   throw load('errors').coded(TypeError, 'ERR_INVALID_ARG_TYPE', message);
 }
 
 function structuredClone(value, options) {
   if (arguments.length === 0) throw load('errors').missingArguments('value');
-  return clone(value, transferList(Object(options) === options ? options.transfer : options)).data;
+  return clone(value, transferList(Array.isArray(options) ? null : options)).data;
 }
 
 return { clone, refusal, structuredClone, transfer, transferList };

@@ -53,7 +53,11 @@ class Comparison {
 
   /** Compares what the two hold outside their properties. */
   #sameContents(a, b, kind) {
-    if (kind === 'Array') return this.isPartial ? this.#hasInOrder(a, b) : a.length === b.length;
+    if (kind === 'Array') {
+      return this.isPartial
+        ? a.length >= b.length && this.#hasInOrder(a, b)
+        : a.length === b.length;
+    }
     if (kind === 'Map' || kind === 'Set') return this.#sameMembers(a, b, kind === 'Map');
     if (kind === 'Date') return Object.is(a.getTime(), b.getTime());
     if (kind === 'RegExp')
@@ -65,6 +69,7 @@ class Comparison {
       const byValue = this.mode === 'loose' && kind.startsWith('Float');
       const [first, second] = byValue ? [a, b] : [bytesOf(a), bytesOf(b)];
       if (this.isPartial) return this.#hasInOrder(first, second);
+      if (!byValue) return first.toHex() === second.toHex();
       return first.length === second.length && first.every((item, at) => item === second[at]);
     }
     return tagOf(a) !== '[object URL]' || a.href === b.href;
@@ -74,7 +79,7 @@ class Comparison {
   #hasInOrder(a, b) {
     let at = 0;
     return b.every((item) => {
-      while (at < a.length) if (this.same(a[at++], item)) return true;
+      while (at < a.length) if (at++ in a && this.same(a[at - 1], item)) return true;
       return false;
     });
   }
@@ -116,7 +121,8 @@ class Comparison {
     const skipsItems =
       (ArrayBuffer.isView(a) && kind !== 'DataView') || (kind === 'Array' && this.isPartial);
     const [own, wanted] = [a, b].map((object) => {
-      const keys = Object.keys(object).filter((key) => !skipsItems || !/^\d+$/.test(key));
+      const keys = Object.keys(object);
+      if (skipsItems) keys.splice(0, keys.findLastIndex((key) => /^\d+$/.test(key)) + 1);
       const symbols = this.mode === 'loose' ? [] : Object.getOwnPropertySymbols(object);
       return keys.concat(symbols.filter((key) => isListed(object, key)));
     });

@@ -3,7 +3,7 @@
 // A channel has two *ends*, each with an inbox, and a port is the program's handle on an end. When
 // a port is transferred, a new port takes over the end, with whatever waits there.
 
-const { expose, tag } = load('define');
+const { expose, hide, tag } = load('define');
 const { clone, refusal, transfer, transferList } = load('clone');
 const {
   Event,
@@ -139,15 +139,7 @@ const inNode = () =>
     }
   };
 
-class MessagePort extends (host.isBrowser ? EventTarget : inNode()) {
-  constructor() {
-    super();
-    throw load('errors').coded(
-      TypeError,
-      'ERR_CONSTRUCT_CALL_INVALID',
-      'Constructor cannot be called',
-    );
-  }
+class Port extends (host.isBrowser ? EventTarget : inNode()) {
   postMessage(value, options = undefined) {
     const holder = holderOf(this);
     if (arguments.length === 0) {
@@ -156,8 +148,16 @@ class MessagePort extends (host.isBrowser ? EventTarget : inNode()) {
     }
     const moved = transferList(options);
     if (moved.includes(this)) throw refusal('Transfer list contains source port');
+    const isSentToItself = moved.includes(holder.end?.other?.holder.port);
     const message = clone(value, moved);
-    if (!holder.isClosed) holder.send(message);
+    if (!isSentToItself) {
+      if (!holder.isClosed) holder.send(message);
+    } else if (!host.isBrowser) {
+      const warning =
+        'The target port was posted to itself, and the communication channel was lost';
+      load('process').emitWarning(warning);
+      holder.close();
+    }
   }
   start() {
     const holder = holderOf(this);
@@ -199,6 +199,13 @@ class MessagePort extends (host.isBrowser ? EventTarget : inNode()) {
     return host.isBrowser ? this : `MessagePort [EventTarget] ${host.inspect(fields)}`;
   }
 }
+
+/** Only a channel makes ports. */
+function MessagePort() {
+  const message = host.isBrowser ? 'Illegal constructor' : 'Constructor cannot be called';
+  throw load('errors').coded(TypeError, 'ERR_CONSTRUCT_CALL_INVALID', message);
+}
+MessagePort.prototype = hide(Port.prototype, 'constructor', MessagePort);
 defineHandler(MessagePort.prototype, 'message');
 defineHandler(MessagePort.prototype, 'messageerror');
 

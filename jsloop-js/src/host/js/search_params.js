@@ -1,7 +1,7 @@
 // URLSearchParams.
 
-const { expose } = load('define');
-const { coded, expectFunction, missingArguments } = load('errors');
+const { expose, hide } = load('define');
+const { coded, expectFunction, missingArguments, wrongThis } = load('errors');
 
 /** A string as URLs take it, with no lone surrogate. */
 const text = (value) => `${value}`.toWellFormed();
@@ -22,7 +22,8 @@ function pairsIn(init) {
     throw coded(TypeError, 'ERR_ARG_NOT_ITERABLE', 'Query pairs must be iterable');
   }
   return Array.from(init, (given) => {
-    const pair = Object(given) === given && given[Symbol.iterator] ? Array.from(given, text) : [];
+    const isIterable = Object(given) === given && typeof given[Symbol.iterator] === 'function';
+    const pair = isIterable ? Array.from(given, text) : [];
     if (pair.length === 2) return pair;
     const message = 'Each query pair must be an iterable [name, value] tuple';
     throw coded(TypeError, 'ERR_INVALID_TUPLE', message);
@@ -31,7 +32,7 @@ function pairsIn(init) {
 
 /**
  * The first arguments as strings, one for each name.
- * @param {IArguments} given
+ * @param {unknown[]} given
  * @param {...string} names
  */
 function required(given, ...names) {
@@ -46,90 +47,134 @@ function matcher(given) {
   return (pair) => pair[0] === name && (value === undefined || pair[1] === value);
 }
 
-/**
- * Ties `params` to a URL: gives it the URL's `query`, and has it report its own changes.
- * @type {(params: URLSearchParams, query: string, onChange: () => void) => URLSearchParams}
- */
-let link;
-
-class URLSearchParams {
-  #pairs;
-  #onChange;
-  static {
-    link = (params, query, onChange) => {
-      params.#pairs = parse(query);
-      params.#onChange = onChange;
-      return params;
-    };
+/** Goes through the pairs, and sees the changes that are made on the way. */
+class PairIterator extends Iterator {
+  #params;
+  #pick;
+  #index = 0;
+  /**
+   * @param {URLSearchParams} params
+   * @param {(pair: string[]) => unknown} pick
+   */
+  constructor(params, pick) {
+    super();
+    stateOf(params);
+    [this.#params, this.#pick] = [params, pick];
   }
-  constructor(init = undefined) {
-    this.#pairs = pairsIn(init);
-  }
-  get size() {
-    return this.#pairs.length;
-  }
-  append() {
-    this.#pairs.push(required(arguments, 'name', 'value'));
-    this.#onChange?.();
-  }
-  delete() {
-    const matches = matcher(arguments);
-    this.#pairs = this.#pairs.filter((pair) => !matches(pair));
-    this.#onChange?.();
-  }
-  get() {
-    return this.#pairs.find(matcher(required(arguments, 'name')))?.[1] ?? null;
-  }
-  getAll() {
-    return this.#pairs.filter(matcher(required(arguments, 'name'))).map((pair) => pair[1]);
-  }
-  has() {
-    return this.#pairs.some(matcher(arguments));
-  }
-  set() {
-    const pair = required(arguments, 'name', 'value');
-    const first = this.#pairs.findIndex(([other]) => other === pair[0]);
-    this.#pairs = this.#pairs.filter(([other]) => other !== pair[0]);
-    this.#pairs.splice(first < 0 ? this.#pairs.length : first, 0, pair);
-    this.#onChange?.();
-  }
-  sort() {
-    this.#pairs.sort(([a], [b]) => Number(a > b) - Number(a < b));
-    this.#onChange?.();
-  }
-  /** It sees the changes that are made on the way. */
-  *#each(pick) {
-    for (let index = 0; index < this.#pairs.length; index++) yield pick(this.#pairs[index]);
-  }
-  entries() {
-    return this.#each((pair) => [...pair]);
-  }
-  keys() {
-    return this.#each((pair) => pair[0]);
-  }
-  values() {
-    return this.#each((pair) => pair[1]);
-  }
-  forEach(callback, receiver = undefined) {
-    expectFunction('callback', callback);
-    for (const [name, value] of this.#each(Object)) callback.call(receiver, value, name, this);
-  }
-  toString() {
-    return this.#pairs
-      .map((pair) => pair.map((it) => host.encodeQueryPart(it)).join('='))
-      .join('&');
+  next() {
+    if (!(#params in Object(this))) throw wrongThis('URLSearchParamsIterator');
+    const pair = stateOf(this.#params).pairs[this.#index];
+    if (!pair) return { value: undefined, done: true };
+    this.#index += 1;
+    return { value: this.#pick(pair), done: false };
   }
   [host.custom](depth, options) {
     if (depth < 0) return '[Object]';
-    const shown = this.#pairs.map((pair) =>
-      pair.map((it) => host.inspect(it, options)).join(' => '),
-    );
+    const rest = stateOf(this.#params).pairs.slice(this.#index);
+    const shown = rest.map((pair) => host.inspect(this.#pick(pair), options));
+    return `URLSearchParams Iterator { ${shown.join(', ')} }`;
+  }
+}
+hide(PairIterator.prototype, Symbol.toStringTag, 'URLSearchParams Iterator');
+
+/** @type {WeakMap<URLSearchParams, { pairs: string[][], onChange?: () => void }>} */
+const states = new WeakMap();
+
+/** @param {URLSearchParams} params */
+function stateOf(params) {
+  if (!states.has(params)) throw wrongThis('URLSearchParams');
+  return states.get(params);
+}
+
+/**
+ * Ties `params` to a URL: gives it the URL's `query`, and has it report its own changes.
+ * @param {URLSearchParams} params
+ * @param {string} query
+ * @param {() => void} onChange
+ */
+function link(params, query, onChange) {
+  states.set(params, { pairs: parse(query), onChange });
+  return params;
+}
+
+/**
+ * @param {URLSearchParams} params
+ * @param {(pairs: string[][]) => string[][]} edit gives the new pairs
+ */
+function change(params, edit) {
+  const state = stateOf(params);
+  state.pairs = edit(state.pairs);
+  state.onChange?.();
+}
+
+class URLSearchParams {
+  constructor(init = undefined) {
+    states.set(this, { pairs: pairsIn(init) });
+  }
+  get size() {
+    return stateOf(this).pairs.length;
+  }
+  append(...args) {
+    change(this, (pairs) => {
+      pairs.push(required(args, 'name', 'value'));
+      return pairs;
+    });
+  }
+  delete(...args) {
+    change(this, (pairs) => {
+      const matches = matcher(args);
+      return pairs.filter((pair) => !matches(pair));
+    });
+  }
+  get(...args) {
+    return stateOf(this).pairs.find(matcher(args.slice(0, 1)))?.[1] ?? null;
+  }
+  getAll(...args) {
+    const found = stateOf(this).pairs.filter(matcher(args.slice(0, 1)));
+    return found.map((pair) => pair[1]);
+  }
+  has(...args) {
+    return stateOf(this).pairs.some(matcher(args));
+  }
+  set(...args) {
+    change(this, (pairs) => {
+      const pair = required(args, 'name', 'value');
+      const first = pairs.findIndex(([name]) => name === pair[0]);
+      const others = pairs.filter(([name]) => name !== pair[0]);
+      return others.toSpliced(first < 0 ? others.length : first, 0, pair);
+    });
+  }
+  sort() {
+    change(this, (pairs) => pairs.sort(([a], [b]) => Number(a > b) - Number(a < b)));
+  }
+  entries() {
+    return new PairIterator(this, (pair) => [...pair]);
+  }
+  keys() {
+    return new PairIterator(this, (pair) => pair[0]);
+  }
+  values() {
+    return new PairIterator(this, (pair) => pair[1]);
+  }
+  forEach(callback, receiver = undefined) {
+    const pairs = new PairIterator(this, (pair) => pair);
+    expectFunction('callback', callback);
+    for (const [name, value] of pairs) callback.call(receiver, value, name, this);
+  }
+  toString() {
+    const encoded = (pair) => pair.map((part) => host.encodeQueryPart(part)).join('=');
+    return stateOf(this).pairs.map(encoded).join('&');
+  }
+  [host.custom](depth, options) {
+    if (depth < 0) return '[Object]';
+    const show = (pair) => pair.map((part) => host.inspect(part, options)).join(' => ');
+    const shown = stateOf(this).pairs.map(show);
     const line = shown.join(', ');
     const inside = line.length > options.breakLength ? `\n  ${shown.join(',\n  ')}` : ` ${line}`;
     return `${this.constructor.name} {${line && `${inside} `}}`;
   }
 }
-load('define').hide(URLSearchParams.prototype, Symbol.iterator, URLSearchParams.prototype.entries);
+hide(URLSearchParams.prototype, Symbol.iterator, URLSearchParams.prototype.entries);
 expose(URLSearchParams);
 
 return { URLSearchParams, link, text };

@@ -20,6 +20,18 @@ function number(handle) {
   handle[contextFrame] = undefined;
 }
 
+/**
+ * Says whether a handle keeps the loop alive. An immediate that is over has `null` there for good.
+ * @param {Timeout | Immediate} handle
+ * @param {boolean} keepsAlive
+ */
+function reference(handle, keepsAlive) {
+  if (typeof handle[refed] !== 'boolean') return handle;
+  handle[refed] = keepsAlive;
+  host.refTimer(handle[asyncId], keepsAlive);
+  return handle;
+}
+
 /** Node links the timers of one duration in a list. Ours print as if each were alone in its own. */
 class TimersList {
   /** @param {number} msecs */
@@ -55,12 +67,10 @@ class Timeout {
     return this;
   }
   unref() {
-    host.refTimer(this[asyncId], (this[refed] = false));
-    return this;
+    return reference(this, false);
   }
   ref() {
-    host.refTimer(this[asyncId], (this[refed] = true));
-    return this;
+    return reference(this, true);
   }
   hasRef() {
     return this[refed];
@@ -150,12 +160,10 @@ class Immediate {
     }
   }
   ref() {
-    if (!this._destroyed) host.refTimer(this[asyncId], (this[refed] = true));
-    return this;
+    return reference(this, true);
   }
   unref() {
-    if (!this._destroyed) host.refTimer(this[asyncId], (this[refed] = false));
-    return this;
+    return reference(this, false);
   }
   hasRef() {
     return Boolean(this[refed]);

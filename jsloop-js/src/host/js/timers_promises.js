@@ -48,8 +48,18 @@ function setImmediate(value, options = undefined) {
   return promised((resolve) => timers.setImmediate(resolve, value), undefined, options);
 }
 
-/** A slow reader misses no round: the ones that it is owed are given without waiting. */
+// The engine's async generators run under a driver of ours, and no rewriter comes by here. So this
+// one is written as `workarounds/async_generators.rs` would rewrite it.
+// eslint-disable-next-line require-yield
 async function* setInterval(delay, value, options = undefined) {
+  host.probes.hand(rounds, undefined, [delay, value, options]);
+}
+
+/**
+ * The body of `setInterval`, in which `yield` awaits and `give` yields. A slow reader misses no
+ * round: the ones that it is owed are given without waiting.
+ */
+function* rounds(delay, value, options) {
   const { signal, ref } = checked(delay, options);
   let owed = 0;
   let waiting = null;
@@ -67,8 +77,8 @@ async function* setInterval(delay, value, options = undefined) {
   const stopListening = signal && load('event_target').whenAborted(signal, onAbort);
   try {
     while (!signal?.aborted) {
-      if (owed === 0) await (waiting = Promise.withResolvers()).promise;
-      for (; owed > 0; owed -= 1) yield value;
+      if (owed === 0) yield (waiting = Promise.withResolvers()).promise;
+      for (; owed > 0; owed -= 1) yield host.probes.give(yield value);
     }
     throw aborted(signal);
   } finally {
