@@ -85,9 +85,13 @@ pub const PART: Part = Part {
         Refused {
             on: Every,
             names: "Blob BroadcastChannel ByteLengthQueuingStrategy CloseEvent CompressionStream \
-                CountQueuingStrategy DecompressionStream File FormData PerformanceObserver \
-                ReadableStream TextDecoderStream TextEncoderStream TransformStream URLPattern \
-                WebSocket WritableStream",
+                CountQueuingStrategy Crypto CryptoKey DecompressionStream File FormData \
+                PerformanceObserver PerformanceObserverEntryList PerformanceResourceTiming \
+                ReadableByteStreamController ReadableStream ReadableStreamBYOBReader \
+                ReadableStreamBYOBRequest ReadableStreamDefaultController \
+                ReadableStreamDefaultReader SubtleCrypto TextDecoderStream TextEncoderStream \
+                TransformStream TransformStreamDefaultController URLPattern WebSocket \
+                WritableStream WritableStreamDefaultController WritableStreamDefaultWriter",
         },
         Unreadable { on: Every, names: "crypto" },
     ],

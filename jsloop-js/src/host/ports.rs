@@ -47,7 +47,8 @@ fn hold_open(ctx: Ctx, port: u32, holds: bool) -> Result<()> {
     } else if !held.contains_key(&port) {
         let origin = Origin::here(&ctx)?;
         let give_up = move || {
-            let why = "a MessagePort is still open, so Node would wait for ever; close() it";
+            let why = "Only an open MessagePort is left, so Node would now wait for ever.\n\
+                A port with a listener keeps the loop alive until close() or unref() is called on it.";
             callback::run(&state, &origin, Limit::Tasks, |ctx| {
                 Result::<()>::Err(state.stop(ctx, Stop::Stuck(why.to_owned())))
             })

@@ -31,7 +31,9 @@ let current;
 function* steps(target, event) {
   const state = stateOf(event);
   state.target = target;
-  yield* host.isBrowser ? travel(target, event) : stayAt(target, event);
+  if (!host.isBrowser) yield* stayInNode(target, event);
+  else if (hooks.parent in target) yield* travel(target, event);
+  else yield* stayInBrowser(target, event);
   return !state.isPrevented;
 }
 
@@ -51,13 +53,30 @@ function runSteps(all) {
   return step.value;
 }
 
+/**
+ * @param {import('./target_listeners').Listener} listener
+ * @param {import('./event').EventState} state
+ */
+const hears = (listener, state) =>
+  !listener.isRemoved && (!state.isSilenced || listener.isInsistent);
+
+/**
+ * Puts an event at its only target, and gives its state.
+ * @param {EventTarget} target
+ * @param {Event} event
+ */
+function arrive(target, event) {
+  const place = { currentTarget: target, path: [target], phase: PHASES.AT_TARGET };
+  return Object.assign(stateOf(event), place);
+}
+
 /** @param {Event} event */
 function leave(event) {
   Object.assign(stateOf(event), { currentTarget: null, path: [], phase: PHASES.NONE });
 }
 
 /**
- * A browser's dispatch, as the DOM standard has it.
+ * The dispatch to a node of the document, as the DOM standard has it.
  * @param {EventTarget} target
  * @param {Event} event
  */
@@ -76,7 +95,7 @@ function* travel(target, event) {
       state.currentTarget = stop;
       state.phase = stop === target ? PHASES.AT_TARGET : passing;
       for (const listener of listenersOf(stop, state.type)) {
-        if (listener.isRemoved || listener.capture !== capture || state.isSilenced) continue;
+        if (listener.capture !== capture || !hears(listener, state)) continue;
         yield () => callInBrowser(listener, stop, event);
       }
     }
@@ -88,20 +107,31 @@ function* travel(target, event) {
 }
 
 /**
+ * Outside the document's tree Chromium makes one pass, in which `capture` does not go first.
+ * @param {EventTarget} target
+ * @param {Event} event
+ */
+function* stayInBrowser(target, event) {
+  const state = arrive(target, event);
+  for (const listener of listenersOf(target, state.type)) {
+    if (hears(listener, state)) yield () => callInBrowser(listener, target, event);
+  }
+  leave(event);
+}
+
+/**
  * Node's dispatch. It looks one listener ahead, so one that is added meanwhile is called too,
  * unless the last one added it.
  * @param {EventTarget} target
  * @param {Event} event
  */
-function* stayAt(target, event) {
-  const state = stateOf(event);
-  Object.assign(state, { currentTarget: target, path: [target], phase: PHASES.AT_TARGET });
+function* stayInNode(target, event) {
+  const state = arrive(target, event);
   const listeners = (record(target).lists.get(state.type)?.inOrder ?? []).values();
   for (let next = listeners.next(); !next.done;) {
     const listener = next.value;
     next = listeners.next();
-    if (listener.isRemoved || (state.isSilenced && !listener.isInsistent)) continue;
-    yield () => callInNode(listener, target, event);
+    if (hears(listener, state)) yield () => callInNode(listener, target, event);
   }
   leave(event);
 }

@@ -3,7 +3,7 @@
 // A channel has two *ends*, each with an inbox, and a port is the program's handle on an end. When
 // a port is transferred, a new port takes over the end, with whatever waits there.
 
-const { expose, hide, tag } = load('define');
+const { expose, hide, lacking, tag } = load('define');
 const { clone, refusal, transfer, transferList } = load('clone');
 const {
   Event,
@@ -24,6 +24,8 @@ const MessageEvent = eventClass('MessageEvent', {
   source: null,
   ports: Object.freeze([]),
 });
+
+lacking(MessageEvent.prototype, 'MessageEvent', 'initMessageEvent');
 
 /** The last message from an end whose port has closed. */
 const FAREWELL = Symbol('farewell');
@@ -125,21 +127,7 @@ function holderOf(port) {
   return holders.get(port);
 }
 
-/** Only Node's ports have these methods. */
-const inNode = () =>
-  class NodeEventTarget extends load('node_event_target').NodeEventTarget {
-    ref() {
-      holderOf(this).reference(true);
-    }
-    unref() {
-      holderOf(this).reference(false);
-    }
-    hasRef() {
-      return holderOf(this).isReferenced;
-    }
-  };
-
-class Port extends (host.isBrowser ? EventTarget : inNode()) {
+class Port extends (host.isBrowser ? EventTarget : load('node_event_target').NodeEventTarget) {
   postMessage(value, options = undefined) {
     const holder = holderOf(this);
     if (arguments.length === 0) {
@@ -200,6 +188,20 @@ class Port extends (host.isBrowser ? EventTarget : inNode()) {
   }
 }
 
+if (!host.isBrowser) {
+  Object.assign(Port.prototype, {
+    ref() {
+      holderOf(this).reference(true);
+    },
+    unref() {
+      holderOf(this).reference(false);
+    },
+    hasRef() {
+      return holderOf(this).isReferenced;
+    },
+  });
+}
+
 /** Only a channel makes ports. */
 function MessagePort() {
   const message = host.isBrowser ? 'Illegal constructor' : 'Constructor cannot be called';
@@ -209,15 +211,17 @@ MessagePort.prototype = hide(Port.prototype, 'constructor', MessagePort);
 defineHandler(MessagePort.prototype, 'message');
 defineHandler(MessagePort.prototype, 'messageerror');
 
-class MessageChannel {
-  constructor() {
-    const one = { inbox: [], other: null, holder: null };
-    one.other = { inbox: [], other: one, holder: null };
-    for (const [name, end] of Object.entries({ port1: one, port2: one.other })) {
-      const holder = new Holder();
-      holder.take(end);
-      this[name] = holder.port;
-    }
+function MessageChannel() {
+  if (!new.target) {
+    const message = 'Cannot call constructor without `new`';
+    throw load('errors').coded(TypeError, 'ERR_CONSTRUCT_CALL_REQUIRED', message);
+  }
+  const one = { inbox: [], other: null, holder: null };
+  one.other = { inbox: [], other: one, holder: null };
+  for (const [name, end] of Object.entries({ port1: one, port2: one.other })) {
+    const holder = new Holder();
+    holder.take(end);
+    this[name] = holder.port;
   }
 }
 if (host.isBrowser) {

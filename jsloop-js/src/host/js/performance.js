@@ -121,7 +121,7 @@ lacking(
   removeEventListener setResourceTimingBufferSize timerify toJSON`,
 );
 const timings = host.isBrowser ? 'memory navigation timing' : 'nodeTiming';
-unreadable(Performance.prototype, 'performance', timings);
+unreadable(Performance.prototype, 'performance', `${timings} onresourcetimingbufferfull`);
 
 const performance = Object.create(Performance.prototype);
 const exported = {

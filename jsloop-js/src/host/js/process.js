@@ -62,6 +62,8 @@ Object.assign(process, facts, {
   versions: { node: '24.16.0' },
   release: { name: 'node' },
   execArgv: [],
+  domain: null,
+  sourceMapsEnabled: false,
   nextTick: host.nextTick,
   exit,
   hrtime,
@@ -81,7 +83,8 @@ lazy(process, {
 unreadable(
   process,
   'process',
-  'allowedNodeEnvironmentFlags config features finalization ppid report stdin',
+  `allowedNodeEnvironmentFlags config debugPort features finalization mainModule moduleLoadList
+  ppid report stdin`,
 );
 return lacking(
   process,
@@ -89,5 +92,6 @@ return lacking(
   `abort availableMemory binding chdir constrainedMemory cpuUsage dlopen execve
   getActiveResourcesInfo getegid geteuid getgid getgroups getuid kill loadEnvFile memoryUsage
   openStdin reallyExit resourceUsage setSourceMapsEnabled setUncaughtExceptionCaptureCallback
-  threadCpuUsage umask _getActiveHandles _getActiveRequests _rawDebug _tickCallback`,
+  initgroups setegid seteuid setgid setgroups setuid threadCpuUsage umask
+  _getActiveHandles _getActiveRequests _rawDebug _tickCallback`,
 );

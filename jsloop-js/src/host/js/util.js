@@ -108,7 +108,9 @@ const { inspect } = host;
 inspect.custom = host.custom;
 Object.defineProperty(inspect, 'defaultOptions', {
   get: host.inspectDefaults,
-  set: (options) => Object.assign(host.inspectDefaults(), expectObject('options', options)),
+  set(options) {
+    Object.assign(host.inspectDefaults(), expectObject('options', options));
+  },
 });
 unreadable(inspect, 'util.inspect', 'colors styles');
 

@@ -49,8 +49,8 @@ function styleText(format, text, { validateStream = true } = {}) {
 }
 
 // A command for the terminal itself, such as a link, or else a control sequence.
-// eslint-disable-next-line no-control-regex
 const ESCAPES =
+  // eslint-disable-next-line no-control-regex
   /\x1b\][^\x07\x1b\x9c]*(?:\x07|\x1b\\|\x9c)|[\x1b\x9b][[()#;?]*[\d;]*[A-PR-TZcf-nq-uy=><~]/g;
 
 const stripVTControlCharacters = (text) => expectString('str', text).replace(ESCAPES, '');
