@@ -44,15 +44,11 @@ mod wording;
 mod workarounds;
 
 // What a program finds around it.
-mod host;
-
-mod inspect;
-
 mod fetch;
+mod host;
+mod inspect;
 mod node;
-
 pub mod page;
-
 pub mod routes;
 
 pub use explore::explore;

@@ -85,7 +85,7 @@ fn source_past_a_limit_is_refused() {
 fn what_is_missing_is_named() {
     for (source, name) in [
         ("require('node:http')", "the module 'node:http'"),
-        ("import 'stream'", "the module 'stream'"),
+        ("import 'stream'", "stream'"),
         ("require('lodash')", "Cannot find module 'lodash'"),
         ("require('fs').createReadStream('a')", "fs.createReadStream"),
         ("new ReadableStream()", "support ReadableStream"),

@@ -2,7 +2,7 @@
 
 use jsloop::Error;
 use jsloop::embed::{self, Position};
-use rquickjs::function::{Rest, This};
+use rquickjs::function::Rest;
 use rquickjs::{Ctx, Function, Result, Value};
 
 use super::async_context::{self, Snapshot};
@@ -44,6 +44,9 @@ fn finish<'js, T>(
 ) -> Answer<T> {
     if let Err(Err(fault)) = &result {
         state.halt(ctx, Stop::Fault(fault.to_string()));
+    }
+    if let Err(Ok(thrown)) = &result {
+        state.blame_for_memory(ctx, thrown);
     }
     state.check_memory(ctx);
     state.meter.pay();
@@ -125,7 +128,7 @@ pub fn fire(
 #[derive(Clone)]
 pub struct Callback {
     function: Kept<Function<'static>>,
-    this: Kept<Value<'static>>,
+
     args: Vec<Kept<Value<'static>>>,
     origin: Origin,
 }
@@ -141,14 +144,10 @@ impl Callback {
         name_after(ctx, &function);
         Ok(Self {
             function: Kept::save(ctx, function),
-            this: Kept::save(ctx, value::undefined(ctx)),
+
             args: args.into_iter().map(|arg| Kept::save(ctx, arg)).collect(),
             origin,
         })
-    }
-
-    pub fn with_this(self, this: Value) -> Self {
-        Self { this: Kept::save(&this.ctx().clone(), this), ..self }
     }
 
     /// Calls it, as one of the tasks or one of the jobs.
@@ -163,10 +162,7 @@ impl Callback {
 
     fn apply<'js>(&self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
         let args = self.args.iter().map(|arg| restore(ctx, arg)).collect();
-        self.function
-            .clone()
-            .restore(ctx)?
-            .call((This(restore(ctx, &self.this)), Rest::<Value>(args)))
+        self.function.clone().restore(ctx)?.call((Rest::<Value>(args),))
     }
 }
 

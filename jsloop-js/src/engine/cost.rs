@@ -30,7 +30,6 @@ pub enum First {
     Line,
     Tick,
     Microtask,
-    Timer,
     Immediate,
     /// Starting the pool's threads.
     FileRead,
@@ -38,7 +37,7 @@ pub enum First {
     FileRequest,
     /// Loading `fs/promises`.
     FilePromises,
-    /// Loading `fetch`.
+    /// Loading `fetch`. It is free, so that a route answers after just the delay that it was given.
     Fetch,
 }
 
@@ -52,7 +51,6 @@ impl First {
             First::Output => (5000, 1),
             First::Line => (200, 4),
             First::Tick | First::Microtask => (120, 1),
-            First::Timer => (0, 1),
             First::Immediate => (15, 1),
             First::FileRead => (800, 1),
             First::FileRequest => (60, 4),

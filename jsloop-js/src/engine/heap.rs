@@ -57,7 +57,10 @@ impl Heap {
     }
 
     fn allows(&self, more: usize) -> bool {
-        let ceiling = self.limit.saturating_add(self.limit / 8);
+        /// Finding the line to blame takes a little memory too.
+        const RESERVE: u64 = 1 << 20;
+        let reserve = if self.has_refused.get() { RESERVE } else { 0 };
+        let ceiling = self.limit.saturating_add(self.limit / 8 + reserve);
         let fits = self.used.get().saturating_add(more as u64) <= ceiling;
         self.has_refused.update(|before| before || !fits);
         fits

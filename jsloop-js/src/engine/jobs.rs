@@ -11,7 +11,7 @@ use rquickjs::promise::PromiseState;
 use rquickjs::{Ctx, Function, Promise, Result, Value};
 use rustc_hash::FxHashMap;
 
-use super::state::{State, current, state, touch};
+use super::state::{State, Stop, current, state, touch};
 use super::{async_context, callback, cost, raw, reactions};
 use crate::options::Limit;
 use crate::value::{self, Kept};
@@ -27,8 +27,8 @@ const BATCH: usize = 64;
 #[derive(Default)]
 pub struct Jobs {
     has_stand_in: Cell<bool>,
-    /// Whether `reactions` is finding out what each job is.
-    pub(super) is_following: Cell<bool>,
+    /// Whether the program has ever set an asynchronous context.
+    pub(super) has_context: Cell<bool>,
     /// Whether the job that has just run only said what the next one is.
     pub(super) was_herald: Cell<bool>,
     /// The loop's keys for rejected promises that have no handler yet, by their addresses.
@@ -55,7 +55,7 @@ pub fn queue_host_microtask<'js>(
 }
 
 fn queue<'js>(ctx: &Ctx<'js>, kind: Kind, label: &str, function: Function<'js>) -> Result<()> {
-    if touch(ctx)?.jobs.is_following.get() {
+    if reactions::are_followed(&*touch(ctx)?) {
         reactions::herald(ctx, watch::microtask(ctx, kind, label), false)?.defer(())?;
     }
     function.defer(())
@@ -72,7 +72,7 @@ pub(super) fn ask_for_a_microtask(state: &State, ctx: &Ctx) {
             state.jobs.has_stand_in.set(false);
             let result = callback::enter(&state, |ctx| run_jobs(&state, ctx));
             let is_rejection = state.jobs.is_failing_module.take() && !state.is_browser();
-            result.map_err(|error| if is_rejection { error } else { error })
+            result.map_err(|error| if is_rejection { embed::as_rejection(error) } else { error })
         });
     }
 }
@@ -81,7 +81,7 @@ fn run_jobs(state: &State, ctx: &Ctx) -> Result<()> {
     state.meter.callback();
     state.meter.first_use(cost::First::Microtask);
     // An explanation shows each job as a microtask of its own.
-    if state.is_watched {
+    if state.has_probes() {
         return watch::job(ctx, || run_job(state, ctx));
     }
     run_job(state, ctx)?;
@@ -90,20 +90,29 @@ fn run_jobs(state: &State, ctx: &Ctx) -> Result<()> {
         state.meter.charge(cost::CALLBACK);
         run_job(state, ctx)?;
     }
-    Ok(())
+    // With no job left to say where it is, a program that is past its limit is stopped here.
+    if raw::has_job(ctx) { Ok(()) } else { state.check(ctx) }
 }
 
 fn run_job(state: &State, ctx: &Ctx) -> Result<()> {
-    state.within(ctx, state.budget.callback(Limit::Jobs))?;
+    let counted = match state.has_probes() {
+        true => state.budget.callback(Limit::Jobs),
+        false => state.budget.promise_job(),
+    };
+    counted.map_err(|limit| state.stop(ctx, Stop::Limit(limit)))?;
+    if state.is_stopped() {
+        return Err(state.unwind(ctx));
+    }
     async_context::resume(state, None);
-    raw::run_job(ctx)?;
-    if state.jobs.was_herald.take() {
+    loop {
+        raw::run_job(ctx)?;
         if state.is_watched {
             watch::skip_markers(ctx);
         }
-        raw::run_job(ctx)?;
+        if !state.jobs.was_herald.take() {
+            return Ok(());
+        }
     }
-    Ok(())
 }
 
 /// The engine says that `promise` was rejected with no handler, or has now been given its first.

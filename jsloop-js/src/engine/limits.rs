@@ -8,9 +8,10 @@ use std::time::Duration;
 
 use rquickjs::{Ctx, Function};
 
-use super::state::{State, Stop};
+use super::state::{State, Stop, state};
 use super::{cost, raw};
 use crate::options::{Limit, Limits};
+use crate::rewrite::BATCH;
 
 /// A write takes about as long as this many bytes do, so short lines must not come free.
 const SHORTEST_WRITE: u64 = 64;
@@ -26,9 +27,15 @@ pub struct Budget {
     output: Cell<u64>,
     /// The real time that earlier callbacks took.
     time_used: Cell<Duration>,
+    /// How much of that had been used when the latest task started.
+    time_before_task: Cell<Duration>,
     /// When the callback that is running started.
     started: Cell<Duration>,
     has_warned: Cell<bool>,
+    /// How many promise jobs have run past their limit.
+    overdraft: Cell<u32>,
+    /// Bytes of native stack that the program may use.
+    stack: Cell<usize>,
 }
 
 impl Budget {
@@ -41,12 +48,29 @@ impl Budget {
             time_used: Cell::default(),
             started: Cell::default(),
             has_warned: Cell::default(),
+            time_before_task: Cell::default(),
+            overdraft: Cell::default(),
+            stack: Cell::default(),
         }
     }
 
     /// Counts a callback as one of the tasks, or else as one of the jobs.
     pub fn callback(&self, limit: Limit) -> Result<(), Limit> {
-        spend(if limit == Limit::Tasks { &self.tasks } else { &self.jobs }, 1, limit)
+        if limit != Limit::Tasks {
+            return spend(&self.jobs, 1, limit);
+        }
+        self.time_before_task.set(self.time_used.get());
+        spend(&self.tasks, 1, limit)
+    }
+
+    /// Counts one of the engine's jobs. Nothing says where such a job is in the source, so past the
+    /// limit a few more may run. The first to call a probe or the host is stopped there.
+    pub fn promise_job(&self) -> Result<(), Limit> {
+        const MOST_OVERDRAFT: u32 = 10 * BATCH;
+        self.callback(Limit::Jobs).or_else(|limit| {
+            self.overdraft.update(|jobs| jobs + 1);
+            if self.overdraft.get() > MOST_OVERDRAFT { Err(limit) } else { Ok(()) }
+        })
     }
 
     pub fn steps(&self, steps: u64) -> Result<(), Limit> {
@@ -82,8 +106,21 @@ pub fn limit_depth(ctx: &Ctx, most: usize) -> rquickjs::Result<()> {
     })?;
     let measure: Function = ctx.eval("(address) => address() - (() => +address())()")?;
     let call = measure.call::<_, f64>((address,))?.abs() as usize;
-    raw::set_stack_size(ctx, most.min(DEPTH * (call + VARIABLES)));
+    let bytes = most.min(DEPTH * (call + VARIABLES));
+    state(ctx).budget.stack.set(bytes);
+    raw::set_stack_size(ctx, bytes);
     Ok(())
+}
+
+/// Does `work` with a little more stack than the program has, so that the calls which we add to one
+/// of the program's cannot be the ones that overflow.
+pub fn with_headroom<T>(ctx: &Ctx, work: impl FnOnce() -> T) -> T {
+    const HEADROOM: usize = 48 << 10;
+    let bytes = state(ctx).budget.stack.get();
+    raw::set_stack_size(ctx, bytes + HEADROOM);
+    let result = work();
+    raw::set_stack_size(ctx, bytes);
+    result
 }
 
 fn spend(left: &Cell<u64>, amount: u64, limit: Limit) -> Result<(), Limit> {
@@ -100,6 +137,9 @@ impl State {
 
     /// Throws if the program has been stopped, or must be for want of memory.
     pub(super) fn check(&self, ctx: &Ctx) -> rquickjs::Result<()> {
+        if self.budget.overdraft.take() > 0 {
+            self.halt(ctx, Stop::Limit(Limit::Jobs));
+        }
         self.check_memory(ctx);
         if self.is_stopped() { Err(self.unwind(ctx)) } else { Ok(()) }
     }
@@ -114,12 +154,16 @@ impl State {
     }
 
     pub(super) fn check_time(&self, ctx: &Ctx) {
-        let Budget { time_used, started, has_warned, .. } = &self.budget;
+        let Budget { time_used, time_before_task, started, has_warned, .. } = &self.budget;
         let in_callback = self.system().elapsed().saturating_sub(started.get());
         let is_long = in_callback > LONG_CALLBACK;
         if self.options.limits.time.is_some_and(|limit| time_used.get() + in_callback > limit) {
-            let is_one_callback = in_callback > time_used.get();
-            self.halt(ctx, Stop::OutOfTime { is_one_callback });
+            let spent_on = match time_used.get() {
+                earlier if in_callback > earlier => Limit::Steps,
+                earlier if earlier / 2 > time_before_task.get() => Limit::Jobs,
+                _ => Limit::Tasks,
+            };
+            self.halt(ctx, Stop::OutOfTime { spent_on });
         } else if is_long && !has_warned.replace(true) {
             let at = self.here(ctx).map(|at| format!(" at {}:{}", at.file, at.line));
             self.system().warn(&format!(

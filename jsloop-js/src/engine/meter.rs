@@ -9,7 +9,7 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use jsloop::Clock;
-use jsloop::embed::watch;
+use jsloop::embed::{self, watch};
 
 use super::cost::{self, First};
 
@@ -49,7 +49,7 @@ impl Meter {
 
     /// Notes that one of Node's timers has been set, for this long.
     pub fn timer_set(&self, delay: Duration) {
-        self.last_timer_due.update(|due| due.max(jsloop::now() + delay));
+        self.last_timer_due.update(|due| due.max(embed::now() + delay));
     }
 
     /// Charges for something that is slow at first, if it still is.
@@ -62,7 +62,7 @@ impl Meter {
             return;
         }
         times.set(times.get() + 1);
-        if jsloop::now() >= self.last_timer_due.get() {
+        if embed::now() >= self.last_timer_due.get() {
             return;
         }
         // A real timer is set anywhere within its millisecond, so on average in the middle.
@@ -78,7 +78,7 @@ impl Meter {
         } else {
             jsloop::block_for(owed)
         }
-        self.paid_until.set(jsloop::now());
+        self.paid_until.set(embed::now());
     }
 
     /// The time as the program sees it. Reading it takes time, or a busy wait would never end.
@@ -86,7 +86,7 @@ impl Meter {
         watch::clock_read();
         self.readings.update(|readings| readings + 1);
         self.charge(if self.readings.get() > CASUAL_READINGS { WAITING_READING } else { READING });
-        let now = if self.is_closed.get() { self.paid_until.get() } else { jsloop::now() };
+        let now = if self.is_closed.get() { self.paid_until.get() } else { embed::now() };
         now + self.debt.get()
     }
 
@@ -102,7 +102,7 @@ impl Meter {
     /// Charges for a callback that the loop has just started.
     pub(super) fn callback(&self) {
         // Once the loop has moved on, leftover fractions must not tip a later millisecond.
-        if self.is_virtual && self.paid_until.replace(jsloop::now()) != self.paid_until.get() {
+        if self.is_virtual && self.paid_until.replace(embed::now()) != self.paid_until.get() {
             self.debt.take();
             self.readings.take();
             self.warming_up.take();
@@ -116,7 +116,7 @@ impl Meter {
             let whole = Duration::from_millis(self.debt.get().as_millis() as u64);
             self.debt.update(|debt| debt - whole);
             jsloop::block_for(whole);
-            self.paid_until.set(jsloop::now());
+            self.paid_until.set(embed::now());
         }
     }
 

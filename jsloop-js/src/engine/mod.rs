@@ -25,7 +25,7 @@ use jsloop::{Stream, embed};
 use rquickjs::{Ctx, Result};
 
 pub use state::{Engine, State, Stop, state, touch};
-pub use thrown::{Thrown, unsupported, unsupported_error};
+pub use thrown::{unsupported, unsupported_error};
 
 /// Prepares the language for a program. The host's globals come afterwards.
 pub fn install(ctx: &Ctx) -> Result<()> {

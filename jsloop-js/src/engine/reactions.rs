@@ -15,7 +15,8 @@ use std::cell::{OnceCell, RefCell};
 use rquickjs::function::{Args, IntoArgs, Opt, Rest, This};
 use rquickjs::{Ctx, Function, Object, Result, Undefined, Value};
 
-use super::state::state;
+use super::limits::with_headroom;
+use super::state::{State, state};
 use super::{async_context, raw};
 use crate::value::{self, Kept};
 use crate::watch::{self, Tag};
@@ -50,11 +51,11 @@ pub(super) fn add_probes<'js>(probes: &Object<'js>) -> Result<()> {
 /// Tags every reaction from now on.
 pub fn follow(ctx: &Ctx) -> Result<()> {
     let state = state(ctx);
-    if state.jobs.is_following.get() {
+    let reactions = state.part::<Reactions>();
+    if reactions.functions.get().is_some() {
         return Ok(());
     }
     let prototype = ctx.promise()?.0.get_prototype().expect("a promise has a prototype");
-    let reactions = state.part::<Reactions>();
     let keep = |function| Kept::save(ctx, function);
     let _ = reactions.functions.set(Functions {
         prototype: Kept::save(ctx, prototype.clone()),
@@ -64,11 +65,21 @@ pub fn follow(ctx: &Ctx) -> Result<()> {
         react: keep(Function::new(ctx.clone(), react)?),
         announce: keep(Function::new(ctx.clone(), announce)?),
     });
-    state.jobs.is_following.set(true);
+    state.runtime().set_promise_hook(Some(Box::new(|ctx, event, promise, _parent| {
+        if let Some(object) = promise.as_object() {
+            async_context::hear_of(&super::state(&ctx), event, object);
+        }
+        watch::hear_of(&ctx, event, &promise);
+    })));
     if let Some(probes) = reactions.probes.take() {
         probes.restore(ctx)?.set("isTracking", true)?;
     }
     value::hide(&prototype, "then", value::function(ctx, "then", then)?.with_length(2)?)
+}
+
+/// Whether anyone needs the tags just now.
+pub(super) fn are_followed(state: &State) -> bool {
+    state.is_running() && (state.has_probes() || state.jobs.has_context.get())
 }
 
 fn with_functions<T>(ctx: &Ctx, work: impl FnOnce(&Functions) -> T) -> T {
@@ -137,15 +148,19 @@ fn then<'js>(
     args: Rest<Value<'js>>,
 ) -> Result<Value<'js>> {
     let handlers = [0, 1].map(|at| args.get(at).cloned().unwrap_or_else(|| value::undefined(&ctx)));
-    watch::then(&ctx, &promise, &handlers, |tag| {
+    let then = with_functions(&ctx, |all| all.then.clone()).restore(&ctx)?;
+    if !are_followed(&state(&ctx)) {
+        return then.call((This(promise), args));
+    }
+    let attach = |tag| {
         let [fulfilled, rejected] = [false, true].map(|is_rejection| {
             let react = with_functions(&ctx, |all| all.react.clone()).restore(&ctx)?;
             let handler = handlers[usize::from(is_rejection)].clone();
             bind(react, (tag, async_context::get(&ctx), is_rejection, handler))
         });
-        let then = with_functions(&ctx, |all| all.then.clone()).restore(&ctx)?;
         then.call((This(promise.clone()), fulfilled?, rejected?))
-    })
+    };
+    with_headroom(&ctx, || watch::then(&ctx, &promise, &handlers, attach))
 }
 
 /// Gives what the program should await in place of `value`, with a herald attached to it.
@@ -154,14 +169,15 @@ pub fn await_value<'js>(
     value: Value<'js>,
     waiter: watch::Waiter,
 ) -> Result<Value<'js>> {
-    let state = state(ctx);
-    if !state.jobs.is_following.get() || !state.is_running() || !can_convert_twice(&value)? {
+    if !are_followed(&state(ctx)) || !can_convert_twice(&value)? {
         return Ok(value);
     }
-    let (promise, tag) = watch::wait(ctx, &value, waiter, || raw::promise_resolve(&value))?;
-    let (fulfilled, rejected) = (herald(ctx, tag, false)?, herald(ctx, tag, true)?);
-    watch::unseen(ctx, || raw::then(&promise, &fulfilled, &rejected))?;
-    Ok(promise)
+    with_headroom(ctx, || {
+        let (promise, tag) = watch::wait(ctx, &value, waiter, || raw::promise_resolve(&value))?;
+        let (fulfilled, rejected) = (herald(ctx, tag, false)?, herald(ctx, tag, true)?);
+        watch::unseen(ctx, || raw::then(&promise, &fulfilled, &rejected))?;
+        Ok(promise)
+    })
 }
 
 /// An `await` turns its operand into a promise, and will do so again with the one that we give it.

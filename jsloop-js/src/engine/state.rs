@@ -30,9 +30,9 @@ pub enum Stop {
     /// `process.exit()`.
     Exit,
     Limit(Limit),
-    /// The limit on real time, most of which went on the running callback or else on earlier ones.
+    /// The limit on real time, most of which went on one callback's steps, one drain's jobs, or tasks.
     OutOfTime {
-        is_one_callback: bool,
+        spent_on: Limit,
     },
     /// The program waits for something that can never happen.
     Stuck(String),
@@ -148,7 +148,7 @@ pub fn touch(ctx: &Ctx) -> Result<Rc<State>> {
     }
     state.meter.pay();
     let touches = state.touches.replace(state.touches.get() + 1);
-    if !state.is_watched && (touches < ALWAYS_LOCATED || touches.is_multiple_of(SAMPLED_ONE_IN)) {
+    if !state.has_probes() && (touches < ALWAYS_LOCATED || touches.is_multiple_of(SAMPLED_ONE_IN)) {
         state.locate(ctx).into_iter().for_each(|position| state.arrive(position));
     }
     Ok(state)
@@ -268,6 +268,11 @@ impl State {
 
     pub fn is_stopped(&self) -> bool {
         self.stop.borrow().is_some()
+    }
+
+    /// Whether each step is being reported. That ends if the trace fills up.
+    pub fn has_probes(&self) -> bool {
+        self.is_watched && embed::watch::wants_steps()
     }
 
     /// Whether the loop is there to be told what the program does.

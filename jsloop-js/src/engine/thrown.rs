@@ -168,6 +168,13 @@ impl State {
             .or_else(|| wording::origin(ctx, error).map(|place| self.position(&place)))
     }
 
+    /// If memory has run out, `thrown` is all that still knows where: the stack is gone.
+    pub(super) fn blame_for_memory<'js>(&self, ctx: &Ctx<'js>, thrown: &Value<'js>) {
+        if self.heap.is_over() && self.is_running() {
+            self.made_at(ctx, thrown).into_iter().for_each(|position| self.arrive(position));
+        }
+    }
+
     /// Where `value` was made, or else thrown.
     pub fn origin<'js>(&self, ctx: &Ctx<'js>, value: &Value<'js>) -> Option<Place> {
         let position = self.made_at(ctx, value).or_else(|| self.throw_statement(value));

@@ -75,6 +75,8 @@ struct Wording {
 }
 
 const ENDLESS_TASKS: &str = "An interval that is never cleared, or a callback that always schedules another, keeps the loop alive for ever";
+const ENDLESS_JOBS: &str =
+    "A chain that always queues one more microtask never lets the loop go on to its timers";
 const ENDLESS_CODE: &str =
     "While one piece of code runs, no timer or promise can, so nothing else can end its loop";
 
@@ -86,17 +88,15 @@ fn wording(stop: &Stop, limits: &Limits) -> Option<Wording> {
     };
     let (amount, reason, flag) = match limit {
         Limit::Tasks => (
-            format!("{} timers, immediates and other tasks", limits.tasks),
+            format!("{} timers, immediates and other tasks", grouped(limits.tasks)),
             ENDLESS_TASKS,
             "--max-tasks",
         ),
-        Limit::Jobs => (
-            format!("{} microtasks and ticks", limits.jobs),
-            "A chain that always queues one more never lets the loop go on to its timers",
-            "--max-jobs",
-        ),
+        Limit::Jobs => {
+            (format!("{} microtasks and ticks", grouped(limits.jobs)), ENDLESS_JOBS, "--max-jobs")
+        }
         Limit::Steps => {
-            (format!("{} calls and loop turns", limits.steps), ENDLESS_CODE, "--max-steps")
+            (format!("{} calls and loop turns", grouped(limits.steps)), ENDLESS_CODE, "--max-steps")
         }
         Limit::Memory => (
             format!("{} MiB of memory", limits.memory >> 20),
@@ -111,13 +111,22 @@ fn wording(stop: &Stop, limits: &Limits) -> Option<Wording> {
         Limit::Time => (
             format!("{} seconds of computing", limits.time.unwrap_or_default().as_secs_f64()),
             match stop {
-                Stop::OutOfTime { is_one_callback: false } => ENDLESS_TASKS,
+                Stop::OutOfTime { spent_on: Limit::Tasks } => ENDLESS_TASKS,
+                Stop::OutOfTime { spent_on: Limit::Jobs } => ENDLESS_JOBS,
                 _ => ENDLESS_CODE,
             },
             "--max-time",
         ),
     };
     Some(Wording { limit, amount, reason, flag })
+}
+
+/// `250,000` for 250000.
+fn grouped(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+    }
 }
 
 /// One sentence that names the limit, if that is why the program was stopped.

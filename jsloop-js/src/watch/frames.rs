@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::jobs::Waiter;
 use super::{Watched, resolvers, watched};
-use crate::engine::reactions;
+use crate::engine::{reactions, state};
 use crate::rewrite::{Note, Site, Wait};
 use crate::value::Kept;
 
@@ -94,6 +94,13 @@ fn leave(ctx: Ctx, number: Opt<Option<CallNumber>>) {
 fn at<'js>(ctx: Ctx<'js>, site: Site, number: CallNumber, read: Opt<Option<Function<'js>>>) {
     let Some(run) = watched(&ctx) else { return };
     let position = run.reach(site, number);
+    run.set_callee(Rc::default());
+    if number == TOP_LEVEL {
+        run.module_starts();
+    }
+    if !watch::wants_calls() {
+        return;
+    }
     let scope =
         run.state.scripts.note(site).zip(read.0.flatten().map(|read| Kept::save(&ctx, read)));
     let mut stack = run.watcher.frames.stack.borrow_mut();
@@ -106,7 +113,6 @@ fn at<'js>(ctx: Ctx<'js>, site: Site, number: CallNumber, read: Opt<Option<Funct
     if is_innermost {
         run.show_variables(scope);
     }
-    run.set_callee(Rc::default());
     watch::statement(position);
     run.mark();
 }
@@ -117,7 +123,15 @@ fn suspend<'js>(
     number: CallNumber,
     value: Value<'js>,
 ) -> Result<Value<'js>> {
-    let Some(run) = watched(&ctx) else { return Ok(value) };
+    let Some(run) = watched(&ctx) else {
+        let is_await =
+            !matches!(state(&ctx).scripts.note(site).as_deref(), Some(Note::Suspend(Wait::Yield)));
+        return if is_await {
+            reactions::await_value(&ctx, value, Waiter::Unseen)
+        } else {
+            Ok(value)
+        };
+    };
     run.reach(site, number);
     let kind = match run.state.scripts.note(site).as_deref() {
         Some(Note::Suspend(Wait::Await)) => Some(Kind::Await),
@@ -200,6 +214,7 @@ impl Watched<'_, '_> {
         self.state.arrive(position);
         let mut stack = frames.stack.borrow_mut();
         if stack.last().is_none_or(|frame| frame.number != number)
+            && watch::wants_calls()
             && let Some(Call { name, .. }) = frames.calls.borrow().get(&number)
         {
             stack.push(Frame { number, called_from, callee: self.callee(), scope: None });

@@ -59,6 +59,8 @@ pub struct Jobs {
     running: RefCell<Option<Reaction>>,
     /// When the running job was queued.
     queued: Cell<Moment>,
+    /// Whether a job is running that has not said what it is.
+    is_nameless: Cell<bool>,
     /// The promise for which the running job calls a thenable's `then`, until that is reported.
     follower: Cell<Option<PromiseKey>>,
 }
@@ -93,7 +95,9 @@ pub fn job(ctx: &Ctx, run_job: impl FnOnce() -> Result<()>) -> Result<()> {
     watch::job_starts(queued.mark);
     queued.position.into_iter().for_each(|position| run.state.arrive(position));
     run.mark();
+    jobs.is_nameless.set(true);
     let result = run_job();
+    jobs.is_nameless.set(false);
     jobs.running.take();
     result
 }
@@ -108,7 +112,7 @@ pub fn reaction_runs<'js>(ctx: &Ctx<'js>, tag: Tag, reason: Option<&Value<'js>>)
         let reason = run.preview(reason);
         watch::as_of(jobs.queued.get().mark, || watch::promise_settled(promise, true, &reason));
     }
-    watch::job_is(tag);
+    run.job_is(tag);
     run.state.arrive(reaction.at);
     run.set_callee(reaction.callee.clone());
     jobs.running.replace(Some(reaction));
@@ -259,6 +263,21 @@ impl<'js> Watched<'_, 'js> {
         }
     }
 
+    fn job_is(&self, tag: Tag) {
+        self.watcher.jobs.is_nameless.set(false);
+        watch::job_is(tag);
+    }
+
+    /// A statement of a top level runs. In a job that is none of the program's, that is the engine
+    /// starting a module whose imports had to be waited for.
+    pub(super) fn module_starts(&self) {
+        let jobs = &self.watcher.jobs;
+        if jobs.is_nameless.get() {
+            let report = || watch::job(Kind::Module, "the module starts", self.position());
+            self.job_is(watch::as_of(jobs.queued.get().mark, report));
+        }
+    }
+
     /// The running job is about to call the `then` of whatever `follower` was resolved with.
     pub(super) fn starts_to_follow(&self, follower: &Value) {
         self.watcher.jobs.follower.set(Some(self.key(follower)));
@@ -269,7 +288,7 @@ impl<'js> Watched<'_, 'js> {
     pub(super) fn follows(&self, leader: PromiseKey) -> Option<PromiseKey> {
         let follower = self.watcher.jobs.follower.take()?;
         let Moment { mark, position } = self.watcher.jobs.queued.get();
-        watch::job_is(watch::as_of(mark, || {
+        self.job_is(watch::as_of(mark, || {
             watch::promise_follows(follower, leader);
             let tag = watch::job(Kind::CallThen, "", position.unwrap_or_else(|| self.position()));
             watch::waits(tag, 0, follower);

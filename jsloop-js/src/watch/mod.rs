@@ -21,7 +21,7 @@ use crate::engine::{State, raw, reactions, state};
 pub use frames::add_probes;
 pub use jobs::{Tag, Waiter, job, microtask, reaction_runs, then, wait};
 pub use marks::skip_markers;
-pub use promises::{settled, unseen};
+pub use promises::{hear_of, settled, unseen};
 
 /// All that is kept for the sake of watching.
 #[derive(Default)]
@@ -42,7 +42,11 @@ struct Watched<'a, 'js> {
 /// The run, unless nobody is watching or it is over.
 fn watched<'a, 'js>(ctx: &'a Ctx<'js>) -> Option<Watched<'a, 'js>> {
     let state = state(ctx);
-    (state.is_watched && state.is_running()).then(|| Watched { ctx, watcher: state.part(), state })
+    (state.has_probes() && state.is_running()).then(|| Watched {
+        ctx,
+        watcher: state.part(),
+        state,
+    })
 }
 
 impl<'js> Watched<'_, 'js> {
@@ -72,9 +76,7 @@ impl<'js> Watched<'_, 'js> {
 /// Starts watching the engine's promises.
 pub fn install(ctx: &Ctx) -> Result<()> {
     reactions::follow(ctx)?;
-    resolvers::install(ctx)?;
-    state(ctx).runtime().set_promise_hook(Some(Box::new(promises::hook)));
-    Ok(())
+    resolvers::install(ctx)
 }
 
 /// The loop has entered the engine.

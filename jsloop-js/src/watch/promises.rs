@@ -47,12 +47,12 @@ fn address(promise: &Value) -> Option<u64> {
 }
 
 /// The engine calls this as a promise is made or fulfilled, and around a call of a thenable's `then`.
-pub fn hook<'js>(ctx: Ctx<'js>, event: PromiseHookType, promise: Value<'js>, _: Value<'js>) {
-    let Some(run) = watched(&ctx) else { return };
+pub fn hear_of<'js>(ctx: &Ctx<'js>, event: PromiseHookType, promise: &Value<'js>) {
+    let Some(run) = watched(ctx) else { return };
     match event {
-        PromiseHookType::Init => run.made(&promise),
-        PromiseHookType::Resolve => run.settled(&promise),
-        PromiseHookType::Before => run.starts_to_follow(&promise),
+        PromiseHookType::Init => run.made(promise),
+        PromiseHookType::Resolve => run.settled(promise),
+        PromiseHookType::Before => run.starts_to_follow(promise),
         PromiseHookType::After => drop(run.follows(0)),
     }
 }
