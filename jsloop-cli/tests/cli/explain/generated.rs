@@ -81,7 +81,7 @@ fn the_trace_of_a_random_program_is_true_to_its_runs() {
             let (number, work) = (line.text.parse().ok(), printer_of(&trace, index));
             assert_eq!(trace.steps[line.step].at.map(|at| at.line), number);
             assert_eq!(work.at.map(|at| at.line), number, "{work:?}");
-            let names = [format!("f{} [", line.text), "rest of g".to_owned()];
+            let names = [format!("f{} [", line.text), "rest of g".into(), "finally".into()];
             assert!(names.iter().any(|name| work.label.starts_with(name)), "{work:?}");
         }
 

@@ -1,5 +1,6 @@
 //! The lines of a Rust program. A trace leaves out the library's own files, so this is tested here.
 
+use std::backtrace::Backtrace;
 use std::cell::Cell;
 use std::future::poll_fn;
 use std::rc::Rc;
@@ -11,6 +12,9 @@ use jsloop::{Clock, EventLoop, set_timeout, spawn};
 #[test]
 #[cfg(debug_assertions)]
 fn a_task_waits_where_its_waker_is_kept_and_a_wake_lights_its_own_line() {
+    if !Backtrace::force_capture().to_string().contains("rust_lines.rs") {
+        return eprintln!("skipped: this build has no debug information");
+    }
     let script = || {
         let (slot, mut is_first_poll) = (Rc::new(Cell::new(None::<Waker>)), true);
         let kept = slot.clone();

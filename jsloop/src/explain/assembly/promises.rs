@@ -78,7 +78,9 @@ impl Assembly<'_> {
     fn promise_step(&mut self, index: usize) {
         // What settles as a function returns belongs to that function's last line.
         let last = self.trace.steps.last().filter(|last| last.action == Action::Return);
-        self.step(Action::Settle, self.line.or(last.and_then(|last| last.at)));
+        let promise = &self.trace.promises[index];
+        let born_here = promise.at.filter(|_| promise.made == self.trace.steps.len());
+        self.step(Action::Settle, born_here.or(self.line).or(last.and_then(|last| last.at)));
         if !self.is_folding() {
             self.last_step().about = vec![About::Promise(index)];
         }

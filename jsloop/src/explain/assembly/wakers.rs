@@ -25,6 +25,15 @@ impl Assembly<'_> {
     pub(super) fn poll(&mut self, task: u32, name: Option<&str>, at: Option<At>) {
         self.polls.push((self.trace.frames.len(), task));
         self.call(Action::Poll, name.unwrap_or("async code"), at);
+        // A task that goes on does so where it was waiting, not where it was spawned.
+        if let [.., run, poll] = &mut self.trace.steps[..]
+            && run.action == Action::Run
+            && run
+                .work
+                .is_some_and(|it| matches!(self.trace.works[it].kind, Kind::Await | Kind::Wake))
+        {
+            (poll.at, self.line) = (run.at, run.at);
+        }
         let task = self.tasks.entry(task).or_default();
         (task.waker_kept, task.is_woken) = (None, false);
     }

@@ -48,8 +48,10 @@ impl Sources {
     /// information has none.
     pub fn innermost(&mut self, backtrace: &Backtrace) -> Option<At> {
         let backtrace = backtrace.to_string();
-        // Below the running work there is only the loop, and whoever started that.
-        backtrace.lines().take_while(|line| !line.contains("Spans>::run")).find_map(|line| {
+        // Below the running work there is only the loop, and whoever started that. Depending on how
+        // it was built, the loop shows in a function's name or in its file's.
+        let is_the_loop = |line: &str| line.contains("jsloop") && line.contains("event_loop");
+        backtrace.lines().take_while(|line| !is_the_loop(line)).find_map(|line| {
             let mut parts = line.trim_start().strip_prefix("at ")?.rsplitn(3, ':');
             let (column, line, path) = (parts.next()?, parts.next()?, parts.next()?);
             // A backtrace names a file from the working directory, and the compiler from its own.
