@@ -29,7 +29,8 @@ export default [
       sourceType: "commonjs",
       globals: { host: "readonly", load: "readonly" },
     },
-    rules: js.configs.recommended.rules,
+    // A setter is often an arrow function, whose value is ignored.
+    rules: { ...js.configs.recommended.rules, eqeqeq: strict.eqeqeq, "no-setter-return": "off" },
   },
   {
     files: ["tests/browser/*.mjs", "eslint.config.mjs"],
