@@ -1,11 +1,10 @@
 //! Builds that cargo alone cannot do. `cargo xtask playground` writes `playground.html`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 use std::{env, fs};
 
-use flate2::{Compression, write::GzEncoder};
+use libdeflater::{CompressionLvl, Compressor};
 
 const USAGE: &str = "usage: cargo xtask playground
 
@@ -41,9 +40,7 @@ fn playground() -> Result<()> {
     let folder = target_folder()?;
     build_module()?;
     let module = fs::read(folder.join(TARGET).join("playground/jsloop_playground.wasm"))?;
-    let mut packed = GzEncoder::new(Vec::new(), Compression::best());
-    packed.write_all(&module)?;
-    let page = jsloop_playground::page::standalone(&packed.finish()?);
+    let page = jsloop_playground::page::standalone(&gzip(&module)?);
 
     let file = folder.join("playground.html");
     fs::write(&file, &page).map_err(|error| format!("cannot write {}: {error}", file.display()))?;
@@ -94,6 +91,15 @@ fn build_module() -> Result<()> {
         .args(LINKER_FLAGS.map(|flag| format!("-Clink-arg={flag}")))
         .status()?;
     if status.success() { Ok(()) } else { Err("the WebAssembly module did not build".into()) }
+}
+
+/// libdeflate's best is a few per cent smaller than zlib's, and any browser can unpack it.
+fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut compressor = Compressor::new(CompressionLvl::best());
+    let mut packed = vec![0; compressor.gzip_compress_bound(bytes.len())];
+    let length = compressor.gzip_compress(bytes, &mut packed)?;
+    packed.truncate(length);
+    Ok(packed)
 }
 
 fn cargo() -> Command {
