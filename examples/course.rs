@@ -81,7 +81,8 @@ pub static CHAPTERS: &[Chapter] = &[
         lessons: &[
             lesson!("heavy_task_fetch"),
             lesson!("file_read"),
-            lesson!("blocking_work", NodeOnly, Node, [Node: "out"]),
+            lesson!("blocking_work"),
+            lesson!("full_pool"),
             lesson!("many_connections", NodeOnly, Node, [Node: "out"]),
         ],
     },
@@ -89,10 +90,15 @@ pub static CHAPTERS: &[Chapter] = &[
         title: "Hosts",
         lessons: &[
             lesson!("tick_or_microtask", Playable, Node, [Node: "out", NodeEsm: "esm.out"]),
+            lesson!("module_order", Playable, NodeEsm, [NodeEsm: "out"]),
             lesson!("overdue_timers", Playable, Node, [Node: "out", Browser: "browser.out"]),
             Lesson {
                 clicks: &[100],
                 ..lesson!("click_or_dispatch", Playable, Browser, [Browser: "out"])
+            },
+            Lesson {
+                clicks: &[100],
+                ..lesson!("bubbling_click", Playable, Browser, [Browser: "out"])
             },
         ],
     },
@@ -101,6 +107,8 @@ pub static CHAPTERS: &[Chapter] = &[
         lessons: &[
             lesson!("starved_timer"),
             lesson!("frozen_frames", Playable, Browser, [Browser: "out"]),
+            lesson!("progress_bar", Playable, Browser, [Browser: "out"]),
+            lesson!("yielding", Playable, Browser, [Browser: "out"]),
             lesson!("starvation", None, Node, []),
         ],
     },
