@@ -21,7 +21,7 @@ const RECORDER = `{
     record.output += parts.map(String).join(' ') + '\\n';
     record.last = performance.now();
   };
-  alert = (text = '') => console.log(text);
+  alert = (...given) => console.log(...given.slice(0, 1));
   confirm = () => true;
   prompt = (_, suggested = '') => String(suggested);
   console.debug('started');

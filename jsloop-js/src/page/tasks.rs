@@ -72,7 +72,7 @@ pub fn queue_clicks(state: &Rc<State>) -> std::result::Result<(), Error> {
 
 /// Puts the running click at the place where its first listener was added.
 fn describe_click(place: Object) -> Result<()> {
-    let file = state(place.ctx()).start_position().file;
+    let file = source::interned(&place.get::<_, String>("file")?);
     let at = Position { file, line: place.get("line")?, column: place.get("column")? };
     watch::describe_task(watch::Kind::Input, "click", at);
     Ok(())

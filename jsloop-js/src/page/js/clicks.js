@@ -90,11 +90,16 @@ function defaultAction(element, event) {
     return { run: () => void details.toggleAttribute('open') };
 }
 
+/** While one label is passing a click on, no other does. */
+let isPassingOn = false;
+
 /** A label passes its click on. @param {Element | null} control @param {Event} event */
 function* clickControl(control, event) {
-  if (!control || control.contains(event.target)) return;
+  if (isPassingOn || !control || control.contains(event.target)) return;
+  isPassingOn = true;
   if (event.isTrusted && canFocus(control)) yield* moveFocus(control);
   yield* byScript(control, event.isTrusted ? fire : steps);
+  isPassingOn = false;
 }
 
 /** @param {string} href */

@@ -126,7 +126,7 @@ class Element extends Node {
   set outerHTML(value) {
     const parent = parentOf(this);
     if (parent)
-      tree.insert(parent, parse(asText(value), parent), related(this, 'nextSibling'), [this]);
+      tree.insert(parent, parse(asText(value), parent), related(this, 'nextSibling'), this);
   }
   /** @returns {string[]} */
   getAttributeNames() {

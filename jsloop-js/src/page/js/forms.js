@@ -5,7 +5,8 @@
 
 const { dom } = host;
 const { Event, fire, runSteps } = load('event_target');
-const { HTMLCollection, collection, createList, words } = load('collections');
+const { expose } = load('define');
+const { HTMLCollection, NodeList, cached, collection, createList, words } = load('collections');
 const { asText } = load('node');
 const { findAll } = load('selectors');
 const { ancestry, attribute, fill, handleOf, is, setAttribute, stateOf, wrap } = load('tree');
@@ -224,9 +225,41 @@ const Label = {
   },
 };
 
+/** The controls that share a name, as radio buttons do. */
+class RadioNodeList extends NodeList {
+  get value() {
+    return [...this].find((control) => control.type === 'radio' && control.checked)?.value ?? '';
+  }
+  set value(value) {
+    const radio = [...this].find(
+      (control) => control.type === 'radio' && control.value === `${value}`,
+    );
+    if (radio) radio.checked = true;
+  }
+}
+
+class HTMLFormControlsCollection extends HTMLCollection {
+  /** @param {string} name */
+  namedItem(name) {
+    const named = () =>
+      [...this].filter((control) => name && [control.id, control.name].includes(name));
+    return named().length > 1 ? createList(RadioNodeList, named) : (named()[0] ?? null);
+  }
+}
+expose(RadioNodeList, HTMLFormControlsCollection);
+
+const FieldSet = {
+  get elements() {
+    return collection(() => findAll(this, CONTROLS));
+  },
+};
+
 const Form = {
   get elements() {
-    return collection(() => controlsOf(this));
+    return createList(
+      HTMLFormControlsCollection,
+      cached(() => controlsOf(this)),
+    );
   },
   get length() {
     return controlsOf(this).length;
@@ -316,7 +349,7 @@ function nameControls({ prototype }) {
 
 const members = {
   Button: [inForm, Button],
-  FieldSet: [inForm],
+  FieldSet: [inForm, FieldSet],
   Form: [Form],
   Input: [inForm, Input],
   Label: [inForm, Label],

@@ -54,7 +54,7 @@ class HTMLElement extends Element {
         Boolean,
       ),
     );
-    tree.insert(this, lines, null, childrenOf(this, 'childNodes'));
+    tree.replaceAll(this, lines);
   }
   get tabIndex() {
     const index = parseInt(attribute(this, 'tabindex'), 10);

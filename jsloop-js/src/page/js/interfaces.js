@@ -96,7 +96,7 @@ const INTERFACES = {
     tags: 'fieldset',
     text: 'name',
     flag: 'disabled',
-    lacks: `${VALIDITY} elements type`,
+    lacks: `${VALIDITY} type`,
   },
   Form: {
     tags: 'form',

@@ -125,7 +125,7 @@ class Node extends EventTarget {
   replaceChild(node, child) {
     tree.checkInsertion('replaceChild', this, node);
     checkChild('replaceChild', this, child, 'to be replaced');
-    tree.insert(this, node, related(child, 'nextSibling'), [child]);
+    tree.insert(this, node, related(child, 'nextSibling'), child);
     return child;
   }
   /** @param {Node} child */
@@ -281,7 +281,7 @@ const asParent = {
   },
   /** @param {(Node | string)[]} items */
   replaceChildren(...items) {
-    tree.insert(this, joined('replaceChildren', this, items), null, childrenOf(this, 'childNodes'));
+    tree.replaceAll(this, joined('replaceChildren', this, items));
   },
   /** @param {string} selector */
   querySelector(selector) {
@@ -344,7 +344,7 @@ const asChild = {
   /** @param {(Node | string)[]} items */
   replaceWith(...items) {
     const [parent, next] = [parentOf(this), staying(this, 'nextSibling', items)];
-    if (parent) tree.insert(parent, joined('replaceWith', parent, items), next, [this]);
+    if (parent) tree.insert(parent, joined('replaceWith', parent, items), next, this);
   },
 };
 Object.defineProperties(

@@ -192,13 +192,24 @@ function take(node) {
 }
 
 /**
- * Puts `node` into `parent`, in front of `before` and in the place of the children `replaced`.
- * @param {Node} parent @param {Node} node @param {Node | null} before @param {Node[]} replaced
+ * Puts `node` into `parent`, in front of `before` and in the place of the child `replaced`.
+ * @param {Node} parent @param {Node} node @param {Node | null} before @param {Node} [replaced]
  */
-function insert(parent, node, before, replaced = []) {
+function insert(parent, node, before, replaced) {
   if (before === node) before = related(node, 'nextSibling');
   const added = take(node);
-  const removed = replaced.filter((child) => parentOf(child) === parent);
+  const removed = replaced && parentOf(replaced) === parent ? [replaced] : [];
+  exchange(parent, added, removed, before);
+}
+
+/** Makes `node` all that `parent` holds. @param {Node} parent @param {Node} node */
+function replaceAll(parent, node) {
+  const added = parentOf(node) === parent ? [node] : take(node);
+  exchange(parent, added, [...childrenOf(parent, 'childNodes')], null);
+}
+
+/** One change of a node's children. @param {Node} parent @param {Node[]} added @param {Node[]} removed @param {Node | null} before */
+function exchange(parent, added, removed, before) {
   for (const child of removed.toReversed()) unlink(parent, child);
   for (const child of added) link(parent, child, before);
   recordChildren(parent, added, removed, before);
@@ -280,6 +291,7 @@ return {
   checkInsertion,
   remove,
   insert,
+  replaceAll,
   fill,
   setData,
   attribute,

@@ -110,14 +110,15 @@ return {
   reportError(error) {
     runSteps(uncaught(error));
   },
-  /** @param {unknown} message */
-  postMessage(message) {
-    const init = {
-      data: load('clone').structuredClone(message),
-      source: globalThis,
-      origin: 'null',
-    };
-    host.postTask('message', () =>
+  /** @param {unknown} message @param {string | StructuredSerializeOptions} [target] @param {object[]} [transfer] */
+  postMessage(message, target, transfer) {
+    const { clone, transferList } = load('clone');
+    const { data, ports } = clone(
+      message,
+      transferList(typeof target === 'string' ? transfer : target),
+    );
+    const init = { data, ports, source: globalThis, origin: 'null' };
+    host.postMessage(0, () =>
       fire(globalThis, new (load('messages').MessageEvent)('message', init)),
     );
   },
