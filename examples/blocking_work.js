@@ -1,7 +1,7 @@
 const { pbkdf2, pbkdf2Sync } = require('node:crypto');
 const { promisify } = require('node:util');
 
-const slowWork = ['password', 'salt', 1_000_000, 64, 'sha512'];
+const slowWork = ['password', 'salt', 200_000, 64, 'sha512'];
 
 async function main() {
   let beats = 0;

@@ -2,7 +2,7 @@ const { pbkdf2 } = require('node:crypto');
 
 let finished = 0;
 for (let user = 1; user <= 4; user++) {
-  pbkdf2('password', 'salt', 300_000, 32, 'sha256', () => finished++);
+  pbkdf2('password', 'salt', 200_000, 32, 'sha256', () => finished++);
 }
 
 pbkdf2('password', 'salt', 1, 32, 'sha256', () => {

@@ -1,39 +1,124 @@
-//! The browser host's page.
+//! What jsloop adds around a page: options, refusals and limits. The orders are Chromium's own, and
+//! so are in `tests/corpus/pages`.
 
-use crate::program::run;
+use crate::program::{Ran, jsloop, run, save};
 
-#[test]
-fn a_click_waits_for_the_running_task_and_bubbles() {
-    let source = "const log = (name) => () => {
-            console.log(name, Math.floor(performance.now()));
-            queueMicrotask(() => console.log('microtask'));
-        };
-        document.getElementById('go').onclick = log('button');
-        window.addEventListener('click', log('window'));
-        setTimeout(() => { while (performance.now() < 80); }, 10);";
-    run(&["--host=browser", "--click=50"], source)
-        .prints("button 80\nmicrotask\nwindow 80\nmicrotask\n");
+fn in_browser(source: &str) -> Ran {
+    run(&["--host=browser"], source)
 }
 
 #[test]
-fn a_flood_of_microtasks_holds_back_the_frame() {
-    let source =
-        "requestAnimationFrame((time) => console.log('frame after the flood:', time >= 50));
-        (async () => { while (performance.now() < 50) await null; })();";
-    run(&["--host=browser"], source).prints("frame after the flood: true\n");
+fn an_uncaught_error_is_printed_with_its_line_in_the_page() {
+    let page = save("throws.html", "<p>\n<script>\nnull.x;\n</script><script>alert(1)</script>");
+    jsloop(&["run", &page], "").prints("1\n").exits(0).says("throws.html:3:6\nnull.x;");
+    in_browser("Promise.reject('no')").exits(0).says("Uncaught (in promise) no");
 }
 
 #[test]
-fn an_uncaught_error_is_printed_and_the_page_carries_on() {
-    let source = "setTimeout(() => console.log('still here'));\nPromise.reject('no');\nnull.x;";
-    let ran = run(&["--host=browser"], source);
-    ran.prints("still here\n")
-        .exits(0)
-        .says("Uncaught (in promise) no")
-        .says("[stdin]:3:6\nnull.x;");
+fn a_plain_script_that_does_not_parse_is_refused() {
+    in_browser("let = ;").exits(1).says("SyntaxError");
 }
 
 #[test]
-fn a_click_needs_the_browser_host() {
-    run(&["--click=5"], "").exits(1).says("--host browser");
+fn a_plain_script_may_be_a_module() {
+    in_browser("await null; alert(button.id); export {};").prints("button\n").exits(0);
+}
+
+#[test]
+fn a_program_that_plainly_needs_a_page_gets_one() {
+    run(&[], "alert(document.title === '')").prints("true\n").says("browser");
+    for test in [
+        "console.log(typeof window === 'undefined' ? 'node' : window.name)",
+        "const document = 'node'; console.log(document)",
+        "process.nextTick(() => console.log('node')); const later = () => alert(1)",
+        "console.log('node') // not the document",
+    ] {
+        assert_eq!(run(&[], test).prints("node\n").stderr, "", "{test}");
+    }
+}
+
+#[test]
+fn a_click_needs_the_browser_host_and_an_element() {
+    run(&["--host=node", "--click=5"], "").exits(1).says("--host browser");
+    run(&["--click=5:#nothing"], "").exits(1).says("nothing in the page matches '#nothing'");
+    run(&["--click=5:p["], "").exits(1).says("'p[' is not a valid selector");
+}
+
+#[test]
+fn the_document_can_be_printed_at_the_end() {
+    let ran = run(&["--dump-dom", "--click=5"], "button.onclick = () => button.append('<ed>')");
+    ran.prints(
+        "<!DOCTYPE html><html><head></head><body><button id=\"button\">Click&lt;ed&gt;</button>\
+         </body></html>\n",
+    );
+}
+
+#[test]
+fn dialogs_state_their_answers() {
+    let ran = run(&["--confirm=no", "--prompt=Ada"], "alert([confirm('Go?'), prompt('Who?')])");
+    ran.prints("false,Ada\n").says("confirm(\"Go?\") is answered with false");
+}
+
+#[test]
+fn what_jsloop_lacks_ends_the_run_by_name() {
+    for (source, name) in [
+        ("button.offsetWidth", "offsetWidth"),
+        ("button.scrollTop = 1", "scrollTop"),
+        ("document.createElement('canvas').getContext('2d')", "canvas.getContext"),
+        ("document.cookie", "document.cookie"),
+        ("document.querySelector(':hover')", ":hover"),
+        ("button.addEventListener('transitionend', () => {})", "transitionend"),
+        ("new Image().onload = () => {}", "load event of <img>"),
+        ("onerror = () => true; localStorage.a", "localStorage"),
+        ("button.outerHTML = '<a href=next.html id=a></a>'; a.click()", "next.html"),
+    ] {
+        let ran = in_browser(&format!("setTimeout(alert, 5, 'carried on');\n{source}"));
+        ran.prints("").exits(1).says("does not support").says(name);
+    }
+}
+
+#[test]
+fn a_page_past_a_limit_is_refused() {
+    let deep = save("deep.html", "<div>".repeat(100_000));
+    jsloop(&["run", &deep], "").exits(1).says("more than 512 deep");
+    in_browser("for (let at = button; ; ) at = at.appendChild(document.createElement('p'));")
+        .exits(1)
+        .says("more than 512 deep");
+    in_browser("for (const text = 'x'.repeat(1e7); ; ) button.append(text);")
+        .exits(1)
+        .says("more than 50 MB");
+}
+
+#[test]
+fn replaced_nodes_do_not_count_against_the_limits() {
+    let source = "const text = 'x'.repeat(1e6);
+        for (let round = 0; round < 60; round++) button.innerHTML = text;
+        alert(button.childNodes.length)";
+    in_browser(source).prints("1\n").exits(0);
+}
+
+#[test]
+fn a_paint_shows_the_page_and_can_run_or_load_nothing() {
+    let page = save(
+        "hostile.html",
+        r#"<style>@import "a"; p { background: U\RL(b) }</style><link rel=stylesheet href=c>
+        <p id=text onclick="d()" style="background: image-set('e' 1x)">before<img src=f>
+        <iframe src=g></iframe><svg><script>1</script></svg><input id=field>
+        <script>
+          text.firstChild.data = '<after>';
+          field.value = '"typed"';
+          document.querySelector('style').append('</style><script>');
+        </script>"#,
+    );
+    let trace = save("hostile.json", "");
+    jsloop(&["explain", &page, "--out", &trace], "").exits(0);
+    let trace: serde_json::Value =
+        serde_json::from_str(&std::fs::read_to_string(trace).unwrap()).unwrap();
+    let last = trace["paints"].as_array().unwrap().last().unwrap()["html"].as_str().unwrap();
+    for shown in ["&lt;after>", r##"data-path="#text""##, r#"value="&quot;typed&quot;""#] {
+        assert!(last.contains(shown), "{shown} is not in {last}");
+    }
+    for live in ["@import", "url(", "image-set(", "href", "src", "onclick", "<script", "<iframe"] {
+        assert!(!last.to_lowercase().contains(live), "{live} is in {last}");
+    }
 }

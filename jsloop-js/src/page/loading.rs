@@ -16,6 +16,7 @@ use super::tree::Handle;
 use crate::engine::callback::{self, Callback, Origin};
 use crate::engine::{State, source, state};
 use crate::host::invoke;
+use crate::node::modules;
 use crate::rewrite::{self, Kind};
 
 /// How long a script's file takes to arrive: after a 0 ms timer, and before most others.
@@ -180,20 +181,4 @@ fn fetch<'js>(ctx: Ctx<'js>, label: String, arrived: Function<'js>) -> Result<()
     let arrived = Callback::new(&ctx, arrived, Vec::new())?;
     embed::request(label, Latency::Time(FETCH_TIME), move || arrived.fire());
     Ok(())
-}
-
-mod modules {
-    use rquickjs::{Ctx, Promise, Result};
-    pub fn load_inline(ctx: &Ctx, _: &str, _: &str) -> Result<u32> {
-        Err(crate::engine::unsupported(ctx, "module scripts"))
-    }
-    pub fn load_script(ctx: &Ctx, _: &str) -> Result<u32> {
-        load_inline(ctx, "", "")
-    }
-    pub fn read_script(ctx: &Ctx, _: &str) -> Result<(String, String)> {
-        Err(crate::engine::unsupported(ctx, "scripts from files"))
-    }
-    pub fn evaluate<'js>(ctx: &Ctx<'js>, _: u32) -> Result<Promise<'js>> {
-        Err(crate::engine::unsupported(ctx, "module scripts"))
-    }
 }

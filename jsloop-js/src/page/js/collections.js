@@ -23,7 +23,7 @@ const isIndex = (key) => typeof key === 'string' && `${key >>> 0}` === key;
  */
 function createList(Class, items) {
   const target = Object.create(Class.prototype);
-  const named = (key) => (typeof key === 'string' && target.namedItem?.(key)) || undefined;
+  const named = (key) => (typeof key === 'string' && target.namedItem?.call(list, key)) || undefined;
   const list = new Proxy(target, {
     get(_, key) {
       if (isIndex(key)) return items()[key];

@@ -52,8 +52,9 @@ impl Core {
         if !is_wanted || self.time.now() < browser.idle_period.end.get() {
             return;
         }
-        let longest = self.time.now().saturating_add(LONGEST_PERIOD);
-        browser.idle_period.end.set(browser.frames.due().map_or(longest, |due| due.min(longest)));
+        let now = self.time.now();
+        let next_work = [browser.frames.due(), self.timers.wake_time(now)].into_iter().flatten();
+        browser.idle_period.end.set(next_work.fold(now.saturating_add(LONGEST_PERIOD), Nanos::min));
         let mut posted = browser.posted.borrow_mut();
         while let Some(serial) = posted.first_for_idle_time() {
             self.spans.due(posted.make_ready(serial, self.macrotasks.arrive()));

@@ -135,11 +135,13 @@ impl Core {
             && self.first_macrotask().is_none_or(|other| frame < other)
     }
 
+    /// Each goes behind the timers that were due before it.
     fn queue_due_posted_tasks(&self) {
         let mut posted = self.browser.posted.borrow_mut();
         while posted.has_delayed()
-            && let Some((_due, serial)) = posted.take_due(self.time.now())
+            && let Some((due, serial)) = posted.take_due(self.time.now())
         {
+            self.timers.queue_due_by(due);
             self.spans.due(posted.make_ready(serial, self.macrotasks.arrive()));
         }
     }

@@ -1,0 +1,2 @@
+import { word } from './word.mjs';
+console.log('app.mjs', word);

@@ -1,0 +1,2 @@
+const shared = 1;
+console.log('first.js', document.getElementById('text'));

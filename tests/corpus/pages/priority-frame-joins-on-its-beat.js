@@ -1,0 +1,13 @@
+// hosts: browser
+const say = (line) => () => console.log(line);
+const block = (ms) => { for (const end = performance.now() + ms; performance.now() < end; ); };
+// The experiment starts just after a frame, once the page has settled.
+const soon = (work) => setTimeout(() => requestAnimationFrame(() => setTimeout(work)), 200);
+soon(() => {
+  setTimeout(say('timer set before the beat'));
+  setTimeout(say('5 ms timer'), 5);
+  requestAnimationFrame(say('frame'));
+  block(50);
+  setTimeout(say('timer set after the beat'));
+  scheduler.postTask(say('user-blocking'), { priority: 'user-blocking' });
+});
