@@ -1,10 +1,34 @@
 //! What jsloop adds around a page: options, refusals and limits. The orders are Chromium's own, and
 //! so are in `tests/corpus/pages`.
 
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use jsloop::EventLoop;
+use jsloop_js::{Options, Program, System};
+
 use crate::program::{Ran, jsloop, run, save};
 
 fn in_browser(source: &str) -> Ran {
     run(&["--host=browser"], source)
+}
+
+struct Sandbox(Instant);
+
+impl System for Sandbox {
+    fn elapsed(&self) -> Duration {
+        self.0.elapsed()
+    }
+}
+
+/// The HTML of each paint.
+fn paints_of(name: &str, source: &str) -> Vec<String> {
+    let program = Program::new(name, source);
+    let options = Options::new(Arc::new(Sandbox(Instant::now())));
+    let run = || jsloop_js::run(&program, &options, EventLoop::builder());
+    let (outcome, trace) = jsloop_js::on_big_stack(|| jsloop::explain::record(run));
+    assert_eq!(outcome.exit_code, 0, "{outcome:?}");
+    trace.paints.iter().map(|paint| paint.html.to_string()).collect()
 }
 
 #[test]
@@ -20,8 +44,10 @@ fn a_plain_script_that_does_not_parse_is_refused() {
 }
 
 #[test]
-fn a_plain_script_may_be_a_module() {
+fn a_plain_script_may_be_a_module_or_typescript() {
     in_browser("await null; alert(button.id); export {};").prints("button\n").exits(0);
+    let typed = save("typed-page.ts", "const id: string = document.body.tagName; alert(id);");
+    jsloop(&["run", "--host=browser", &typed], "").prints("BODY\n").exits(0);
 }
 
 #[test]
@@ -99,26 +125,36 @@ fn replaced_nodes_do_not_count_against_the_limits() {
 
 #[test]
 fn a_paint_shows_the_page_and_can_run_or_load_nothing() {
-    let page = save(
-        "hostile.html",
-        r#"<style>@import "a"; p { background: U\RL(b) }</style><link rel=stylesheet href=c>
+    let page = r#"<style>@import "a"; p { background: U\RL(b) }</style><link rel=stylesheet href=c>
         <p id=text onclick="d()" style="background: image-set('e' 1x)">before<img src=f>
         <iframe src=g></iframe><svg><script>1</script></svg><input id=field>
         <script>
           text.firstChild.data = '<after>';
           field.value = '"typed"';
           document.querySelector('style').append('</style><script>');
-        </script>"#,
-    );
-    let trace = save("hostile.json", "");
-    jsloop(&["explain", &page, "--out", &trace], "").exits(0);
-    let trace: serde_json::Value =
-        serde_json::from_str(&std::fs::read_to_string(trace).unwrap()).unwrap();
-    let last = trace["paints"].as_array().unwrap().last().unwrap()["html"].as_str().unwrap();
+        </script>"#;
+    let paints = paints_of("hostile.html", page);
+    let last = paints.last().unwrap();
     for shown in ["&lt;after>", r##"data-path="#text""##, r#"value="&quot;typed&quot;""#] {
         assert!(last.contains(shown), "{shown} is not in {last}");
     }
     for live in ["@import", "url(", "image-set(", "href", "src", "onclick", "<script", "<iframe"] {
         assert!(!last.to_lowercase().contains(live), "{live} is in {last}");
     }
+}
+
+#[test]
+fn a_bar_jumps_under_microtasks_and_moves_under_timers() {
+    let painted = |pause: &str| {
+        let source = format!(
+            "for (const step of [1, 2, 3]) {{ document.body.textContent = step; await {pause}; }}"
+        );
+        let paints = paints_of("bar.mjs", &source);
+        paints[1..]
+            .iter()
+            .map(|html| html.replace(|it| !"123".contains(it), ""))
+            .collect::<String>()
+    };
+    assert_eq!(painted("null"), "3");
+    assert_eq!(painted("new Promise((resolve) => setTimeout(resolve, 20))"), "123");
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use jsloop::Error;
-use jsloop::embed::{self, Latency};
+use jsloop::embed::{self, Latency, Position};
 use rquickjs::convert::List;
 use rquickjs::function::Func;
 use rquickjs::{Ctx, Function, Object, Result, Value};
@@ -16,8 +16,8 @@ use super::tree::Handle;
 use crate::engine::callback::{self, Callback, Origin};
 use crate::engine::{State, source, state};
 use crate::host::invoke;
-use crate::node::modules;
-use crate::rewrite::{self, Kind};
+use crate::node::modules::{self, ModuleId};
+use crate::rewrite::{self, Kind, Script};
 
 /// How long a script's file takes to arrive: after a 0 ms timer, and before most others.
 const FETCH_TIME: Duration = Duration::from_millis(2);
@@ -44,22 +44,36 @@ pub fn start(state: &Rc<State>) -> std::result::Result<(), Error> {
         Page::of(state).paint();
     }
     callback::enter(state, |ctx| end_later(ctx.clone()))?;
-    if program.extension() == "mjs" {
-        return callback::enter(state, |ctx| run_inline_module(ctx, &program.source));
-    }
-    let compile =
-        |ctx: &Ctx| source::compile(ctx, &program.name, &program.source, Kind::Classic, false);
-    match callback::enter(state, compile) {
-        Ok(script) => callback::enter(state, |ctx| source::evaluate(ctx, &script).map(drop)),
-        Err(_) if rewrite::survey(&program.source).needs_module => {
-            callback::enter(state, |ctx| run_inline_module(ctx, &program.source))
+    match callback::enter(state, compile_plain_script) {
+        Ok(Entry::Classic(script)) => {
+            callback::enter(state, |ctx| source::evaluate(ctx, &script).map(drop))
         }
+        Ok(Entry::Module(module)) => callback::enter(state, |ctx| run_module(ctx, module)),
         // A page would carry on, but there is nothing else in this one.
         Err(error) => {
             embed::halt(error.clone());
             Err(error)
         }
     }
+}
+
+/// A program that has no HTML of its own.
+enum Entry {
+    Classic(Rc<Script>),
+    Module(ModuleId),
+}
+
+/// It is a classic script, unless its extension or its syntax makes it a module.
+fn compile_plain_script(ctx: &Ctx) -> Result<Entry> {
+    let (state, text) = (state(ctx), modules::entry_text(ctx)?);
+    let name = &state.program.name;
+    if !matches!(state.program.extension(), "mjs" | "mts") {
+        match source::compile(ctx, name, &text, Kind::Classic, false) {
+            Err(_) if rewrite::survey(&text).needs_module => drop(ctx.catch()),
+            compiled => return compiled.map(Entry::Classic),
+        }
+    }
+    modules::load_inline(ctx, name, &text).map(Entry::Module)
 }
 
 pub fn natives<'js>(host: &Object<'js>) -> Result<()> {
@@ -70,6 +84,7 @@ pub fn natives<'js>(host: &Object<'js>) -> Result<()> {
     loader.set("takeParsed", Func::from(take_parsed))?;
     loader.set("paint", Func::from(|ctx: Ctx| Page::of(&state(&ctx)).paint()))?;
     loader.set("lineOf", Func::from(line_of))?;
+    loader.set("arriveAt", Func::from(arrive_at))?;
     loader.set("runInline", Func::from(run_inline))?;
     loader.set("readFile", Func::from(read_file))?;
     loader.set("fetch", Func::from(fetch))?;
@@ -139,6 +154,11 @@ fn line_of(ctx: Ctx, element: Handle) -> Option<u64> {
     page.parser.line_of(page.tree.node(element).id)
 }
 
+fn arrive_at(ctx: Ctx, line: u32) {
+    let state = state(&ctx);
+    state.arrive(Position { line, ..state.start_position() });
+}
+
 /// Runs a script that stands in the program's own file, at this line and column.
 fn run_inline<'js>(
     ctx: Ctx<'js>,
@@ -149,18 +169,19 @@ fn run_inline<'js>(
 ) -> Result<Value<'js>> {
     let padded =
         "\n".repeat(line.saturating_sub(1)) + &" ".repeat(column.saturating_sub(1)) + &text.0;
-    if is_module {
-        return run_inline_module(&ctx, &padded).map(|()| Value::new_undefined(ctx));
+    let name = &state(&ctx).program.name;
+    if !is_module {
+        return run_classic(&ctx, name, &padded);
     }
-    run_classic(&ctx, &state(&ctx).program.name, &padded)
+    run_module(&ctx, modules::load_inline(&ctx, name, &padded)?)?;
+    Ok(Value::new_undefined(ctx))
 }
 
 fn run_classic<'js>(ctx: &Ctx<'js>, name: &str, text: &str) -> Result<Value<'js>> {
     source::evaluate(ctx, &*source::compile(ctx, name, text, Kind::Classic, false)?)
 }
 
-fn run_inline_module(ctx: &Ctx, text: &str) -> Result<()> {
-    let module = modules::load_inline(ctx, &state(ctx).program.name, text)?;
+fn run_module(ctx: &Ctx, module: ModuleId) -> Result<()> {
     source::watch_module(ctx, modules::evaluate(ctx, module)?)
 }
 
@@ -168,9 +189,7 @@ fn run_inline_module(ctx: &Ctx, text: &str) -> Result<()> {
 fn read_file<'js>(ctx: Ctx<'js>, src: String, is_module: bool) -> Result<Function<'js>> {
     if is_module {
         let module = modules::load_script(&ctx, &src)?;
-        return Function::new(ctx, move |ctx: Ctx<'js>| {
-            source::watch_module(&ctx, modules::evaluate(&ctx, module)?)
-        });
+        return Function::new(ctx, move |ctx: Ctx<'js>| run_module(&ctx, module));
     }
     let (name, text) = modules::read_script(&ctx, &src)?;
     Function::new(ctx, move |ctx: Ctx<'js>| run_classic(&ctx, &name, &text).map(drop))

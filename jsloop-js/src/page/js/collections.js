@@ -4,7 +4,7 @@ const { expose } = load('define');
 const { DOMException } = load('dom_exception');
 const { attribute, counts, setAttribute } = load('tree');
 
-/** What each list holds right now. @type {WeakMap<object, () => any[]>} */
+/** What each list holds right now. A `classList` also has its `element` here. @type {WeakMap<object, () => any[]>} */
 const sources = new WeakMap();
 
 /** @param {object} list */
@@ -17,26 +17,29 @@ function itemsOf(list) {
 /** @param {string | symbol} key */
 const isIndex = (key) => typeof key === 'string' && `${key >>> 0}` === key;
 
+/** @type {ProxyHandler<object>} */
+const LIKE_AN_ARRAY = {
+  get(target, key, list) {
+    if (isIndex(key)) return itemsOf(target)[key];
+    if (key in target || typeof key !== 'string') return target[key];
+    return target.namedItem?.call(list, key) ?? undefined;
+  },
+  has: (target, key) => (isIndex(key) ? key < itemsOf(target).length : key in target),
+  ownKeys: (target) => [...Object.keys(itemsOf(target)), ...Reflect.ownKeys(target)],
+  getOwnPropertyDescriptor(target, key) {
+    if (!isIndex(key)) return Reflect.getOwnPropertyDescriptor(target, key);
+    const value = itemsOf(target)[key];
+    return value === undefined ? value : { value, enumerable: true, configurable: true };
+  },
+};
+
 /**
  * A list whose items are whatever `items` gives when it is read.
  * @param {Function} Class @param {() => any[]} items
  */
 function createList(Class, items) {
   const target = Object.create(Class.prototype);
-  const named = (key) => (typeof key === 'string' && target.namedItem?.call(list, key)) || undefined;
-  const list = new Proxy(target, {
-    get(_, key) {
-      if (isIndex(key)) return items()[key];
-      return key in target ? target[key] : named(key);
-    },
-    has: (_, key) => (isIndex(key) ? key < items().length : key in target),
-    ownKeys: () => [...Object.keys(items()), ...Reflect.ownKeys(target)],
-    getOwnPropertyDescriptor(_, key) {
-      if (!isIndex(key)) return Reflect.getOwnPropertyDescriptor(target, key);
-      if (key < items().length)
-        return { value: items()[key], enumerable: true, configurable: true };
-    },
-  });
+  const list = new Proxy(target, LIKE_AN_ARRAY);
   sources.set(target, items).set(list, items);
   return list;
 }
@@ -90,21 +93,17 @@ NamedNodeMap.prototype.getNamedItem = NamedNodeMap.prototype.namedItem = functio
   return itemsOf(this).find((item) => item.name === name) ?? null;
 };
 
-/** The element of each `classList`. @type {WeakMap<() => string[], Element>} */
-const owners = new WeakMap();
-
 /** @param {string} text */
-const words = (text) => text.split(/[ \t\n\f\r]+/).filter(Boolean);
+const words = (text) => text.match(/[^ \t\n\f\r]+/g) ?? [];
 
 /** @param {Element} element */
 function createClassList(element) {
   const tokens = () => [...new Set(words(attribute(element, 'class') ?? ''))];
-  owners.set(tokens, element);
-  return createList(DOMTokenList, tokens);
+  return createList(DOMTokenList, Object.assign(tokens, { element }));
 }
 
 /** @param {object} list */
-const ownerOf = (list) => owners.get(sources.get(list));
+const ownerOf = (list) => sources.get(list).element;
 
 /** @param {string} method @param {unknown} given */
 function token(method, given) {

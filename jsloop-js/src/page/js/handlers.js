@@ -29,10 +29,11 @@ function defineHandlers(prototype, more = []) {
 
 /**
  * Makes an attribute such as `onclick="save()"` a handler. It is compiled when it is first called.
- * @param {Element} element @param {string} name @param {string | null} code
+ * @param {Element} element @param {string} name
  */
-function setFromAttribute(element, name, code) {
-  const { handleOf, is, wrap } = load('tree');
+function setFromAttribute(element, name) {
+  const { attribute, handleOf, is, wrap } = load('tree');
+  const code = attribute(element, name);
   const isForWindow = is(element, 'body') && FROM_BODY.includes(name.slice(2));
   if (!isForWindow && !TYPES.includes(name.slice(2))) return;
   const target = isForWindow ? load('window').window : element;

@@ -55,12 +55,20 @@ function scriptOf(element, line = host.place()?.line ?? 1, column = 1) {
   };
 }
 
+/** What is queued or reported next belongs to the script's tag, if the page's file has one. @param {Script} script */
+function arriveAt({ element }) {
+  const line = loader.lineOf(tree.handleOf(element));
+  if (line) loader.arriveAt(line);
+}
+
 /** The steps of running a script. @param {Script} script */
-function* execute({ element, isModule, src, line, column }, isAwaitedByParser = false) {
+function* execute(script, isAwaitedByParser = false) {
+  const { element, isModule, src, line, column } = script;
   let isRead = src === null;
   yield () => {
     const outer = [current, canWrite];
     [current, canWrite] = [isModule ? null : element, isAwaitedByParser];
+    arriveAt(script);
     try {
       if (src === null) return void loader.runInline(element.text, isModule, line, column);
       const run = loader.readFile(src, isModule);
@@ -68,7 +76,7 @@ function* execute({ element, isModule, src, line, column }, isAwaitedByParser = 
       run();
     } catch (error) {
       if (isRead || error instanceof SyntaxError) load('window').reportError(error);
-      else host.printUncaught('Failed to load a script:', error, false);
+      else host.printUncaught(`Failed to load ${src}:`, error.message, false);
     } finally {
       [current, canWrite] = outer;
     }
@@ -78,6 +86,7 @@ function* execute({ element, isModule, src, line, column }, isAwaitedByParser = 
 
 /** @param {Script} script @param {() => Iterable<() => void>} then */
 function fetchThen(script, then) {
+  arriveAt(script);
   loader.fetch(script.src?.startsWith('data:') === false ? script.src : 'script', () => {
     script.hasArrived = true;
     return then();
@@ -130,11 +139,13 @@ function* parse(isEndQueued = false) {
     if (!script.hasArrived) {
       return fetchThen(script, function* () {
         yield* execute(script, true);
+        arriveAt(script);
         host.postTask('parse the page', () => parse());
       });
     }
     yield* execute(script, true);
     if (!isEndQueued && host.loopTime() - started >= PARSER_BUDGET_MS) {
+      arriveAt(script);
       return host.postTask('parse the page', () => parse(true));
     }
   }

@@ -93,57 +93,71 @@ class CSSStyleDeclaration {
 }
 expose(CSSStyleDeclaration);
 
-/** @param {Element} element */
-function createStyle(element) {
-  const target = new CSSStyleDeclaration();
-  const isProperty = (key) =>
-    typeof key === 'string' && !(key in target) && /^[a-z][a-zA-Z-]*$/.test(key);
-  const style = new Proxy(target, {
-    get(_, key) {
-      if (isProperty(key)) return target.getPropertyValue(dashed(key));
-      return typeof key === 'string' && /^\d+$/.test(key) ? [...target][key] : target[key];
-    },
-    set(_, key, value) {
-      if (isProperty(key)) target.setProperty(dashed(key), value);
-      else target[key] = value;
-      return true;
-    },
-    has: (_, key) => isProperty(key) || key in target,
-  });
-  owners.set(target, element).set(style, element);
-  return style;
+/** @param {object} style @param {string | symbol} key */
+const isProperty = (style, key) =>
+  typeof key === 'string' && !(key in style) && /^[a-z][a-zA-Z-]*$/.test(key);
+
+/** @type {ProxyHandler<CSSStyleDeclaration>} */
+const STYLE = {
+  get(style, key) {
+    if (isProperty(style, key)) return style.getPropertyValue(dashed(key));
+    return typeof key === 'string' && /^\d+$/.test(key) ? [...style][key] : style[key];
+  },
+  set(style, key, value) {
+    if (isProperty(style, key)) style.setProperty(dashed(key), value);
+    else style[key] = value;
+    return true;
+  },
+  has: (style, key) => isProperty(style, key) || key in style,
+};
+
+/** @param {object} dataset @param {string | symbol} key @returns {string | null} */
+const readData = (dataset, key) =>
+  typeof key === 'string' ? attribute(owners.get(dataset), `data-${dashed(key)}`) : null;
+
+/** @param {object} dataset @param {string} key @param {string | null} value */
+function writeData(dataset, key, value) {
+  setAttribute(owners.get(dataset), `data-${dashed(key)}`, value);
+  return true;
+}
+
+/** @type {ProxyHandler<DOMStringMap>} */
+const DATASET = {
+  get: (dataset, key) => readData(dataset, key) ?? dataset[key],
+  set: (dataset, key, value) => writeData(dataset, key, `${value}`),
+  deleteProperty: (dataset, key) => writeData(dataset, key, null),
+  has: (dataset, key) => readData(dataset, key) !== null || key in dataset,
+  ownKeys(dataset) {
+    const names = owners.get(dataset).getAttributeNames();
+    return names
+      .filter((name) => name.startsWith('data-'))
+      .map((name) => camelCased(name.slice(5)));
+  },
+  getOwnPropertyDescriptor(dataset, key) {
+    const value = readData(dataset, key);
+    return value === null
+      ? undefined
+      : { value, writable: true, enumerable: true, configurable: true };
+  },
+};
+
+class DOMStringMap {
+  [host.custom]() {
+    return `DOMStringMap ${host.inspect({ ...new Proxy(this, DATASET) })}`;
+  }
+}
+expose(DOMStringMap);
+
+/** @param {Element} element @param {object} target @param {ProxyHandler<object>} handler */
+function viewOf(element, target, handler) {
+  const view = new Proxy(target, handler);
+  owners.set(target, element).set(view, element);
+  return view;
 }
 
 /** @param {Element} element */
-function createDataset(element) {
-  const read = (key) =>
-    (typeof key === 'string' && attribute(element, `data-${dashed(key)}`)) ?? undefined;
-  const has = (key) => typeof read(key) === 'string';
-  const write = (key, value) => {
-    setAttribute(element, `data-${dashed(key)}`, value);
-    return true;
-  };
-  const keys = () =>
-    element
-      .getAttributeNames()
-      .filter((name) => name.startsWith('data-'))
-      .map((name) => camelCased(name.slice(5)));
-  const target = Object.create({
-    [Symbol.toStringTag]: 'DOMStringMap',
-    [host.custom]: () =>
-      `DOMStringMap ${host.inspect(Object.fromEntries(keys().map((key) => [key, read(key)])))}`,
-  });
-  return new Proxy(target, {
-    get: (_, key) => (has(key) ? read(key) : target[key]),
-    set: (_, key, value) => write(key, `${value}`),
-    deleteProperty: (_, key) => write(key, null),
-    has: (_, key) => has(key) || key in target,
-    ownKeys: keys,
-    getOwnPropertyDescriptor: (_, key) =>
-      has(key)
-        ? { value: read(key), writable: true, enumerable: true, configurable: true }
-        : undefined,
-  });
-}
+const createStyle = (element) => viewOf(element, new CSSStyleDeclaration(), STYLE);
+/** @param {Element} element */
+const createDataset = (element) => viewOf(element, new DOMStringMap(), DATASET);
 
 return { createStyle, createDataset };

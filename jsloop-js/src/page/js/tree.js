@@ -1,7 +1,6 @@
 // The objects that stand for the nodes in Rust, and the few changes that all others are made of.
 
 const { dom } = host;
-const { EventTarget } = load('event_target');
 const { DOMException } = load('dom_exception');
 
 // Events travel up to the window, which must be a target by then.
@@ -59,12 +58,12 @@ function wrap(handle) {
   if (handle === undefined) return null;
   if (byHandle[handle]) return byHandle[handle];
   const [type, name, namespace] = dom.describe(handle);
-  const node = Reflect.construct(EventTarget, [], classOf(type, name, namespace));
+  const node = Object.create(classOf(type, name, namespace).prototype);
   states.set(node, { handle, type, name, namespace });
   byHandle[handle] = node;
   if (type === ELEMENT) {
     for (const attribute of dom.attributeNames(handle)) {
-      attributeChanged(node, attribute, dom.attribute(handle, attribute));
+      if (attribute.startsWith('on')) load('handlers').setFromAttribute(node, attribute);
     }
   }
   return node;
@@ -247,15 +246,10 @@ function setAttribute(element, name, value) {
   listeners.record?.('attributes', element, { attributeName: name, oldValue });
   dom.setAttribute(handleOf(element), name, value);
   counts.changes++;
-  attributeChanged(element, name, value);
+  if (name.startsWith('on')) load('handlers').setFromAttribute(element, name);
   if (name === 'open' && (value === null || oldValue === null) && is(element, 'details')) {
     load('clicks').toggled(element);
   }
-}
-
-/** @param {Element} element @param {string} name @param {string | null} value */
-function attributeChanged(element, name, value) {
-  if (name.startsWith('on')) load('handlers').setFromAttribute(element, name, value);
 }
 
 /** The parser has added nodes, of which those that matter here are given. @param {number[]} handles */
