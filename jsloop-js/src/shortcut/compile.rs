@@ -29,6 +29,9 @@ impl Shortcut {
     }
 }
 
+/// A test, and its two operands.
+type Condition = (Test, Register, Register);
+
 struct Compiler<'c> {
     scoping: &'c Scoping,
     body: Span,
@@ -104,15 +107,7 @@ impl Compiler<'_> {
         self.statement(turn.body)?;
         let next_turn = self.here();
         turn.update.map_or(Some(()), |update| self.effect(update))?;
-        let (test, left, right) = match turn.test.map(Expression::without_parentheses) {
-            Some(Expression::BinaryExpression(it))
-                if matches!(it.operator.as_str(), "<" | "<=") =>
-            {
-                let test = if it.operator.as_str() == "<" { Test::Less } else { Test::AtMost };
-                (test, self.number(&it.left)?, self.number(&it.right)?)
-            }
-            other => (Test::Truthy, self.condition(other)?, 0),
-        };
+        let (test, left, right) = self.loop_condition(turn)?;
         self.emit(Operation::Repeat(test, start), 0, left, right);
         for (is_break, jump) in self.exits.split_off(outer) {
             let target = if is_break { self.here() } else { next_turn };
@@ -123,25 +118,29 @@ impl Compiler<'_> {
 
     fn branch(
         &mut self,
-        condition: Register,
+        condition: Condition,
         then: impl FnOnce(&mut Self) -> Option<()>,
         otherwise: impl FnOnce(&mut Self) -> Option<()>,
     ) -> Option<()> {
-        let test = self.here();
-        self.emit(Operation::Copy, 0, condition, 0);
+        let ((test, left, right), start) = (condition, self.here());
+        self.emit(Operation::Copy, 0, left, right);
         then(self)?;
         let skip = self.here();
         self.emit(Operation::Copy, 0, 0, 0);
         otherwise(self)?;
-        self.made.code[test].operation = Operation::JumpUnless(skip + 1);
         self.made.code[skip].operation = Operation::Jump(self.here());
+        // With no `else` there is nothing to skip.
+        if self.here() == skip + 1 {
+            self.made.code.pop();
+        }
+        self.made.code[start].operation = Operation::JumpUnless(test, self.here().min(skip + 1));
         Some(())
     }
 
     /// One of two values, of which only the chosen one is worked out.
     fn choose(
         &mut self,
-        condition: Register,
+        condition: Condition,
         then: impl FnOnce(&mut Self) -> Option<Register>,
         otherwise: impl FnOnce(&mut Self) -> Option<Register>,
     ) -> Option<Register> {
@@ -161,7 +160,7 @@ impl Compiler<'_> {
             Statement::VariableDeclaration(it) => self.declare(it),
             Statement::BlockStatement(it) => it.body.iter().try_for_each(|it| self.statement(it)),
             Statement::IfStatement(it) => {
-                let test = self.condition(Some(&it.test))?;
+                let test = self.condition(&it.test)?;
                 let otherwise =
                     |this: &mut Self| it.alternate.iter().try_for_each(|it| this.statement(it));
                 self.branch(test, |this| this.statement(&it.consequent), otherwise)
@@ -191,7 +190,7 @@ impl Compiler<'_> {
     }
 
     fn inner_loop(&mut self, turn: &Turn) -> Option<()> {
-        let enters = self.condition(turn.test)?;
+        let enters = self.loop_condition(turn)?;
         self.branch(enters, |this| this.turns(turn), |_| Some(()))
     }
 
@@ -234,31 +233,44 @@ impl Compiler<'_> {
         Some(())
     }
 
+    fn loop_condition(&mut self, turn: &Turn) -> Option<Condition> {
+        match turn.test {
+            Some(test) => self.condition(test),
+            None => Some((Test::Truthy, self.register(1.0)?, 0)),
+        }
+    }
+
     /// Only here may there be a boolean, which no register could give back as one.
-    fn condition(&mut self, it: Option<&Expression>) -> Option<Register> {
-        let Some(it) = it.map(Expression::without_parentheses) else { return self.register(1.0) };
-        match it {
-            Expression::BooleanLiteral(it) => self.register(it.value.into()),
+    fn condition(&mut self, it: &Expression) -> Option<Condition> {
+        let (yes, no) = (|this: &mut Self| this.register(1.0), |this: &mut Self| this.register(0.0));
+        let truth = match it.without_parentheses() {
+            Expression::BinaryExpression(it) if it.operator.is_compare() || it.operator.is_equality() => {
+                let (left, right) = (self.number(&it.left)?, self.number(&it.right)?);
+                return Some(match it.operator.as_str() {
+                    "<" => (Test::Less, left, right),
+                    ">" => (Test::Less, right, left),
+                    "<=" => (Test::AtMost, left, right),
+                    ">=" => (Test::AtMost, right, left),
+                    "==" | "===" => (Test::Equal, left, right),
+                    _ => (Test::Unequal, left, right),
+                });
+            }
+            Expression::BooleanLiteral(it) => self.register(it.value.into())?,
             Expression::UnaryExpression(it) if it.operator.is_not() => {
-                let value = self.condition(Some(&it.argument))?;
-                self.compute(Operation::Apply(|a, _| (!numbers::is_truthy(a)).into()), value, 0)
+                let inner = self.condition(&it.argument)?;
+                self.choose(inner, no, yes)?
             }
             Expression::LogicalExpression(it) if !it.operator.is_coalesce() => {
-                let left = self.condition(Some(&it.left))?;
-                let right = |this: &mut Self| this.condition(Some(&it.right));
+                let left = self.condition(&it.left)?;
+                let right = |this: &mut Self| this.condition(&it.right).and_then(|it| this.choose(it, yes, no));
                 match it.operator.is_and() {
-                    true => self.choose(left, right, |_| Some(left)),
-                    false => self.choose(left, |_| Some(left), right),
+                    true => self.choose(left, right, no)?,
+                    false => self.choose(left, yes, right)?,
                 }
             }
-            Expression::BinaryExpression(test)
-                if let Some(compare) = numbers::comparison(test.operator.as_str()) =>
-            {
-                let (left, right) = (self.number(&test.left)?, self.number(&test.right)?);
-                self.compute(Operation::Apply(compare), left, right)
-            }
-            _ => self.number(it),
-        }
+            other => self.number(other)?,
+        };
+        Some((Test::Truthy, truth, 0))
     }
 
     fn number(&mut self, it: &Expression) -> Option<Register> {
@@ -276,7 +288,7 @@ impl Compiler<'_> {
                 self.compute(operation, left, right)
             }
             Expression::ConditionalExpression(it) => {
-                let test = self.condition(Some(&it.test))?;
+                let test = self.condition(&it.test)?;
                 self.choose(
                     test,
                     |this| this.number(&it.consequent),
@@ -313,6 +325,7 @@ fn operation(operator: &str) -> Option<Operation> {
         "-" => Operation::Subtract,
         "*" => Operation::Multiply,
         "/" => Operation::Divide,
+        "%" => Operation::Remainder,
         _ => Operation::Apply(numbers::operator(operator)?),
     })
 }

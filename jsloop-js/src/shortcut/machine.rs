@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::Shortcut;
-use super::numbers::{Binary, is_truthy};
+use super::numbers::{Binary, remainder};
 
 /// With 256 registers, no index needs a check.
 pub type Register = u8;
@@ -24,22 +24,25 @@ pub enum Operation {
     Subtract,
     Multiply,
     Divide,
+    Remainder,
     Apply(Binary),
     /// Of `left` alone.
     Math(fn(f64) -> f64),
     Random,
     Jump(usize),
-    /// Jumps if `left` is falsy.
-    JumpUnless(usize),
+    JumpUnless(Test, usize),
     /// Ends a turn of a loop, and jumps back to its start if the test holds.
     Repeat(Test, usize),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// A question about `left`, or about `left` and `right`.
+#[derive(Clone, Copy)]
 pub enum Test {
     Truthy,
     Less,
     AtMost,
+    Equal,
+    Unequal,
 }
 
 impl Test {
@@ -47,7 +50,9 @@ impl Test {
         match self {
             Self::Less => left < right,
             Self::AtMost => left <= right,
-            Self::Truthy => is_truthy(left),
+            Self::Equal => left == right,
+            Self::Unequal => left != right,
+            Self::Truthy => left != 0.0 && !left.is_nan(),
         }
     }
 }
@@ -81,12 +86,13 @@ impl<'s> Machine<'s> {
                 Operation::Subtract => self[to] = left - right,
                 Operation::Multiply => self[to] = left * right,
                 Operation::Divide => self[to] = left / right,
+                Operation::Remainder => self[to] = remainder(left, right),
                 Operation::Apply(function) => self[to] = function(left, right),
                 Operation::Math(function) => self[to] = function(left),
                 Operation::Random => self[to] = random.f64(),
                 Operation::Jump(target) => next = target,
-                Operation::JumpUnless(_) if is_truthy(left) => {}
-                Operation::JumpUnless(target) => next = target,
+                Operation::JumpUnless(test, _) if test.holds(left, right) => {}
+                Operation::JumpUnless(_, target) => next = target,
                 Operation::Repeat(test, start) => {
                     turns += 1;
                     if test.holds(left, right) {
@@ -115,7 +121,8 @@ impl<'s> Machine<'s> {
             matches!(it.operation, Operation::Add)
                 && (it.to == it.left && writes(it.to) == 1 && writes(it.right) == 0)
         };
-        if test == Test::Truthy || writes(last.right) > 0 || !body.iter().all(counts) {
+        let is_bounded = matches!(test, Test::Less | Test::AtMost);
+        if !is_bounded || writes(last.right) > 0 || !body.iter().all(counts) {
             return None;
         }
         let step = self[body.iter().find(|it| it.to == last.left)?.right];

@@ -2,20 +2,21 @@
 
 pub type Binary = fn(f64, f64) -> f64;
 
-pub fn is_truthy(value: f64) -> bool {
-    value != 0.0 && !value.is_nan()
-}
-
 /// JavaScript's conversion to a 32-bit integer.
 fn int(value: f64) -> i32 {
     if value.abs() < 9e18 { value as i64 as i32 } else { (value % 4_294_967_296.0) as i64 as i32 }
 }
 
 /// Dividing integers is many times quicker than the exact remainder of floats.
-fn remainder(a: f64, b: f64) -> f64 {
+pub fn remainder(a: f64, b: f64) -> f64 {
     let (whole, divisor) = (a as i64, b as i64);
-    let are_whole = whole as f64 == a && divisor as f64 == b && whole > 0 && divisor > 0;
-    if are_whole && a < 9e18 && b < 9e18 { (whole % divisor) as f64 } else { a % b }
+    if whole as f64 != a || divisor as f64 != b || whole <= 0 || divisor <= 0 || a.max(b) > 9e18 {
+        a % b
+    } else if divisor & (divisor - 1) == 0 {
+        (whole & (divisor - 1)) as f64
+    } else {
+        (whole % divisor) as f64
+    }
 }
 
 /// Unlike C's, JavaScript's 1 ** Infinity is not 1.
@@ -32,7 +33,6 @@ fn round(value: f64) -> f64 {
 /// The operators that the machine has no instruction for.
 pub fn operator(name: &str) -> Option<Binary> {
     Some(match name {
-        "%" => remainder,
         "**" => power,
         "&" => |a, b| (int(a) & int(b)).into(),
         "|" => |a, b| (int(a) | int(b)).into(),
@@ -50,19 +50,6 @@ pub fn prefix(name: &str) -> Option<Binary> {
         "-" => |a, _| -a,
         "+" => |a, _| a,
         "~" => |a, _| (!int(a)).into(),
-        _ => return None,
-    })
-}
-
-/// These give 1 or 0.
-pub fn comparison(name: &str) -> Option<Binary> {
-    Some(match name {
-        "<" => |a, b| (a < b).into(),
-        "<=" => |a, b| (a <= b).into(),
-        ">" => |a, b| (a > b).into(),
-        ">=" => |a, b| (a >= b).into(),
-        "==" | "===" => |a, b| (a == b).into(),
-        "!=" | "!==" => |a, b| (a != b).into(),
         _ => return None,
     })
 }
