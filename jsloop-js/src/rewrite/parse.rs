@@ -19,9 +19,12 @@ pub(super) fn parser<'a>(allocator: &'a Allocator, source: &'a str, kind: Kind) 
         Kind::Module => SourceType::mjs(),
         Kind::Classic | Kind::Eval => SourceType::script(),
     };
-    let allow_return_outside_function = kind == Kind::CommonJs;
-    Parser::new(allocator, source, source_type)
-        .with_options(ParseOptions { allow_return_outside_function, ..Default::default() })
+    let options = ParseOptions {
+        allow_return_outside_function: kind == Kind::CommonJs,
+        parse_regular_expression: true,
+        ..Default::default()
+    };
+    Parser::new(allocator, source, source_type).with_options(options)
 }
 
 /// The syntax tree of `source` and its scopes, or its first mistake.
@@ -40,7 +43,9 @@ pub(super) fn checked<'a>(
         // Of a redeclaration's two labels, the later one is the mistake.
         let label = error.labels.iter().find(|label| label.primary());
         let label = label.or_else(|| error.labels.iter().max_by_key(|label| label.offset()));
-        return Err(syntax::error(&error.message, source, label.map_or(0, |label| label.offset())));
+        let offset = label.map_or(0, |label| label.offset());
+        let mistake = syntax::in_pattern(&error.message, program, offset);
+        return Err(mistake.unwrap_or_else(|| syntax::error(&error.message, source, offset)));
     }
     if kind != Kind::Module
         && let Some(statement) = program.body.iter().find(|it| it.is_module_declaration())

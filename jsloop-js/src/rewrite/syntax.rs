@@ -1,5 +1,8 @@
 //! Puts the parser's syntax errors in V8's words, since those are what people search for.
 
+use oxc_ast::ast::{Program, RegExpLiteral};
+use oxc_ast_visit::Visit;
+use oxc_span::Span;
 use oxc_syntax::identifier::{is_identifier_part, is_identifier_start};
 use oxc_syntax::keyword::is_reserved_keyword;
 
@@ -73,6 +76,31 @@ pub fn error(message: &str, source: &str, mut offset: u32) -> Mistake {
         None => message,
     };
     Mistake { message: format!("SyntaxError: {message}"), offset }
+}
+
+/// The parser's `message`, if it is about the inside of a regular expression.
+pub fn in_pattern(message: &str, program: &Program, offset: u32) -> Option<Mistake> {
+    const REASONS: [(&str, &str); 5] = [
+        ("Unterminated character class", "Unterminated character class"),
+        ("Unterminated", "Unterminated group"),
+        ("Could not parse the entire", "Unmatched ')'"),
+        ("Lone quantifier", "Nothing to repeat"),
+        ("Character class range out of order", "Range out of order in character class"),
+    ];
+    /// Finds the last literal that starts before a byte.
+    struct Before(u32, Option<Span>);
+    impl Visit<'_> for Before {
+        fn visit_reg_exp_literal(&mut self, it: &RegExpLiteral) {
+            self.1 = Some(it.span).filter(|it| it.start <= self.0).or(self.1);
+        }
+    }
+    let reason = message.strip_prefix("Invalid regular expression: ")?;
+    let reason = REASONS.iter().find(|it| reason.starts_with(it.0)).map_or(reason, |it| it.1);
+    let mut search = Before(offset, None);
+    search.visit_program(program);
+    let (span, source) = (search.1?, program.source_text);
+    let message = format!("SyntaxError: Invalid regular expression: {}: {reason}", span.source_text(source));
+    Some(Mistake { message, offset: span.start })
 }
 
 /// Whether the last bracket left open in `before` is a call's. Brackets in strings can mislead it,

@@ -16,7 +16,7 @@ use self::machine::{Instruction, Machine, Register};
 use crate::engine::state;
 use crate::rewrite::Site;
 use crate::value::{function_name, own_value};
-use crate::workarounds::{call_kit, probes};
+use crate::workarounds::{call_kit, call_script, probes};
 
 /// The meter hears of the turns in slices of this many, so that it can stop an endless loop.
 const SLICE: u64 = 1 << 20;
@@ -55,7 +55,7 @@ pub(crate) fn finish<'js>(
         return Ok(None);
     }
     // A variable may not have been initialised yet.
-    let Some(values) = call_kit::<Option<Array>>(&ctx, "attempt", (read,))? else {
+    let Some(values) = call_script::<Option<Array>>(&ctx, "variables", "values", (read,))? else {
         return Ok(None);
     };
     let mut machine = Machine::new(shortcut);
@@ -91,11 +91,8 @@ impl Shortcut {
     /// Whether its globals are ordinary variables, and `Math` is as the language made it.
     fn has_plain_globals(&self, ctx: &Ctx) -> Result<bool> {
         for variable in self.variables.iter().filter(|it| it.is_global) {
-            if !call_kit::<bool>(
-                ctx,
-                "isPlainGlobal",
-                (variable.name.as_str(), variable.is_written),
-            )? {
+            let question = (variable.name.as_str(), variable.is_written);
+            if !call_script::<bool>(ctx, "variables", "isPlainGlobal", question)? {
                 return Ok(false);
             }
         }

@@ -13,7 +13,7 @@ use crate::rewrite::facts::{
     self, FirstArgument, Mark, Pattern, PatternSource, Usage, Write, WriteKind,
 };
 use crate::value::own_value;
-use crate::workarounds::call_kit;
+use crate::workarounds::{call_kit, call_script};
 
 const CANNOT_ITERATE: &str = "is not iterable (cannot read property Symbol(Symbol.iterator))";
 
@@ -286,7 +286,7 @@ impl<'f, 'js> Failure<'f, 'js> {
     }
 
     fn kept_is_iterable(&self) -> bool {
-        call_kit(self.ctx, "keptIsIterable", ()).unwrap_or(false)
+        call_script(self.ctx, "stack", "keptIsIterable", ()).unwrap_or(false)
     }
 
     fn of_array_pattern(&self, nothing: Option<&str>) -> Option<Reworded> {

@@ -11,7 +11,7 @@ use crate::rewrite::edits::Spot;
 use crate::rewrite::facts::Mark;
 use crate::rewrite::{PREFIX, Place, Script, Scripts};
 use crate::value::lossy;
-use crate::workarounds::call_kit;
+use crate::workarounds::call_script;
 
 /// A call of one of the program's functions, or a script's top level.
 pub struct Frame {
@@ -22,7 +22,7 @@ pub struct Frame {
 
 /// The program's frames right now, innermost first.
 pub fn stack(ctx: &Ctx) -> Vec<Frame> {
-    let frames = call_kit::<Vec<Object>>(ctx, "frames", ());
+    let frames = call_script::<Vec<Object>>(ctx, "stack", "currentFrames", ());
     let frames = frames.and_then(|all| all.iter().map(|it| frame(ctx, it)).collect());
     // There may be no room left on the stack or in memory to look.
     frames.unwrap_or_else(|_| {
@@ -33,7 +33,7 @@ pub fn stack(ctx: &Ctx) -> Vec<Frame> {
 
 /// Where an error was made.
 pub fn origin<'js>(ctx: &Ctx<'js>, error: &Value<'js>) -> Option<Place> {
-    let found = call_kit::<Option<Object>>(ctx, "origin", (error.as_object()?.clone(),));
+    let found = call_script::<Option<Object>>(ctx, "stack", "origin", (error.as_object()?.clone(),));
     Some(frame(ctx, &found.ok()??).ok()?.place)
 }
 

@@ -1,23 +1,11 @@
 // The hook that the engine calls for each error. It gives the error V8's message and `stack`, and
-// remembers where it was made. The program gets an `Error.prepareStackTrace` of its own.
+// remembers where it was made.
 
 /** @typedef {{ name: string, file: string, line: number, column: number, script: number, offset: number }} Frame */
 
 /** @param {any} kit */
 (kit) => {
-  const { apply, defineProperty, getOwnPropertyDescriptor, getPrototypeOf, trace } = kit;
-  /** @type {any} */
-  const Error = globalThis.Error;
-  const { captureStackTrace, isError } = Error;
-  const { toString } = Error.prototype;
-
-  /** The prototypes of the errors that the engine throws. */
-  const kinds = [TypeError, RangeError, ReferenceError, SyntaxError, URIError, AggregateError].map((it) => it.prototype);
-  const { includes } = Array.prototype;
-  const { setPrototypeOf } = Reflect;
-  // V8 has no such class. The engine uses it, so that it cannot be caught, where V8 has a RangeError.
-  const internal = /** @type {any} */ (globalThis).InternalError.prototype;
-  delete (/** @type {any} */ (globalThis).InternalError);
+  const { apply, defineProperty, engineErrors, getOwnPropertyDescriptor, getPrototypeOf, isError, trace, Error } = kit;
 
   /** Stands for a `stack` that nobody has read yet. */
   const UNREAD = {};
@@ -44,55 +32,45 @@
       traced.#frames = frames;
       traced.#stack = typeof limit === 'number' ? UNREAD : undefined;
       if (message !== undefined) delete error.message;
-      defineProperty(error, 'stack', Traced.property);
-      if (message !== undefined) hide(error, 'message', message);
+      defineProperty(error, 'stack', kit.stackProperty);
+      if (message !== undefined) {
+        defineProperty(error, 'message', { __proto__: null, value: message, writable: true, configurable: true });
+      }
       if (kit.isBrowser) void error.stack;
     }
 
-    static property = {
-      __proto__: null,
-      configurable: true,
-      /** @this {any} */
-      get() {
-        let owner = this;
-        while (kit.isObject(owner) && !(#origin in owner)) owner = getPrototypeOf(owner);
-        // When the stack overflows there is no room to call the hook.
-        if (!kit.isObject(owner)) return isError(this) ? format(this, []) : undefined;
-        if (owner.#stack === UNREAD) {
-          owner.#stack = undefined;
-          owner.#stack = format(owner, owner.#frames);
-        }
-        return owner.#stack;
-      },
-      /**
-       * @this {any}
-       * @param {unknown} value
-       */
-      set(value) {
-        if (#origin in this) this.#stack = value;
-        else defineProperty(this, 'stack', { value, writable: true, configurable: true, enumerable: !isError(this) });
-      },
-    };
-  }
-  kit.capture = Traced.capture;
-  kit.origin = Traced.origin;
-  kit.isTraced = Traced.has;
+    /** @param {any} object */
+    static read(object) {
+      let owner = object;
+      while (kit.isObject(owner) && !(#origin in owner)) owner = getPrototypeOf(owner);
+      // When the stack overflows there is no room to call the hook.
+      if (!kit.isObject(owner)) return isError(object) ? format(object, []) : undefined;
+      if (owner.#stack === UNREAD) {
+        owner.#stack = undefined;
+        owner.#stack = format(owner, owner.#frames);
+      }
+      return owner.#stack;
+    }
 
-  kit.keptIsIterable = () => {
+    /**
+     * @param {any} object
+     * @param {unknown} value
+     */
+    static write(object, value) {
+      if (#origin in object) object.#stack = value;
+      else defineProperty(object, 'stack', { value, writable: true, configurable: true, enumerable: !isError(object) });
+    }
+  }
+
+  /** Whether the value that rewritten code kept last can be iterated. */
+  function keptIsIterable() {
     let link = kit.kept();
     if (typeof link === 'string') return true;
     for (; kit.isObject(link) && !kit.isProxy(link); link = getPrototypeOf(link)) {
       if (getOwnPropertyDescriptor(link, kit.iterator)) return true;
     }
     return false;
-  };
-
-  /**
-   * @param {object} object
-   * @param {string} key
-   * @param {unknown} value
-   */
-  const hide = (object, key, value) => defineProperty(object, key, { __proto__: null, value, writable: true, configurable: true });
+  }
 
   /** @param {Frame} frame */
   function describe({ name, file, line, column }) {
@@ -106,7 +84,7 @@
   function format(error, frames) {
     const prepare = Error.prepareStackTrace;
     if (typeof prepare === 'function') return prepare(error, frames.map(callSite));
-    let text = apply(toString, error, []);
+    let text = apply(kit.errorText, error, []);
     for (let index = 0; index < frames.length; index++) text += `\n    at ${describe(frames[index])}`;
     return text;
   }
@@ -147,34 +125,44 @@
 
   /** Given to the engine's `captureStackTrace`, this gets the bare frames as its `stack`. */
   const sample = { stack: [] };
-  kit.frames = (/** @type {Function | undefined} */ below) => (captureStackTrace(sample, below), sample.stack ?? []);
 
-  // The engine calls this again for whatever is thrown, each time.
-  Error.prepareStackTrace = (/** @type {any} */ error, /** @type {any[]} */ sites) => {
+  /** @param {unknown} [below] The function whose call, with all inside it, is left out. */
+  function currentFrames(below) {
+    kit.own.captureStackTrace(sample, below);
+    return sample.stack ?? [];
+  }
+
+  /**
+   * The engine calls this again for whatever is thrown, each time.
+   * @param {any} error
+   * @param {any[]} sites
+   */
+  function hook(error, sites) {
     if (error === sample) return trace(sites, 0).frames;
     if (!isError(error) || Traced.has(error) || getOwnPropertyDescriptor(error, 'stack')) return undefined;
-    const own = getOwnPropertyDescriptor(error, 'message');
-    if (getPrototypeOf(error) === internal && own?.value === 'string too long') {
-      setPrototypeOf(error, RangeError.prototype);
+    const words = getOwnPropertyDescriptor(error, 'message')?.value;
+    // Here V8 has a RangeError, which can be caught.
+    if (getPrototypeOf(error) === kit.internalError && words === 'string too long') {
+      kit.setPrototypeOf(error, kit.RangeError.prototype);
       kit.makeCatchable(error);
     }
     const prototype = getPrototypeOf(error);
-    const mayBeEngines = apply(includes, kinds, [prototype]) && typeof own?.value === 'string';
-    const { frames, message } = trace(sites, constructors(sites, prototype), mayBeEngines ? own.value : undefined);
-    return Traced.capture(error, frames, message ?? own?.value);
-  };
-  // Enough for ten of the program's frames, among the host's.
-  Error.stackTraceLimit = 24;
+    let mayBeEngines = false;
+    for (let index = 0; index < engineErrors.length; index++) mayBeEngines ||= engineErrors[index] === prototype;
+    const { frames, message } = trace(sites, constructors(sites, prototype), mayBeEngines ? words : undefined);
+    return Traced.capture(error, frames, message ?? words);
+  }
 
-  delete Error.prepareStackTrace;
-  delete Error.stackTraceLimit;
-  Error.stackTraceLimit = 10;
-  const { captureStackTrace: capture } = {
-    captureStackTrace(/** @type {any} */ target, /** @type {unknown} */ below) {
-      if (!kit.isObject(target)) throw new kit.TypeError(`Invalid argument ${kit.quoted(target)}`);
-      Traced.capture(target, kit.frames(typeof below === 'function' ? below : capture));
-    },
-  };
-  hide(Error, 'captureStackTrace', capture);
-  defineProperty(Error.prototype, 'stack', Traced.property);
+  /**
+   * @param {unknown} _
+   * @param {any} target
+   * @param {unknown} below
+   */
+  function captureStackTrace(_, target, below) {
+    if (!kit.isObject(target)) throw new kit.TypeError(`Invalid argument ${kit.quoted(target)}`);
+    Traced.capture(target, currentFrames(below));
+  }
+
+  const { capture, has, origin, read, write } = Traced;
+  return { capture, captureStackTrace, currentFrames, has, hook, keptIsIterable, origin, read, write };
 };

@@ -130,7 +130,7 @@
       if (!kit.isObject(generator) || !(#driver in generator)) {
         // The engine's own `next` runs the outer function, which hands over its body.
         handed = undefined;
-        const refusal = apply(kit.startNative, generator, [value]);
+        const refusal = apply(kit.own.next, generator, [value]);
         // If none came, this is no async generator, and the engine has said so.
         if (!handed) return refusal;
         new Driven(generator);
@@ -176,5 +176,8 @@
     }
   };
 
-  return Driven;
+  /** @param {Kind} kind */
+  const requesting = (kind) => (/** @type {unknown} */ generator, /** @type {unknown} */ value) =>
+    Driven.request(generator, kind, value);
+  return { next: requesting('next'), return: requesting('return'), throw: requesting('throw') };
 };

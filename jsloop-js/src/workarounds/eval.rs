@@ -5,7 +5,7 @@
 //! as it takes to look the name up:
 //!
 //! ```js
-//! (@.lendEval(), eval(...@.evalArguments(isStrict, @.takeEvalBack(), x)))
+//! (helper.lend(), eval(...helper.rewritten(isStrict, helper.takeBack(), x)))
 //! ```
 
 use oxc_ast::ast::CallExpression;
@@ -17,12 +17,14 @@ use crate::engine::{state, unsupported};
 use crate::rewrite::pass::Pass;
 use crate::{value, wording};
 
+const HELPER: &str = "@.load('eval')";
+
 impl<'a> Pass<'_> {
     pub(crate) fn direct_eval(&mut self, it: &CallExpression<'a>) {
         let Some(first) = it.arguments.first() else { return };
         let arguments = Span::new(first.span().start, it.span.end - 1);
-        let open = format!("...@.evalArguments({},@.takeEvalBack(),", self.is_strict());
-        self.wrap(it.span, "(@.lendEval(),", ")", |this| {
+        let open = format!("...{HELPER}.rewritten({},{HELPER}.takeBack(),", self.is_strict());
+        self.wrap(it.span, &format!("({HELPER}.lend(),"), ")", |this| {
             this.wrap(arguments, &open, ")", |this| this.visit_arguments(&it.arguments));
         });
     }

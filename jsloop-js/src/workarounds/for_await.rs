@@ -2,7 +2,7 @@
 //! plain iterator whose value rejects. So it is written out with plain `await`s:
 //!
 //! ```js
-//! { const @loop = @.forAwait();
+//! { const @loop = new Loop();
 //!   try {
 //!     while (@loop.goesOn)
 //!       label: for (const item of @loop.take(await (@loop.isOpen || @loop.open(items), @loop.ask())))
@@ -31,7 +31,7 @@ impl<'a> Pass<'_> {
         let (before, after) = self.pause(it.span.start, Wait::ForAwaitClose);
         let closed =
             format!("{before}@loop.close({}){after}", self.hidden_call(it.span.start, "return"));
-        let open = "{const @loop=@.forAwait();try{while(@loop.goesOn)";
+        let open = "{const @loop=new(@.load('for_await'));try{while(@loop.goesOn)";
         let close = format!(
             "}}catch(@error){{try{{if(@loop.mustClose()){closed}}}catch{{}}throw @error}}\
              finally{{if(@loop.mustClose())@loop.check({closed})}}}}"

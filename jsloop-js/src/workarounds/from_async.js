@@ -2,9 +2,8 @@
 
 /** @param {any} kit */
 (kit) => {
-  const { apply, construct, defineProperty, TypeError } = kit;
+  const { apply, construct, defineProperty, Array, TypeError } = kit;
   const { checked, find, method, tracked } = kit.load('async_iterators');
-  const { Array, Object } = globalThis;
   const { min, trunc } = Math;
 
   /**
@@ -23,7 +22,7 @@
    * @param {any} map
    * @param {unknown} receiver
    */
-  return async (kind, items, map, receiver) => {
+  async function fromAsync(kind, items, map, receiver) {
     if (map !== undefined && typeof map !== 'function') throw new TypeError(`${kit.quoted(map)} is not a function`);
     const start = find(items);
     const Result = kit.isConstructor(kind) ? kind : Array;
@@ -65,5 +64,7 @@
     }
     result.length = index;
     return result;
-  };
+  }
+
+  return { fromAsync };
 };

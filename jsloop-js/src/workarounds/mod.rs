@@ -19,7 +19,8 @@
 //!
 //! `eval`, `function_text` and `with` keep the rewriting itself complete and out of sight.
 //!
-//! Each script is one function of the *kit*, which `kit.js` fills. Most are compiled on first use.
+//! Each script is one function of the *kit*, which `kit.js` fills. Most are compiled on first use,
+//! through one of the `stand_ins.js`.
 
 mod async_generators;
 mod continue_in_for;
@@ -47,6 +48,7 @@ use crate::{shortcut, wording};
 
 const SCRIPTS: &[(&str, &str)] = &[
     ("kit", include_str!("kit.js")),
+    ("stand_ins", include_str!("stand_ins.js")),
     ("async_generators", include_str!("async_generators.js")),
     ("async_iterators", include_str!("async_iterators.js")),
     ("eval", include_str!("eval.js")),
@@ -56,7 +58,10 @@ const SCRIPTS: &[(&str, &str)] = &[
     ("promise_any", include_str!("promise_any.js")),
     ("sort", include_str!("sort.js")),
     ("weak_refs", include_str!("weak_refs.js")),
-    ("cycles", include_str!("../wording/cycles.js")),
+    ("with", include_str!("with.js")),
+    ("frames", include_str!("../rewrite/pass/frames.js")),
+    ("variables", include_str!("../shortcut/variables.js")),
+    ("json", include_str!("../wording/json.js")),
     ("stack", include_str!("../wording/stack.js")),
 ];
 
@@ -67,6 +72,7 @@ struct Kit(OnceCell<Kept<Object<'static>>>);
 pub fn install<'js>(ctx: &Ctx<'js>, probes: Object<'js>) -> Result<()> {
     let kit = Object::new(ctx.clone())?;
     kit.set("probes", probes.clone())?;
+    kit.set("prefix", PREFIX)?;
     kit.set("isBrowser", state(ctx).is_browser())?;
     kit.set("compile", Function::new(ctx.clone(), compile)?)?;
     kit.set("rewrite", Function::new(ctx.clone(), eval::rewrite)?)?;
@@ -87,7 +93,8 @@ pub fn install<'js>(ctx: &Ctx<'js>, probes: Object<'js>) -> Result<()> {
         }}"
     );
     evaluate(ctx, "names", &names.replace('@', PREFIX))?.call::<_, ()>((kit.clone(),))?;
-    compile(ctx.clone(), "kit".to_owned())?.call((kit, PREFIX))
+    let mut first = ["kit", "stand_ins"].into_iter().chain(state(ctx).is_watched.then_some("frames"));
+    first.try_for_each(|name| compile(ctx.clone(), name.to_owned())?.call((kit.clone(),)))
 }
 
 /// The object whose functions rewritten code calls.
@@ -109,9 +116,19 @@ pub(crate) fn call_kit<'js, T: FromJs<'js>>(
     kit(ctx)?.get::<_, Function>(name)?.call(arguments)
 }
 
+/// Calls one of the functions that `script` gives.
+pub(crate) fn call_script<'js, T: FromJs<'js>>(
+    ctx: &Ctx<'js>,
+    script: &str,
+    name: &str,
+    arguments: impl IntoArgs<'js>,
+) -> Result<T> {
+    call_kit::<Object>(ctx, "load", (script,))?.get::<_, Function>(name)?.call(arguments)
+}
+
 fn compile<'js>(ctx: Ctx<'js>, name: String) -> Result<Function<'js>> {
     let script = SCRIPTS.iter().find(|(known, _)| *known == name);
-    evaluate(&ctx, &name, script.expect("the scripts load only each other").1)
+    evaluate(&ctx, &name, script.map_or("", |(_, source)| source))
 }
 
 fn evaluate<'js>(ctx: &Ctx<'js>, name: &str, source: &str) -> Result<Function<'js>> {

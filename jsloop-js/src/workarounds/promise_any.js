@@ -5,16 +5,16 @@
 
 /** @param {any} kit */
 (kit) => {
-  const { apply, construct, defineProperty, getOwnPropertyDescriptor } = kit;
-  const { isError } = /** @type {any} */ (Error);
+  const { apply, construct, defineProperty, getOwnPropertyDescriptor, isError } = kit;
+  const stack = kit.load('stack');
 
   /** @param {any} error */
   function completed(error) {
-    const errors = isError(error) && !kit.isTraced(error) && getOwnPropertyDescriptor(error, 'errors');
+    const errors = isError(error) && !stack.has(error) && getOwnPropertyDescriptor(error, 'errors');
     if (!errors) return error;
     // In V8 the list comes last.
     delete error.errors;
-    kit.capture(error, [], 'All promises were rejected');
+    stack.capture(error, [], 'All promises were rejected');
     defineProperty(error, 'errors', errors);
     return error;
   }
@@ -23,7 +23,7 @@
    * @param {any} kind The class that it was called on.
    * @param {unknown} items
    */
-  return (kind, items) => {
+  function any(kind, items) {
     /** @param {Function} executor */
     function StandIn(executor) {
       /** @type {(resolve: unknown, reject: unknown) => void} */
@@ -37,6 +37,8 @@
         return typeof resolve === 'function' ? (/** @type {unknown} */ item) => apply(resolve, kind, [item]) : resolve;
       },
     });
-    return apply(kit.any, kit.isObject(kind) ? StandIn : kind, [items]);
-  };
+    return apply(kit.own.any, kit.isObject(kind) ? StandIn : kind, [items]);
+  }
+
+  return { any };
 };

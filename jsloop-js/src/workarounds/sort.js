@@ -6,8 +6,8 @@
 
 /** @param {any} kit */
 (kit) => {
-  const { apply, chargeSort, sorts } = kit;
-  const { isArray } = Array;
+  const { apply, chargeSort, own } = kit;
+  const { isArray } = kit.Array;
 
   /** From this length on, V8 merges runs. */
   const LONG = 64;
@@ -78,11 +78,11 @@
 
   return {
     sort: (/** @type {any} */ array, /** @type {any} */ compare) =>
-      isForEngine(array, compare) ? apply(sorts.sort, array, [compare]) : sortShort(array, compare),
+      isForEngine(array, compare) ? apply(own.sort, array, [compare]) : sortShort(array, compare),
     // With a comparison that finds all items equal, the engine's own only makes the copy.
     toSorted: (/** @type {any} */ array, /** @type {any} */ compare) =>
       isForEngine(array, compare)
-        ? apply(sorts.toSorted, array, [compare])
-        : sortShort(apply(sorts.toSorted, array, [() => 0]), compare),
+        ? apply(own.toSorted, array, [compare])
+        : sortShort(apply(own.toSorted, array, [() => 0]), compare),
   };
 };

@@ -20,16 +20,22 @@
     }
   }
 
-  const original = WeakRef;
-  const made = kit.replaceClass(original.prototype, (/** @type {any[]} */ given, /** @type {any} */ kind) =>
-    kind ? Holder.hold(construct(original, given, kind), given[0]) : apply(original, undefined, given),
-  );
-  kit.defineProperty(globalThis, 'WeakRef', { value: made });
+  return {
+    /**
+     * @param {Function} original
+     * @param {unknown[]} given
+     * @param {Function} [newTarget]
+     */
+    make: (original, given, newTarget) =>
+      newTarget ? Holder.hold(construct(original, given, newTarget), given[0]) : apply(original, undefined, given),
 
-  const { register } = kit.replace(FinalizationRegistry.prototype, {
-    register(/** @type {unknown[]} */ ...given) {
-      apply(register, this, given);
-      Holder.hold(this, given[0]);
+    /**
+     * @param {object} registry
+     * @param {unknown[]} given
+     */
+    register(registry, ...given) {
+      apply(kit.own.register, registry, given);
+      Holder.hold(registry, given[0]);
     },
-  });
+  };
 };

@@ -12,7 +12,7 @@ use crate::rewrite::pass::Pass;
 impl<'a> Pass<'_> {
     pub(crate) fn with_statement(&mut self, it: &WithStatement<'a>) {
         let frame = self.frame();
-        self.wrap_expression(&it.object, "@.lendTo((", &format!("),{frame})"));
+        self.wrap_expression(&it.object, "@.load('with')((", &format!("),{frame})"));
         let names = format!(
             "{{let @=0..@,@frame={{id:@.lentFrame}},@kept,@target,@receiver,\
              @turns={BATCH},@calls={BATCH};"

@@ -29,7 +29,7 @@ impl<'a> Pass<'_> {
             }
             self.with_reader(start, true, |this| this.visit_statements(&it.body));
             if self.reads_last_match {
-                let code = self.quiet("@.rememberMatches()").replace('@', super::PREFIX);
+                let code = self.quiet("@.load('last_match')").replace('@', super::PREFIX);
                 self.edits[opening].text.push_str(&code);
             }
         }

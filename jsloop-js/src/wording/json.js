@@ -1,4 +1,5 @@
-// V8's message for circular data in `JSON.stringify`, which draws the circle.
+// V8's messages for bad JSON and for circular data. The engine does the work, and only once it has
+// failed is the input examined again to say why.
 
 /** @param {any} kit */
 (kit) => {
@@ -31,10 +32,10 @@
    * @param {any} error What `stringify` threw.
    * @param {unknown} value
    */
-  return (error, value) => {
+  function withCircle(error, value) {
     /** @type {{ key: string, value: object }[]} */
     const path = [];
-    if (!Error.isError(error) || error.message !== HEADLINE || !findCycle(value, '', path, new Set())) return error;
+    if (!kit.isError(error) || error.message !== HEADLINE || !findCycle(value, '', path, new Set())) return error;
     const closing = path[path.length - 1];
     const circle = path.slice(path.findIndex((link) => link.value === closing.value), -1);
     const lines = circle.map(({ key, value }, index) => {
@@ -44,5 +45,30 @@
       return index === 2 ? '\n    |     ...' : '';
     });
     return new kit.TypeError(`${HEADLINE}${lines.join('')}\n    --- ${closing.key} closes the circle`);
+  }
+
+  const { parse, stringify } = kit.own;
+  return {
+    parse(/** @type {unknown} */ _, /** @type {any} */ source, /** @type {unknown} */ reviver) {
+      const text = `${source}`;
+      kit.chargeJson(text.length);
+      try {
+        return parse(text, reviver);
+      } catch (error) {
+        // Sound text means that the reviver threw.
+        const mistake = kit.jsonMistake(text);
+        throw mistake ? new kit.SyntaxError(mistake) : error;
+      }
+    },
+
+    stringify(/** @type {unknown} */ _, /** @type {unknown} */ value, /** @type {unknown} */ replacer, /** @type {unknown} */ space) {
+      try {
+        const text = stringify(value, replacer, space);
+        kit.chargeJson(text?.length ?? 0);
+        return text;
+      } catch (error) {
+        throw withCircle(error, value);
+      }
+    },
   };
 };
