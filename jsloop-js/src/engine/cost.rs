@@ -13,7 +13,7 @@ pub const JSON_BYTE: Duration = Duration::from_nanos(8);
 /// One comparison of a `sort` that was given no function.
 pub const SORT_ITEM: Duration = Duration::from_nanos(30);
 /// The matching that a regular expression does between two of the engine's interrupts.
-pub const MATCHING: Duration = Duration::from_micros(30);
+pub const MATCHING: Duration = Duration::from_micros(100);
 
 /// Something that is slow the first few times, while Node loads and compiles its own code for it.
 ///

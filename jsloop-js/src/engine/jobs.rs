@@ -54,6 +54,15 @@ pub fn queue_host_microtask<'js>(
     queue(ctx, Kind::Observer, label, function)
 }
 
+/// Queues one of the host's own microtasks, such as a step of `import()`.
+pub fn queue_hidden_microtask<'js>(
+    ctx: &Ctx<'js>,
+    label: &str,
+    function: Function<'js>,
+) -> Result<()> {
+    queue(ctx, Kind::Promise, label, function)
+}
+
 fn queue<'js>(ctx: &Ctx<'js>, kind: Kind, label: &str, function: Function<'js>) -> Result<()> {
     if reactions::are_followed(&*touch(ctx)?) {
         reactions::herald(ctx, watch::microtask(ctx, kind, label), false)?.defer(())?;

@@ -74,7 +74,7 @@ pub fn after_steps<'js>(
     let Some(left) = steps.checked_sub(1) else { return then.call(()) };
     let next = Function::new(ctx.clone(), after_steps)?;
     let next = value::call_method(&next, "bind", (Undefined, left, &label, then))?;
-    jobs::queue_host_microtask(&ctx, &label, next.get()?)
+    jobs::queue_hidden_microtask(&ctx, &label, next.get()?)
 }
 
 fn file_url_to_path(ctx: Ctx, url: String, is_windows: bool) -> Result<String> {

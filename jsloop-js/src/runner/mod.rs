@@ -52,8 +52,10 @@ pub fn choose_host(program: &Program, options: &Options) -> Host {
     let has_page_options = options.dump_dom || !options.clicks.is_empty();
     match options.host {
         Some(host) => host,
+        None if program.is_html() || has_page_options => Host::Browser,
+        // It will be refused, and is not worth parsing.
         None if program.saved.len() > MAX_SOURCE_BYTES => Host::Node,
-        None if program.is_html() || has_page_options || page::is_needed(program) => Host::Browser,
+        None if page::is_needed(program) => Host::Browser,
         None if node::is_module(program, options) => Host::NodeEsm,
         None => Host::Node,
     }
@@ -95,6 +97,7 @@ pub fn run_then<T>(
         Ok(result) => state.with(|ctx| judge(state, ctx, result, code)),
         // A panic is a fault of ours, but the user is still owed a place in their program.
         Err(_) => {
+            state.end();
             let place = state.last_position().map(|position| state.place(position));
             (1, Some(Failure::new(Cause::Fault, "The engine gave up: it panicked".into(), place)))
         }

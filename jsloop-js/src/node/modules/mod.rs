@@ -95,7 +95,10 @@ pub(super) fn natives<'js>(host: &Object<'js>) -> Result<()> {
     host.set("openRequired", Func::from(open_required))?;
     host.set("loadImported", Func::from(load_imported))?;
     host.set("importDepth", Func::from(|ctx: Ctx<'js>, id| graph::depth(&ctx, ModuleId(id))))?;
-    host.set("wasRequired", Func::from(|ctx: Ctx<'js>, id| graph::was_required(&ctx, ModuleId(id))))?;
+    host.set(
+        "wasRequired",
+        Func::from(|ctx: Ctx<'js>, id| graph::was_required(&ctx, ModuleId(id))),
+    )?;
     host.set("evaluateModule", Func::from(evaluate_imported))?;
     host.set("afterSteps", Func::from(super::after_steps))
 }
