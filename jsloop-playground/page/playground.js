@@ -73,7 +73,7 @@ export class Playground {
     );
     stepper.machine.screen.tools.append(this.#clicks.element);
     stepper.machine.screen.onClick = (selector, ms) =>
-      this.#clicks.add({ ms: Math.ceil(ms), selector });
+      this.#clicks.add({ ms: Math.floor(ms) + 1, selector });
     this.#session.onChange = () => (this.#toolbar.download.disabled = !this.#session.shown);
     tabs.open("loop");
   }

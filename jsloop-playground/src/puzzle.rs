@@ -71,7 +71,10 @@ fn write(level: u8, random: &mut Rng) -> String {
     let mut statements = vec!["LOG;".to_owned(), writer.statement(level, true)];
     let count = if level < 4 { 2 } else { 3 };
     statements.extend((0..count).map(|_| writer.statement(1, true)));
-    writer.random.shuffle(&mut statements);
+    // `Rng::shuffle` would make the same seed a different puzzle on a 32-bit machine.
+    for last in 1..statements.len() {
+        statements.swap(last, writer.random.u64(..=last as u64) as usize);
+    }
     statements.push("LOG;\n".to_owned());
 
     let program = statements.join("\n");

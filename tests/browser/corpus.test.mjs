@@ -71,7 +71,7 @@ for (const expected of globSync(`${ROOT}/tests/corpus/*/expected.json`).sort()) 
         continue;
       }
       // A case may need more than the playground's limits, or more than any sandbox has.
-      const isAtLimit = /^(jsloop stopped the program at the limit|RangeError: Maximum call)/;
+      const isAtLimit = /stopped the program at the limit|RangeError: Maximum call/;
       const flags = ["run", "--sandbox", "--host", program.host, ...args, file];
       const native = spawnSync(JSLOOP, flags, { encoding: "utf8" });
       if (isAtLimit.test(ran.problem?.message) || !isRight(native.stdout, native.status)) {

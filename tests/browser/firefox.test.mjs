@@ -18,7 +18,7 @@ test("a lesson, a guess, an edit, a runaway and a link work in Firefox", async (
     await user.tab("Event loop");
 
     await user.run("console.log('before');\n(function f() { f(); })()");
-    assert.match(await user.text(".problem"), /^Line 2: RangeError/);
+    assert.match(await user.text(".problem"), /^Line 2: .*RangeError/);
     await user.editor.fill("");
     await user.editor.pressSequentially("{\nconsole.log('mine')\n}");
     await user.reload();

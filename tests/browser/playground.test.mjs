@@ -74,12 +74,12 @@ await onBoth(({ open, url }) => {
       await user.host(host);
       assert.equal(
         await user.text(".problem"),
-        "Line 3: ReferenceError: missing is not defined",
+        "Line 3: Uncaught ReferenceError: missing is not defined",
         host,
       );
     }
     await user.run("throw Object.assign(new Error('no'), { code: 'E_NO' })");
-    assert.equal(await user.text(".problem"), "Line 1: Error: no");
+    assert.equal(await user.text(".problem"), "Line 1: Uncaught Error: no");
   });
 
   test("a host that has what the program lacks is offered", async (t) => {
@@ -214,7 +214,7 @@ await onBoth(({ open, url }) => {
     assert.match(slow, /^200 .*slow/);
     assert.match(fast, /^204 \S+ $/);
 
-    await user.run("fetch('/nowhere')");
+    await user.run("fetch('https://example.com/nowhere')");
     assert.match(await user.text(".problem"), /Fetch tab/);
   });
 
@@ -276,7 +276,7 @@ await onBoth(({ open, url }) => {
       ["(function f() { f(); })()", /RangeError: Maximum call stack/],
       ["(function f() { [1].forEach(f); })()", /RangeError/],
       ["JSON.parse('['.repeat(1e6))", /RangeError|SyntaxError/],
-      ["(function f() { Promise.resolve().then(f); })()", /microtasks|real time/],
+      ["(function f() { Promise.resolve().then(f); })()", /microtask|chain/],
       ["setInterval(() => {}, 10)", /interval/],
       ["for (const all = []; ; ) all.push(new ArrayBuffer(1e7))", /256 MiB of memory/],
       ["for (;;) console.log('x'.repeat(10000))", /1 MiB of output/],

@@ -68,7 +68,7 @@ test("--time-limit sets the real time that a run may take", async (t) => {
   const hasty = await serve("--time-limit", "1");
   t.after(() => hasty.child.kill());
   const { ok } = await run("/(a+)+b/.test('a'.repeat(60))", hasty.url);
-  assert.match(ok.problem.message, /1 s of real time/);
+  assert.match(ok.problem.message, /limit of 1 s/);
 });
 
 test("a program past the size limit is refused", async () => {

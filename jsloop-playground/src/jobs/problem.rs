@@ -6,7 +6,7 @@ use jsloop_js::{Cause, Failure, Outcome};
 use serde::Serialize;
 
 use super::Machine;
-use super::request::{Language, MAX_MEMORY_BYTES, Request};
+use super::request::{Language, MAX_MEMORY_BYTES, NO_ROUTE_ADVICE, Request};
 
 const MAX_MESSAGE_BYTES: usize = 2000;
 
@@ -43,7 +43,12 @@ impl Problem {
             Cause::Uncaught | Cause::Unsupported => (Kind::Error, &failure.summary),
             Cause::Stuck | Cause::Fault => (Kind::Error, &failure.message),
         };
-        let message = message[..message.floor_char_boundary(MAX_MESSAGE_BYTES)].trim().to_owned();
+        let mut message =
+            message[..message.floor_char_boundary(MAX_MESSAGE_BYTES)].trim().to_owned();
+        // It is in the error's cause, which a summary leaves out.
+        if failure.message.contains(NO_ROUTE_ADVICE) {
+            message += &format!("\nThere is no network here. {NO_ROUTE_ADVICE}");
+        }
         let offer = offer(&failure, request, machine);
         Some(Self { message, line: line_of(&failure), kind, offer })
     }

@@ -18,6 +18,8 @@ const MAX_OUTPUT_BYTES: u64 = 1 << 20;
 const MAX_TASKS: u64 = 20_000;
 const MAX_JOBS: u64 = 120_000;
 
+pub const NO_ROUTE_ADVICE: &str = "Add a route in the Fetch tab.";
+
 #[derive(Clone, Deserialize)]
 pub struct Request {
     source: String,
@@ -63,7 +65,7 @@ impl Request {
             sandbox: true,
             routes: self.routes.clone(),
             clicks: if host == Host::Browser { self.clicks.clone() } else { Vec::new() },
-            no_route_advice: "Add a route in the Fetch tab.",
+            no_route_advice: NO_ROUTE_ADVICE,
             seed: self.seed,
             epoch_ms: self.epoch,
             limits: Limits {
