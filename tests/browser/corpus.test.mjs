@@ -3,17 +3,22 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { globSync, readFileSync } from "node:fs";
+import { globSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
-import { JSLOOP, ROOT, Visitor, fileUrl, launch } from "./harness.mjs";
+import { FILE, JSLOOP, ROOT, Visitor, fileUrl, launch } from "./harness.mjs";
 
 /** The playground runs one file, so a case that is a folder is left out. */
 const LANGUAGES = { js: "js", cjs: "js", mjs: "js", ts: "ts", cts: "ts", mts: "ts", html: "html" };
 
 const browser = await launch();
 after(() => browser.close());
-const { page } = await Visitor.open(browser, fileUrl());
+const { page, faults } = await Visitor.open(browser, fileUrl(), { offline: true });
+
+test("the file is at most 3 MB, and opens with no network", () => {
+  assert.ok(statSync(FILE).size <= 3e6, `it has ${statSync(FILE).size} bytes`);
+  assert.deepEqual(faults, []);
+});
 
 // The page keeps its functions to itself, so this is a second copy of those that reach the module.
 const modules = ["program", "links", "server", "workers", "api"]

@@ -15,7 +15,7 @@ export const JSLOOP = process.env.JSLOOP_BIN ?? path.join(ROOT, "target/debug/js
 export const FILE = process.env.JSLOOP_PLAYGROUND ?? path.join(ROOT, "target/playground.html");
 
 /** Generous, because a debug build on a loaded machine is slow. Nothing waits this long to pass. */
-const PATIENCE_MS = Number(process.env.JSLOOP_PATIENCE_MS ?? 120_000);
+export const PATIENCE_MS = Number(process.env.JSLOOP_PATIENCE_MS ?? 120_000);
 
 export async function serve(...flags) {
   assert.ok(existsSync(JSLOOP), `${JSLOOP} is missing: run cargo build -p jsloop-cli`);
