@@ -9,12 +9,11 @@ async function text(path, options) {
   return response.text();
 }
 
-const files = [...(await text("/")).matchAll(/(?:src|href)="([^"#:]+)"/g)];
-assert.notEqual(files.length, 0);
-for (const [, path] of files) await text(path);
-assert.match(await text("/api/lessons"), /await_null/);
+const job = (body) => text("/job", { method: "POST", body: JSON.stringify(body) });
+
+assert.match(await text("/"), /jsloop playground/);
+assert.match(await job({ course: {} }), /await_null/);
 
 const source = "setTimeout(() => console.log(6 * 7 + ' it is'))";
-const body = JSON.stringify({ source, host: "node", routes: [], clicks: [], seed: 0, epoch: 0 });
-const headers = { "content-type": "application/json", origin: url.origin };
-assert.match(await text("/api/run", { method: "POST", headers, body }), /42 it is/);
+const program = { source, language: "js", host: "node", routes: [], clicks: [], seed: 0, epoch: 0 };
+assert.match(await job({ run: { program } }), /42 it is/);

@@ -90,7 +90,8 @@ export class Machine {
     }
     this.#variables.fill([], 0);
     this.#showVariables(replay !== undefined && anyVariableChanges(replay.trace));
-    this.#ring = new Ring(browser ? ["tasks", "render"] : ["timers", "poll", "check"]);
+    const closes = replay?.trace.steps.some(({ phase }) => phase === "close") ? ["close"] : [];
+    this.#ring = new Ring(browser ? ["tasks", "render"] : ["timers", "poll", "check", ...closes]);
     this.screen.arrange(replay);
 
     // A run that uses everything would crowd one column, so the other takes the host's box.
