@@ -10,7 +10,9 @@ use std::rc::Rc;
 use jsloop::prelude::*;
 
 fn frame() -> Promise<()> {
-    Promise::new(|resolver| request_animation_frame(move || resolver.resolve(())))
+    let (promise, resolver) = Promise::with_resolvers();
+    request_animation_frame(move || resolver.resolve(()));
+    promise
 }
 
 async fn fill<Pause: Future>(name: &str, pause: fn() -> Pause) -> Result<(), Error> {
