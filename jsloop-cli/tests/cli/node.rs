@@ -1,1 +1,111 @@
-//! Tests of node.
+//! Modules, TypeScript and the pool: what `tests/corpus/node` cannot record.
+//!
+//! `JSLOOP_SEEDS=5000` runs more of the random programs.
+
+mod programs;
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use crate::program::{jsloop, run};
+
+/// Saves files in a new folder of this name, and gives the path of the first.
+pub fn project(name: &str, files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> String {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let _ = fs::remove_dir_all(&folder);
+    for (file, text) in files {
+        fs::create_dir_all(folder.join(file).parent().unwrap()).unwrap();
+        fs::write(folder.join(file), text).unwrap();
+    }
+    folder.join(&files[0].0).to_str().unwrap().to_owned()
+}
+
+fn node(args: &[&str]) -> Option<String> {
+    let output = Command::new("node").args(args).env_remove("NODE_OPTIONS").output().ok()?;
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).ok()
+}
+
+#[test]
+fn random_programs_of_several_files_print_what_node_prints() {
+    if !node(&["--version"]).is_some_and(|version| version.starts_with("v24.")) {
+        assert!(env::var_os("CI").is_none(), "this test needs Node 24 on PATH");
+        return eprintln!("SKIPPED: the random programs need Node 24 on PATH");
+    }
+    let count = env::var("JSLOOP_SEEDS").ok().and_then(|it| it.parse().ok()).unwrap_or(60);
+    let mut files = vec![("main.mjs".to_owned(), programs::RUNNER.to_owned())];
+    for seed in 0..count {
+        let program = programs::generate(seed).into_iter();
+        files.extend(program.map(|(name, text)| (format!("{seed}/{name}"), text)));
+    }
+    let main = project("random-modules", &files);
+    let seeds: Vec<_> = (0..count).map(|seed| seed.to_string()).collect();
+    let seeds: Vec<_> = seeds.iter().map(String::as_str).collect();
+    let expected = node(&[&[&*main], &seeds[..]].concat()).unwrap();
+    let ran = jsloop(&[&["run", &main, "--"], &seeds[..]].concat(), "");
+    for (seed, (expected, actual)) in expected.lines().zip(ran.stdout.lines()).enumerate() {
+        assert_eq!(actual, expected, "seed {seed}, beside {main}");
+    }
+    ran.exits(0).prints(&expected);
+}
+
+#[test]
+fn a_mistake_is_shown_in_the_file_that_has_it() {
+    let files = [
+        ("main.mjs", "import './lib/shapes.ts';"),
+        ("lib/shapes.ts", "const sides: number = 3;\nconst area: number = sides!.of.it;"),
+    ];
+    let ran = jsloop(&["run", &project("mistake", &files)], "");
+    ran.exits(1).says("shapes.ts:2:").says("const area: number = sides!.of.it;");
+
+    let files = [("main.cjs", "require('./kinds.ts');"), ("kinds.ts", "\n  enum Kind {}")];
+    let ran = jsloop(&["run", &project("enum", &files)], "");
+    ran.exits(1).says("kinds.ts:2:3").says("enum is not supported in strip-only mode");
+
+    let files = [("main.mjs", "import './a.mjs';"), ("a.mjs", "\n\nimport './none.mjs';")];
+    jsloop(&["run", &project("none", &files)], "").exits(1).says("a.mjs:3:8").says("none.mjs");
+}
+
+#[test]
+fn a_broken_package_json_is_named() {
+    let main = project("broken-package", &[("main.js", "console.log(1)"), ("package.json", "{,")]);
+    jsloop(&["run", &main], "").prints("").exits(1).says("package.json");
+}
+
+#[test]
+fn an_explanation_names_the_programs_files_and_not_a_packages() {
+    let files = [
+        ("main.cjs", "require('./own.cjs');\nrequire('later')(() => console.log('called back'));"),
+        ("own.cjs", "\n\n\nsetImmediate(() => console.log('own'));"),
+        ("node_modules/later/index.js", "module.exports = (f) => Promise.resolve().then(f);"),
+    ];
+    let ran = jsloop(&["explain", &project("folded", &files)], "");
+    assert!(ran.exits(0).stdout.contains("own.cjs:4"), "{ran:#?}");
+    assert!(!ran.stdout.contains("index.js"), "{ran:#?}");
+}
+
+#[test]
+fn a_request_waits_for_a_worker_on_either_clock_and_in_every_schedule() {
+    let source = "let hashed = 0;
+        for (let n = 0; n < 4; n++) require('crypto').pbkdf2('', '', 2e4, 8, 'sha256', () => hashed++);
+        require('fs').stat('.', () => console.log(`waited: ${hashed > 0}`));";
+    run(&["--clock", "real"], source).prints("waited: true\n");
+    run(&[], &format!("process.env.UV_THREADPOOL_SIZE = 5; {source}")).prints("waited: false\n");
+    let explored = jsloop(&["explore", "-"], source).stdout;
+    assert!(explored.contains("waited: true") && !explored.contains("waited: false"), "{explored}");
+}
+
+#[test]
+fn what_is_not_there_is_refused_by_name() {
+    for (source, name) in [
+        ("require('fs').createReadStream('a')", "fs.createReadStream"),
+        ("require('crypto').createHmac('sha1', '')", "crypto.createHmac"),
+        ("require('crypto').createHash('sha3-256')", "sha3-256"),
+        ("import { cpus } from 'os'; cpus()", "os.cpus"),
+        ("require('async_hooks').createHook({})", "async_hooks.createHook"),
+        ("import 'node:net'", "node:net"),
+    ] {
+        run(&[], source).exits(1).says("does not support").says(name);
+    }
+}

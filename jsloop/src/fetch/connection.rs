@@ -10,7 +10,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use ureq::unversioned::resolver::DefaultResolver;
+use ureq::config::Config;
+use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
 use ureq::unversioned::transport::{
     Buffers, ConnectionDetails, Connector, DefaultConnector, NextTimeout, Transport,
 };
@@ -44,7 +45,7 @@ static AGENT: LazyLock<Agent> = LazyLock::new(|| {
         .timeout_per_write(Some(SILENCE_TIMEOUT))
         .max_idle_age(KEEP_ALIVE);
     let connector = DefaultConnector::new().chain(Wrap);
-    Agent::with_parts(config.build(), connector, DefaultResolver::default())
+    Agent::with_parts(config.build(), connector, Lookup)
 });
 
 // A socket serves one request after another, so what belongs to the request is kept by its thread.
@@ -173,6 +174,24 @@ fn status_text(raw_head: &[u8], status: &str) -> Option<String> {
 
 fn from_latin1(bytes: &[u8]) -> String {
     bytes.iter().copied().map(char::from).collect()
+}
+
+/// The system's resolver, with an error that a program can tell from a failure to connect.
+#[derive(Debug)]
+struct Lookup;
+
+impl Resolver for Lookup {
+    fn resolve(
+        &self,
+        uri: &http::Uri,
+        config: &Config,
+        timeout: NextTimeout,
+    ) -> Result<ResolvedSocketAddrs, ureq::Error> {
+        DefaultResolver::default().resolve(uri, config, timeout).map_err(|error| match error {
+            ureq::Error::Io(cause) => io::Error::new(ErrorKind::NotFound, cause).into(),
+            error => error,
+        })
+    }
 }
 
 #[derive(Debug)]

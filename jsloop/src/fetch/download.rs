@@ -75,7 +75,11 @@ impl Download {
         let mut bytes = checked(self.received)?;
         while let Some(coding) = self.codings.pop().filter(|_| !bytes.is_empty()) {
             let mut plain = Vec::new();
-            coding.decoder(&bytes).take(self.limit.saturating_add(1)).read_to_end(&mut plain)?;
+            let mut decoder = coding.decoder(&bytes).take(self.limit.saturating_add(1));
+            decoder.read_to_end(&mut plain).map_err(|cause| {
+                io::Error::new(ErrorKind::InvalidData, format!("it does not decompress: {cause}"))
+            })?;
+            drop(decoder);
             bytes = checked(plain)?;
         }
         Ok(bytes)

@@ -53,7 +53,7 @@ impl Outgoing {
         let mut url = parse(&self.url, None)?;
         url.set_fragment(None);
         if !matches!(url.scheme(), "http" | "https") {
-            Err(refusal("the URL's scheme must be http or https"))
+            Err(refusal("URL scheme must be a HTTP(S) scheme"))
         } else if !url.username().is_empty() || url.password().is_some() {
             Err(refusal("a URL cannot include credentials; send an authorization header"))
         } else if url.port().is_some_and(|port| BAD_PORTS.contains(&port)) {

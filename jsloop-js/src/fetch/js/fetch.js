@@ -19,6 +19,14 @@ function networkError(message, { failure, code }) {
   return new TypeError(host.isBrowser ? 'Failed to fetch' : message, { cause });
 }
 
+/** A failure to connect, in Node's words. */
+function worded(/** @type {any} */ { failure, code }, /** @type {string} */ url) {
+  if (code !== 'ENOTFOUND' && code !== 'ECONNREFUSED') return { failure, code };
+  const { hostname, port, protocol } = load('url').URL.parse(url) ?? {};
+  const address = `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`;
+  return { code, failure: code === 'ENOTFOUND' ? `getaddrinfo ${code} ${hostname}` : `connect ${code} ${address}` };
+}
+
 /** @param {Fields} request */
 function headersToSend({ headers }) {
   const missing = Object.entries(NODE_HEADERS).filter(([name]) => !headers.has(name));
@@ -26,7 +34,8 @@ function headersToSend({ headers }) {
 }
 
 /** @type {(request: Fields, head: Fields, source: unknown) => Response} */
-function responseTo({ method, redirect }, { url, redirected, status, statusText, headers }, source) {
+function responseTo(request, { url, redirected, status, statusText, headers }, source) {
+  const { method, redirect } = request;
   const answered = { url: url.split('#')[0], redirected };
   // A page is not shown where a redirect would have led.
   if (host.isBrowser && redirect === 'manual' && REDIRECTS.includes(status)) {
@@ -34,7 +43,8 @@ function responseTo({ method, redirect }, { url, redirected, status, statusText,
   }
   const hasBody = method !== 'HEAD' && !WITHOUT_BODY.includes(status);
   const content = { headers: received(headers), source: hasBody ? source : null };
-  return responseWith({ ...answered, type: 'basic', status, statusText, ...content });
+  const isElsewhere = redirected && url.split('/', 3)[2] !== request.url.split('/', 3)[2] && url.includes('://');
+  return responseWith({ ...answered, type: isElsewhere ? 'cors' : 'basic', status, statusText, ...content });
 }
 
 /** One request to a route or a server, from the call until the end of the body or an abort. */
@@ -62,7 +72,7 @@ class Exchange {
     this.#signal = signal;
     this.#waiting = [({ error }) => reject(error)];
     this.#control = host.fetch(fields, (/** @type {any} */ head) => {
-      if (head.failure) return this.#end({ error: networkError('fetch failed', head) });
+      if (head.failure) return this.#end({ error: networkError('fetch failed', worded(head, url)) });
       this.#waiting = [];
       if (head.body) this.#end({ bytes: head.body });
       else if (head.readsAhead) this.#startReading();
@@ -80,7 +90,7 @@ class Exchange {
     // Node's stream starts to flow in a tick.
     else if (outcome) host.nextTick(readTheBody);
     else {
-      this.#waiting.push(then);
+      this.#waiting.push(() => this.read(then));
       this.#startReading();
     }
   }
