@@ -9,7 +9,7 @@ use std::time::Duration;
 use jsloop::Clock;
 use jsloop::embed::{self, Latency, now, watch};
 use rquickjs::function::{Func, Opt};
-use rquickjs::{Ctx, Function, Object, Result, TypedArray, Value};
+use rquickjs::{Ctx, Exception, Function, Object, Result, TypedArray, Value};
 
 use crate::engine::callback::{self, Origin};
 use crate::engine::cost::{self, First};
@@ -94,8 +94,8 @@ fn file_request<'js>(
     let pool = Pool::started(&ctx)?;
     let done = callback::Callback::new(&ctx, done, Vec::new())?;
     if pool.on_threads.get() > 0 {
-        embed::request_on_pool(label, || (), move |()| done.call(Limit::Tasks));
-        return Ok(f64::INFINITY);
+        let started = embed::request_on_pool(label, || (), move |()| done.call(Limit::Tasks));
+        return started.map(|_| f64::INFINITY).map_err(|error| no_thread(&ctx, error));
     }
     let Booking { worker, waits } = pool.book(Duration::ZERO);
     let latency = if waits.is_zero() { cost::file_request() } else { exactly(waits + QUEUE_STEP) };
@@ -126,14 +126,18 @@ pub fn compute<'js>(
     };
     if state.options.clock == Clock::Real {
         pool.on_threads.update(|count| count + 1);
-        embed::request_on_pool(label, compute, move |bytes| {
+        let started = embed::request_on_pool(label, compute, move |bytes| {
             pool.on_threads.update(|count| count - 1);
             deliver(&state, bytes)
         });
-        return Ok(());
+        return started.map(drop).map_err(|error| no_thread(ctx, error));
     }
     let Booking { worker, waits } = pool.book(works);
     embed::request(label, exactly(waits + works), move || deliver(&state, compute()));
     watch::on_worker(watch::last_work(), worker as u32, waits, works);
     Ok(())
+}
+
+fn no_thread(ctx: &Ctx, error: jsloop::Error) -> rquickjs::Error {
+    Exception::throw_message(ctx, error.message())
 }
