@@ -55,7 +55,10 @@ fn fetch_url(ctx: Ctx, text: String) -> Option<String> {
     let state = state(&ctx);
     url::Url::parse(&text).map(String::from).ok().or_else(|| {
         let url = routes::absolute(&text)?;
-        (state.is_browser() || routes::find(&state.options.routes, &url).is_some()).then_some(text)
+        let routes = &state.options.routes;
+        // With routes, a path that has none is more likely a slip than a test of Node's parser.
+        let is_meant = !routes.is_empty() && text.starts_with('/');
+        (state.is_browser() || is_meant || routes::find(routes, &url).is_some()).then_some(text)
     })
 }
 

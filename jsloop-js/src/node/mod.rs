@@ -5,7 +5,7 @@ mod file_url;
 mod fs;
 pub mod modules;
 mod pool;
-mod typescript;
+pub mod typescript;
 
 use rquickjs::function::Func;
 use rquickjs::{Ctx, Function, Object, Result, Undefined, Value};

@@ -18,22 +18,18 @@ pub(super) struct Download {
     /// How receiving ended, once it has.
     end: Option<io::Result<()>>,
     /// The compressions that the server applied, in its order.
-    codings: Vec<Coding>,
+    codings: Vec<Decoder>,
     limit: u64,
 }
 
-#[derive(Clone, Copy)]
-enum Coding {
-    Gzip,
-    Deflate,
-    Brotli,
-}
+/// Undoes one compression.
+type Decoder = fn(&[u8]) -> Box<dyn Read + '_>;
 
 impl Download {
     pub fn new(head: &Head, body: Body, limit: u64) -> Download {
         let names = head.all("content-encoding").flat_map(|list| list.split(','));
         // With one coding that we do not know, the body is handed over as it came.
-        let codings: Vec<_> = names.map(Coding::named).collect::<Option<_>>().unwrap_or_default();
+        let codings: Vec<_> = names.map(decoder).collect::<Option<_>>().unwrap_or_default();
         let end = if body.content_length().is_some_and(|announced| announced > limit) {
             Some(Err(over_the_limit(limit)))
         } else if codings.len() > MOST_CODINGS {
@@ -73,9 +69,9 @@ impl Download {
             }
         };
         let mut bytes = checked(self.received)?;
-        while let Some(coding) = self.codings.pop().filter(|_| !bytes.is_empty()) {
+        while let Some(decode) = self.codings.pop().filter(|_| !bytes.is_empty()) {
             let mut plain = Vec::new();
-            let mut decoder = coding.decoder(&bytes).take(self.limit.saturating_add(1));
+            let mut decoder = decode(&bytes).take(self.limit.saturating_add(1));
             decoder.read_to_end(&mut plain).map_err(|cause| {
                 io::Error::new(ErrorKind::InvalidData, format!("it does not decompress: {cause}"))
             })?;
@@ -86,26 +82,18 @@ impl Download {
     }
 }
 
-impl Coding {
-    fn named(name: &str) -> Option<Coding> {
-        match &*name.trim().to_ascii_lowercase() {
-            "gzip" | "x-gzip" => Some(Coding::Gzip),
-            "deflate" => Some(Coding::Deflate),
-            "br" => Some(Coding::Brotli),
-            _ => None,
-        }
-    }
-
-    fn decoder(self, bytes: &[u8]) -> Box<dyn Read + '_> {
-        match self {
-            Coding::Gzip => Box::new(MultiGzDecoder::new(bytes)),
-            // "deflate" means zlib's format, which opens with this method number. Some servers
-            // leave out zlib's wrapping, and browsers accept that too.
-            Coding::Deflate if bytes[0] & 0x0f == 8 => Box::new(ZlibDecoder::new(bytes)),
-            Coding::Deflate => Box::new(DeflateDecoder::new(bytes)),
-            Coding::Brotli => Box::new(Decompressor::new(bytes, BROTLI_BUFFER)),
-        }
-    }
+fn decoder(coding: &str) -> Option<Decoder> {
+    Some(match &*coding.trim().to_ascii_lowercase() {
+        "gzip" | "x-gzip" => |bytes| Box::new(MultiGzDecoder::new(bytes)),
+        // This means zlib's format, which opens with the method number 8. Some servers leave out
+        // zlib's wrapping, and browsers accept that too.
+        "deflate" => |bytes| match bytes[0] & 0x0f {
+            8 => Box::new(ZlibDecoder::new(bytes)),
+            _ => Box::new(DeflateDecoder::new(bytes)),
+        },
+        "br" => |bytes| Box::new(Decompressor::new(bytes, BROTLI_BUFFER)),
+        _ => return None,
+    })
 }
 
 fn over_the_limit(limit: u64) -> io::Error {

@@ -54,7 +54,7 @@ impl File {
         let state = state(ctx);
         let Program { name, source, .. } = &state.program;
         let mut file = Self { format, ..Self::inline(ctx, name, source) };
-        if state.options.host.is_none() {
+        if !state.is_browser() {
             // The choice passed over a broken `package.json`, which must not go unreported.
             entry_format(&state.program, state.system().disk())
                 .map_err(|it| bad_package(ctx, it))?;

@@ -6,11 +6,14 @@
 //! | `file` | What is in it, and is that CommonJS, an ES module or JSON? |
 //! | `graph` | Which ES modules does it need? All are read before the engine runs any. |
 //! | `outline`, `exports` | What does an ES module import, and what can be imported from CommonJS? |
+//! | `evaluation` | How does the engine get to run them? `finished` works around a fault of its. |
 //! | `js/common_js.js` | `require`, and its cache |
 //! | `js/import.js` | How many microtasks does `import()` take? |
 
+mod evaluation;
 mod exports;
 mod file;
+mod finished;
 mod graph;
 mod locate;
 mod outline;
@@ -38,7 +41,7 @@ pub fn is_module(program: &Program, options: &Options) -> bool {
 
 /// Takes over `import` from the engine, on every host.
 pub fn install<'js>(ctx: &Ctx<'js>) -> Result<()> {
-    state(ctx).runtime().set_loader(graph::Prepared, graph::Prepared);
+    state(ctx).runtime().set_loader(evaluation::Prepared, evaluation::Prepared);
     let import = |ctx: Ctx<'js>, site: u32, specifier: Value<'js>, options: Opt<Value<'js>>| {
         host::invoke(&ctx, "import", (site, specifier, options))
     };
@@ -82,7 +85,7 @@ pub fn read_script(ctx: &Ctx, src: &str) -> Result<(String, String)> {
 
 /// Links and runs a module, after those that it imports. None runs twice.
 pub fn evaluate<'js>(ctx: &Ctx<'js>, id: ModuleId) -> Result<Promise<'js>> {
-    graph::evaluate(ctx, id).map(|(evaluation, _)| evaluation)
+    evaluation::evaluate(ctx, id).map(|(evaluation, _)| evaluation)
 }
 
 pub(super) fn natives<'js>(host: &Object<'js>) -> Result<()> {
@@ -94,10 +97,10 @@ pub(super) fn natives<'js>(host: &Object<'js>) -> Result<()> {
     host.set("resolveRequired", Func::from(resolve))?;
     host.set("openRequired", Func::from(open_required))?;
     host.set("loadImported", Func::from(load_imported))?;
-    host.set("importDepth", Func::from(|ctx: Ctx<'js>, id| graph::depth(&ctx, ModuleId(id))))?;
+    host.set("importDepth", Func::from(|ctx: Ctx<'js>, id| evaluation::depth(&ctx, ModuleId(id))))?;
     host.set(
         "wasRequired",
-        Func::from(|ctx: Ctx<'js>, id| graph::was_required(&ctx, ModuleId(id))),
+        Func::from(|ctx: Ctx<'js>, id| evaluation::was_required(&ctx, ModuleId(id))),
     )?;
     host.set("evaluateModule", Func::from(evaluate_imported))?;
     host.set("afterSteps", Func::from(super::after_steps))
@@ -119,7 +122,7 @@ fn open_required<'js>(ctx: Ctx<'js>, path: String) -> Result<List<(&'static str,
     Ok(List(match file.format {
         Format::CommonJs | Format::Unknown => ("commonjs", wrapper(&ctx, &file)?),
         Format::Json => ("json", crate::value::string(&ctx, &file.text)?),
-        Format::Module => ("module", graph::require(&ctx, file)?),
+        Format::Module => ("module", evaluation::require(&ctx, file)?),
     }))
 }
 
@@ -131,6 +134,6 @@ fn load_imported(ctx: Ctx, site: u32, specifier: String, kind: Option<String>) -
 }
 
 fn evaluate_imported(ctx: Ctx<'_>, id: usize) -> Result<Vec<Value<'_>>> {
-    let (evaluation, namespace) = graph::evaluate(&ctx, ModuleId(id))?;
+    let (evaluation, namespace) = evaluation::evaluate(&ctx, ModuleId(id))?;
     Ok(vec![evaluation.into_value(), namespace.into_value()])
 }
