@@ -55,7 +55,8 @@ pub fn evaluate<'js>(ctx: &Ctx<'js>, id: ModuleId) -> Result<Outcome<'js>> {
     }
     let mut new = graph.reachable(id);
     new.retain(|&module| progress.linked.borrow_mut().insert(module));
-    let outcome = start(ctx, id).map_err(|error| explain_link_failure(ctx, &graph, id).unwrap_or(error))?;
+    let outcome =
+        start(ctx, id).map_err(|error| explain_link_failure(ctx, &graph, id).unwrap_or(error))?;
     if outcome.0.state() == PromiseState::Pending {
         waiting_for_an_import(ctx, new).into_iter().try_for_each(|module| add_twin(ctx, module))?;
     }
@@ -63,7 +64,8 @@ pub fn evaluate<'js>(ctx: &Ctx<'js>, id: ModuleId) -> Result<Outcome<'js>> {
 }
 
 fn start<'js>(ctx: &Ctx<'js>, id: ModuleId) -> Result<Outcome<'js>> {
-    let code = format!("export * as namespace from {}", quoted(&Graph::of(ctx).get(id).engine_name));
+    let code =
+        format!("export * as namespace from {}", quoted(&Graph::of(ctx).get(id).engine_name));
     let (root, evaluation) = Module::declare(ctx.clone(), ROOT, code)?.eval()?;
     let namespace: Object = root.get("namespace")?;
     let kept = (Kept::save(ctx, evaluation.clone()), Kept::save(ctx, namespace.clone()));
@@ -87,18 +89,24 @@ fn waiting_for_an_import(ctx: &Ctx, modules: Vec<ModuleId>) -> Vec<ModuleId> {
     let mut unvisited: Vec<_> = importers.keys().copied().filter(waits).collect();
     let mut waiting = FxHashSet::default();
     while let Some(module) = unvisited.pop() {
-        unvisited.extend(importers.remove(&module).into_iter().flatten().filter(|&it| waiting.insert(it)));
+        unvisited.extend(
+            importers.remove(&module).into_iter().flatten().filter(|&it| waiting.insert(it)),
+        );
     }
     modules.into_iter().rev().filter(|module| waiting.contains(module)).collect()
 }
 
 fn add_twin(ctx: &Ctx, id: ModuleId) -> Result<()> {
-    let (Record { engine_name, outline, .. }, progress) = (&*Graph::of(ctx).get(id), Progress::of(ctx));
+    let (Record { engine_name, outline, .. }, progress) =
+        (&*Graph::of(ctx).get(id), Progress::of(ctx));
     // A failure is reported by whoever asked for the module, and not by these.
     if !progress.outcomes.borrow().contains_key(&id) {
         mark_handled(&start(ctx, id)?.0);
     }
-    let code = finished::twin_code(&quoted(engine_name), outline.exported.iter().any(|it| it == "default"));
+    let code = finished::twin_code(
+        &quoted(engine_name),
+        outline.exported.iter().any(|it| it == "default"),
+    );
     mark_handled(&Module::evaluate(ctx.clone(), finished::twin_name(engine_name), code)?);
     progress.twinned.borrow_mut().insert(id);
     Ok(())
@@ -108,7 +116,9 @@ fn add_twin(ctx: &Ctx, id: ModuleId) -> Result<()> {
 fn mark_handled(promise: &Promise) {
     // SAFETY: both pointers are borrowed from a live promise of this context. rquickjs has no
     // wrapper for the call, and a handler would add a microtask to the explanation.
-    unsafe { rquickjs::qjs::JS_PromiseMarkAsHandled(promise.ctx().as_raw().as_ptr(), promise.as_raw()) }
+    unsafe {
+        rquickjs::qjs::JS_PromiseMarkAsHandled(promise.ctx().as_raw().as_ptr(), promise.as_raw())
+    }
 }
 
 /// How many modules are on the longest way down from `root`, in a walk that enters each only once.

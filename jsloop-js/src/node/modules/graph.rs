@@ -184,8 +184,7 @@ impl Graph {
         self.by_location.borrow_mut().entry(location.clone()).or_insert(id);
         self.by_engine_name.borrow_mut().insert(engine_name.clone(), id);
         let (outline, imports) = (Outline::of(code), RefCell::default());
-        let record =
-            Record { location, engine_name, format, body, outline, is_main, imports };
+        let record = Record { location, engine_name, format, body, outline, is_main, imports };
         self.modules.borrow_mut().push(Rc::new(record));
         id
     }
