@@ -3,6 +3,9 @@
 /** The prototypes of the classes that have been tagged. */
 const hostPrototypes = new WeakSet();
 
+/** @param {string} text with spaces or newlines between the words */
+const words = (text) => text.replaceAll('\n', ' ').split(' ').filter(Boolean);
+
 /**
  * Adds a property that listings skip, as a built-in method is.
  * @param {object} object
@@ -87,7 +90,7 @@ function refusal(name, what) {
  * @param {string} names with spaces between them
  */
 function lacking(object, owner, names) {
-  for (const name of names.split(/\s+/)) object[name] = refusal(name, `${owner}.${name}`);
+  for (const name of words(names)) object[name] = refusal(name, `${owner}.${name}`);
   return object;
 }
 
@@ -98,11 +101,11 @@ function lacking(object, owner, names) {
  * @param {string} names with spaces between them
  */
 function unreadable(object, owner, names) {
-  for (const name of names.split(/\s+/)) {
+  for (const name of words(names)) {
     const refuse = refusal(name, `${owner}.${name}`);
     Object.defineProperty(object, name, { get: refuse, set: refuse, configurable: true });
   }
   return object;
 }
 
-return { hide, lazy, tag, expose, shownAs, refusal, lacking, unreadable, hostPrototypes };
+return { words, hide, lazy, tag, expose, shownAs, refusal, lacking, unreadable, hostPrototypes };

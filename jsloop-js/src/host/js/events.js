@@ -1,7 +1,7 @@
 // EventEmitter, which is the `events` module. Emitting is an ordinary synchronous call, so nothing
 // here touches the loop. The fields are Node's, since programs print them and packages read them.
 
-const { hide, lazy } = load('define');
+const { hide, lazy, words } = load('define');
 const shared = load('listeners');
 
 const shapeMode = Symbol('shapeMode');
@@ -236,7 +236,7 @@ const statics = {
 };
 const HELPERS = `addAbortListener once on getEventListeners getMaxListeners listenerCount
   setMaxListeners EventEmitterAsyncResource`;
-for (const name of HELPERS.split(/\s+/)) {
+for (const name of words(HELPERS)) {
   lazy(EventEmitter, { [name]: () => load('events_helpers')[name] });
 }
 return Object.defineProperties(EventEmitter, Object.getOwnPropertyDescriptors(statics));

@@ -1,6 +1,6 @@
 // The globals by which a program tells where it is running.
 
-const { expose, lacking } = load('define');
+const { expose, lacking, unreadable } = load('define');
 
 class Navigator {
   constructor() {
@@ -23,17 +23,13 @@ expose(Navigator);
 const others = host.isBrowser
   ? 'clipboard geolocation mediaDevices onLine serviceWorker storage'
   : '';
-load('define').unreadable(Navigator.prototype, 'navigator', `${others} locks platform`.trim());
+unreadable(Navigator.prototype, 'navigator', `${others} locks platform`);
 
 return {
   Navigator,
   navigator: Object.create(Navigator.prototype),
-  console: host.original.console,
   get WebAssembly() {
     const names = 'Global Instance Memory Module Table compile compileStreaming instantiate';
     return lacking({}, 'WebAssembly', `${names} instantiateStreaming validate`);
-  },
-  get process() {
-    return load('process');
   },
 };

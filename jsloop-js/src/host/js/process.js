@@ -4,13 +4,12 @@ const { hide, lacking, lazy, unreadable } = load('define');
 const { listenersChanged } = load('listeners');
 const EventEmitter = load('events');
 
-const process = new (class process extends EventEmitter {
-  [listenersChanged](name, count) {
-    if (typeof name === 'string') host.listenToProcess(name, count > 0);
-  }
-})();
+const process = new (class process extends EventEmitter {})();
 hide(process, Symbol.toStringTag, 'process');
 process.on('warning', (warning) => load('warnings').print(warning));
+hide(process, listenersChanged, (name, count) => {
+  if (typeof name === 'string') host.listenToProcess(name, count > 0);
+});
 
 let exitCode;
 Object.defineProperty(process, 'exitCode', {
