@@ -37,6 +37,7 @@ pub const PART: Part = Part {
         "platform",
         "process",
         "process_output",
+        "queue",
         "search_params",
         "singletons",
         "target_listeners",

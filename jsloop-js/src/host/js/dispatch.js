@@ -66,13 +66,19 @@ const hears = (listener, state) =>
  * @param {Event} event
  */
 function arrive(target, event) {
-  const place = { currentTarget: target, path: [target], phase: PHASES.AT_TARGET };
-  return Object.assign(stateOf(event), place);
+  const state = stateOf(event);
+  state.currentTarget = target;
+  state.path = [target];
+  state.phase = PHASES.AT_TARGET;
+  return state;
 }
 
 /** @param {Event} event */
 function leave(event) {
-  Object.assign(stateOf(event), { currentTarget: null, path: [], phase: PHASES.NONE });
+  const state = stateOf(event);
+  state.currentTarget = null;
+  state.path = [];
+  state.phase = PHASES.NONE;
 }
 
 /**
@@ -142,14 +148,18 @@ function* stayInNode(target, event) {
  * @param {Event} event
  */
 function call(listener, target, event) {
-  const [state, { callback }, outer] = [stateOf(event), listener, current];
+  const state = stateOf(event);
+  const { callback } = listener;
+  const outer = current;
   if (listener.once) removeListener(target, listener);
-  [state.isPassive, current] = [listener.passive, event];
+  state.isPassive = listener.passive;
+  current = event;
   try {
     const given = listener.isBare && 'bare' in state ? state.bare : event;
     return typeof callback === 'function' ? callback.call(target, given) : handle(callback, given);
   } finally {
-    [state.isPassive, current] = [false, outer];
+    state.isPassive = false;
+    current = outer;
   }
 }
 
@@ -168,11 +178,14 @@ function callInBrowser(listener, target, event) {
   }
 }
 
+/** @param {unknown} error */
+function raise(error) {
+  host.nextTick(() => {
+    throw error;
+  });
+}
+
 function callInNode(listener, target, event) {
-  const raise = (error) =>
-    host.nextTick(() => {
-      throw error;
-    });
   try {
     const result = call(listener, target, event);
     // So only the first listener sees a `currentTarget`, as in Node.

@@ -121,7 +121,8 @@ const methods = {
       if (!this._events?.error) throw load('events_helpers').unhandledError(args[0]);
     }
     // A copy, so that changes made by a listener count from the next emit.
-    const listeners = stored(this, name).slice();
+    const found = this._events?.[name];
+    const listeners = typeof found === 'function' ? [found] : (found?.slice() ?? []);
     for (let index = 0; index < listeners.length; index++) {
       const result = listeners[index].apply(this, args);
       if (result != null && this[captures]) captureRejection(this, result, name, args);
@@ -145,7 +146,11 @@ const methods = {
   removeListener(name, listener) {
     check(listener);
     const listeners = stored(this, name);
-    const index = listeners.findLastIndex((it) => it === listener || it.listener === listener);
+    // A wrapper of `once` is there only once, and usually first, which spares a slow search.
+    const index =
+      listeners[0] === listener && listener.listener
+        ? 0
+        : listeners.findLastIndex((it) => it === listener || it.listener === listener);
     if (index < 0) return this;
     const reported = listeners.length === 1 ? unwrapped(listeners[0]) : listener;
     listeners.splice(index, 1);

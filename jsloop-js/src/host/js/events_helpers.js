@@ -3,6 +3,7 @@
 const { lacking } = load('define');
 const { aborted, coded, expectFunction, expectInteger, expectObject, expectSignal, wrongType } =
   load('errors');
+const { Queue } = load('queue');
 const shared = load('listeners');
 
 /** @typedef {import('node:events') | EventTarget} Source */
@@ -86,7 +87,7 @@ function on(source, name, options = {}) {
   const low = options.lowWaterMark ?? options.lowWatermark ?? 1;
   expectInteger('options.highWaterMark', high, 1);
   expectInteger('options.lowWaterMark', low, 1);
-  const [unread, readers, failures] = [[], [], []];
+  const [unread, readers, failures] = [new Queue(), new Queue(), []];
   let isPaused = false;
   let hasEnded = false;
 
@@ -108,7 +109,7 @@ function on(source, name, options = {}) {
     hasEnded = true;
     isPaused = false;
     const done = { value: undefined, done: true };
-    for (const reader of readers.splice(0)) reader.resolve(done);
+    while (readers.length > 0) readers.shift().resolve(done);
     return Promise.resolve(done);
   }
   function next() {

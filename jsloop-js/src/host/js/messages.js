@@ -4,6 +4,7 @@
 // a port is transferred, a new port takes over the end, with whatever waits there.
 
 const { expose, hide, lacking, tag } = load('define');
+const { Queue } = load('queue');
 const { clone, refusal, transfer, transferList } = load('clone');
 const {
   Event,
@@ -32,7 +33,7 @@ const FAREWELL = Symbol('farewell');
 
 /**
  * @typedef {{ data: unknown, ports: MessagePort[] } | typeof FAREWELL} Message
- * @typedef {{ inbox: Message[], other: End | null, holder: Holder | null }} End
+ * @typedef {{ inbox: Queue<Message>, other: End | null, holder: Holder | null }} End
  */
 
 // Node serves ports in the order in which they were made. 0 is the window's.
@@ -76,16 +77,16 @@ class Holder {
   /** Queues a task for each message that can be read. Even a port that is not started hears a farewell. */
   schedule() {
     const { inbox } = this.end;
-    const readable = this.isStarted ? inbox.length : Number(inbox[0] === FAREWELL);
+    const readable = this.isStarted ? inbox.length : Number(inbox.first === FAREWELL);
     for (; this.tasks < readable; this.tasks++) host.postMessage(this.number, () => this.read());
   }
 
   *read() {
     this.tasks--;
-    const inbox = this.end?.inbox ?? [];
+    const inbox = this.end?.inbox ?? new Queue();
     if (this.isClosed && !this.isBeingRead) return;
-    if (inbox[0] === FAREWELL) this.close();
-    if (!this.isStarted || typeof inbox[0] !== 'object') return;
+    if (inbox.first === FAREWELL) this.close();
+    if (!this.isStarted || typeof inbox.first !== 'object') return;
     const { data, ports } = inbox.shift();
     const event = new MessageEvent('message', { data, ports: Object.freeze(ports) });
     stateOf(event).bare = data;
@@ -216,8 +217,8 @@ function MessageChannel() {
     const message = 'Cannot call constructor without `new`';
     throw load('errors').coded(TypeError, 'ERR_CONSTRUCT_CALL_REQUIRED', message);
   }
-  const one = { inbox: [], other: null, holder: null };
-  one.other = { inbox: [], other: one, holder: null };
+  const one = { inbox: new Queue(), other: null, holder: null };
+  one.other = { inbox: new Queue(), other: one, holder: null };
   for (const [name, end] of Object.entries({ port1: one, port2: one.other })) {
     const holder = new Holder();
     holder.take(end);
@@ -236,7 +237,7 @@ function receiveMessageOnPort(port) {
     throw load('errors').coded(TypeError, 'ERR_INVALID_ARG_TYPE', message);
   }
   const inbox = holderOf(port).end?.inbox;
-  return typeof inbox?.[0] === 'object' ? { message: inbox.shift().data } : undefined;
+  return typeof inbox?.first === 'object' ? { message: inbox.shift().data } : undefined;
 }
 
 return { MessageChannel, MessagePort, MessageEvent, receiveMessageOnPort };

@@ -33,12 +33,9 @@ function reference(handle, keepsAlive) {
 }
 
 /** Node links the timers of one duration in a list. Ours print as if each were alone in its own. */
-class TimersList {
-  /** @param {number} msecs */
-  constructor(msecs) {
-    this.msecs = msecs;
-  }
-}
+const list = new (class TimersList {
+  msecs = 0;
+})();
 
 class Timeout {
   /**
@@ -97,8 +94,8 @@ class Timeout {
  * @param {number} asked the delay as the program gave it, so that the loop can explain its rounding
  */
 function start(timeout, asked = timeout._idleTimeout) {
-  const { _idleTimeout: delay, _repeat: period, _onTimeout: callback } = timeout;
-  timeout._idlePrev = timeout._idleNext = new TimersList(delay);
+  const { _repeat: period, _onTimeout: callback } = timeout;
+  timeout._idlePrev = timeout._idleNext = list;
   timeout._idleStart = host.loopTime();
   timeout._destroyed = false;
   host.startTimer(timeout[asyncId], () => run(timeout, period), callback, asked, Boolean(period));
