@@ -4,14 +4,14 @@
 // program of their own, and leaves the original as it was.
 
 import { NEW_ENTRY, entryAt, lessonEntry, savedEntry } from "./entries.js";
-import { fingerprint, isOwn, newId } from "./library.js";
+import { isOwn, newId } from "./library.js";
 import { complain, notify } from "./notice.js";
 import { resembles } from "./program.js";
 import { recall, remember } from "./storage.js";
 
 /** @import { Course } from "./api.js" */
 /** @import { Entry } from "./entries.js" */
-/** @import { Library } from "./library.js" */
+/** @import { Library, Saved } from "./library.js" */
 /** @import { Program } from "./program.js" */
 
 export class Desk {
@@ -73,22 +73,18 @@ export class Desk {
     const { entry } = this;
     const own = this.#own;
     const program = { ...entry.program, seed: undefined, ...change };
-    const origin = entry.saved?.name ?? (entry.level ? entry.title : undefined);
     const isWiped = wipes(entry.program.source, program.source);
-    // Its name may have been changed in the list or in another tab.
-    const name = own
-      ? (this.#library.get(own.id) ?? own).name
-      : origin && !isWiped
-        ? `${origin} (edited)`
-        : undefined;
-    const wanted = { id: newId(), lesson: entry.lesson?.name, ...own, name, program };
-    if (own && isWiped) {
-      // Undo would bring it back, but not after a reload.
-      const id = `own-${fingerprint(entry.program)}`;
-      if (!this.#library.get(id))
-        this.#library.put({ ...own, id, deleted: true, changed: Date.now() });
-    }
-    const saved = this.#library.put({ ...wanted, deleted: false, changed: Date.now() });
+    if (own && isWiped) this.#keepReplaced(own);
+    const origin = entry.level ? entry.title : entry.saved?.name;
+    const wanted = own
+      ? // Its name may have been changed in the list or in another tab.
+        { ...own, name: (this.#library.get(own.id) ?? own).name }
+      : {
+          id: newId(),
+          lesson: entry.lesson?.name,
+          name: origin && !isWiped ? `${origin} (edited)` : undefined,
+        };
+    const saved = this.#library.put({ ...wanted, program, deleted: false, changed: Date.now() });
     if (saved.id !== wanted.id) {
       notify(
         "Another tab has changed this program, so your version here is now a copy. Both are in the menu.",
@@ -96,6 +92,14 @@ export class Desk {
     }
     this.entry = savedEntry(saved, this.#course);
     this.#mark();
+  }
+
+  /** Undo would bring it back, but not after a reload. @param {Saved} own */
+  #keepReplaced(own) {
+    const isCopy = (/** @type {Saved} */ other) =>
+      other.id !== own.id && other.program.source === own.program.source;
+    if (this.#library.all.some(isCopy)) return;
+    this.#library.put({ ...own, id: newId(), deleted: true, changed: Date.now() });
   }
 
   get #own() {

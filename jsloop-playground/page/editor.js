@@ -78,6 +78,10 @@ export class Editor {
     this.#paint();
   }
 
+  get hasFocus() {
+    return document.activeElement === this.#input;
+  }
+
   focus() {
     this.#input.focus();
   }
@@ -171,7 +175,7 @@ export class Editor {
 
   /** A textarea does not say where its caret is, but the painted text is in the same place. */
   #showCaret() {
-    if (document.activeElement !== this.#input) return;
+    if (!this.hasFocus) return;
     const { text, start, end } = this.#now;
     const lines = text
       .slice(0, this.#input.selectionDirection === "backward" ? start : end)

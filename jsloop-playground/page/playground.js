@@ -11,14 +11,14 @@ import { Library } from "./library.js";
 import { toFragment } from "./links.js";
 import { Menu } from "./menu.js";
 import { complain, notice, notify } from "./notice.js";
-import { HOSTS } from "./program.js";
+import { HOSTS, isPage } from "./program.js";
 import { RoutesPanel } from "./routes.js";
 import { Session } from "./session.js";
 import { ShareCard } from "./share.js";
 import { Shelf } from "./shelf.js";
 import { SourcePane } from "./source.js";
 import { Toolbar } from "./toolbar.js";
-import { TwinPanel } from "./twin.js";
+import { TwinPanel, whyUnplayable } from "./twin.js";
 
 /** @import { Course } from "./api.js" */
 /** @import { Entry } from "./entries.js" */
@@ -128,8 +128,7 @@ export class Playground {
     else if (!["guess", "hosts"].includes(tabs.current)) tabs.open("loop");
 
     if (lesson && !lesson.playable && !saved) {
-      const sentence = `This lesson needs more than the playground has. Run \`cargo run --example ${lesson.name}\`.`;
-      this.#session.forget(program.host, "rust", sentence);
+      this.#session.forget(program.host, "rust", whyUnplayable(lesson));
       tabs.open("rust");
     } else if (key === "new") {
       this.#source.editor.focus();
@@ -153,8 +152,6 @@ export class Playground {
 
   /** @param {string} source */
   #typed(source) {
-    /** @param {string} text */
-    const isPage = (text) => /^\s*<[!a-z]/i.test(text);
     const isChanged = isPage(source) !== isPage(this.#desk.entry.program.source);
     this.#edit({ source, ...(isChanged && settingsFor(isPage(source) ? "html" : "js")) });
   }
@@ -212,9 +209,13 @@ export class Playground {
   async #play() {
     const { tabs, stepper } = this.#session;
     if (tabs.current !== "guess") tabs.open("loop");
-    if (!(await this.#run())) return;
-    this.#source.editor.blur();
-    stepper.controls.focus();
+    // At once, or a key that is meant for the stepper would be typed while the program runs.
+    const { editor } = this.#source;
+    const wasTyping = editor.hasFocus;
+    editor.blur();
+    const { entry } = this.#desk;
+    if (!(await this.#run())) return wasTyping && entry === this.#desk.entry && editor.focus();
+    if (!editor.hasFocus) stepper.controls.focus();
     if (tabs.current === "loop") stepper.controls.toggle();
   }
 

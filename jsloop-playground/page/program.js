@@ -63,10 +63,14 @@ export function readProgram(value) {
   return isSound ? { source, language, host, routes, clicks, seed } : null;
 }
 
+/** No JavaScript begins with a tag. @param {string} source */
+export const isPage = (source) => /^\s*<[!a-z]/i.test(source);
+
 /** A name for a program that has none: its title, or its first words. @param {string} source */
 export function nameFrom(source) {
   const head = source.slice(0, 2000);
-  const words = /<title>([^<]+)/i.exec(head)?.[1] ?? /[\p{L}\d].*/u.exec(head)?.[0] ?? "Untitled";
+  const text = isPage(head) ? head.replace(/<[^>]*>?/g, "\n") : head;
+  const words = /<title>([^<]+)/i.exec(head)?.[1] ?? /[\p{L}\d].*/u.exec(text)?.[0] ?? "Untitled";
   const letters = [...words.trim()];
   return letters.length > 40 ? `${letters.slice(0, 39).join("")}…` : letters.join("");
 }
