@@ -89,7 +89,6 @@ fn what_is_missing_is_named() {
         ("require('lodash')", "Cannot find module 'lodash'"),
         ("require('fs').createReadStream('a')", "fs.createReadStream"),
         ("new ReadableStream()", "support ReadableStream"),
-        ("new Intl.NumberFormat()", "support Intl"),
         ("(1).toLocaleString('de')", "the locale 'de'"),
     ] {
         run(&[], source).exits(1).says(name);

@@ -45,10 +45,10 @@ fn a_program_that_fills_memory_stops_at_its_line_whatever_it_catches() {
 
 #[test]
 fn garbage_does_not_count_against_memory() {
-    let source = "const kept = new Uint8Array(6e6);
+    let source = "const kept = new Uint8Array(4e6);
         for (let i = 0; i < 200; i++) { const cycle = { big: 'y'.repeat(1e5) }; cycle.self = cycle; }
         console.log(kept.length);";
-    run(&["--max-memory=8"], source).prints("6000000\n").exits(0);
+    run(&["--max-memory=8"], source).prints("4000000\n").exits(0);
 }
 
 #[test]

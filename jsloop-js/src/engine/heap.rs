@@ -33,7 +33,8 @@ impl Heap {
     pub fn postpone_collection(&self, threshold: usize) -> Option<usize> {
         const LEAST: usize = 32 << 20;
         (threshold != self.threshold.get()).then(|| {
-            self.threshold.set(threshold.saturating_mul(2).max(LEAST));
+            let most = usize::try_from(self.limit).unwrap_or(usize::MAX);
+            self.threshold.set(threshold.saturating_mul(2).max(LEAST).min(most));
             self.threshold.get()
         })
     }

@@ -19,7 +19,10 @@ const FIXED: &[(&str, &str)] = &[
         "await is only valid in async functions and the top level bodies of modules",
     ),
     ("Cannot assign to this expression", "Invalid left-hand side in assignment"),
-    ("operand of an exponentiation", "Unary operator used immediately before exponentiation expression. Parenthesis must be used to disambiguate operator precedence"),
+    (
+        "operand of an exponentiation",
+        "Unary operator used immediately before exponentiation expression. Parenthesis must be used to disambiguate operator precedence",
+    ),
     ("is mentioned twice in regular expression", "Invalid regular expression flags"),
     ("'let' cannot be declared", "let is disallowed as a lexically bound name"),
     ("Unterminated regular expression", "Invalid regular expression: missing /"),
@@ -99,7 +102,8 @@ pub fn in_pattern(message: &str, program: &Program, offset: u32) -> Option<Mista
     let mut search = Before(offset, None);
     search.visit_program(program);
     let (span, source) = (search.1?, program.source_text);
-    let message = format!("SyntaxError: Invalid regular expression: {}: {reason}", span.source_text(source));
+    let message =
+        format!("SyntaxError: Invalid regular expression: {}: {reason}", span.source_text(source));
     Some(Mistake { message, offset: span.start })
 }
 

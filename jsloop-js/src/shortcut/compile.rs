@@ -242,9 +242,12 @@ impl Compiler<'_> {
 
     /// Only here may there be a boolean, which no register could give back as one.
     fn condition(&mut self, it: &Expression) -> Option<Condition> {
-        let (yes, no) = (|this: &mut Self| this.register(1.0), |this: &mut Self| this.register(0.0));
+        let (yes, no) =
+            (|this: &mut Self| this.register(1.0), |this: &mut Self| this.register(0.0));
         let truth = match it.without_parentheses() {
-            Expression::BinaryExpression(it) if it.operator.is_compare() || it.operator.is_equality() => {
+            Expression::BinaryExpression(it)
+                if it.operator.is_compare() || it.operator.is_equality() =>
+            {
                 let (left, right) = (self.number(&it.left)?, self.number(&it.right)?);
                 return Some(match it.operator.as_str() {
                     "<" => (Test::Less, left, right),
@@ -262,7 +265,9 @@ impl Compiler<'_> {
             }
             Expression::LogicalExpression(it) if !it.operator.is_coalesce() => {
                 let left = self.condition(&it.left)?;
-                let right = |this: &mut Self| this.condition(&it.right).and_then(|it| this.choose(it, yes, no));
+                let right = |this: &mut Self| {
+                    this.condition(&it.right).and_then(|it| this.choose(it, yes, no))
+                };
                 match it.operator.is_and() {
                     true => self.choose(left, right, no)?,
                     false => self.choose(left, yes, right)?,

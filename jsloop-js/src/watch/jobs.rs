@@ -173,7 +173,10 @@ pub fn wait<'js>(
             }
             (kind, name.to_string(), settles)
         }
-        Waiter::Language(kind) => (kind, String::new(), 0),
+        Waiter::Language(kind) => {
+            run.reveal(value);
+            (kind, String::new(), 0)
+        }
         Waiter::Unseen => (Kind::Promise, run.hidden_step(), 0),
     };
     let tag = watch::job(kind, &label, at);

@@ -33,7 +33,8 @@ pub fn stack(ctx: &Ctx) -> Vec<Frame> {
 
 /// Where an error was made.
 pub fn origin<'js>(ctx: &Ctx<'js>, error: &Value<'js>) -> Option<Place> {
-    let found = call_script::<Option<Object>>(ctx, "stack", "origin", (error.as_object()?.clone(),));
+    let found =
+        call_script::<Option<Object>>(ctx, "stack", "origin", (error.as_object()?.clone(),));
     Some(frame(ctx, &found.ok()??).ok()?.place)
 }
 

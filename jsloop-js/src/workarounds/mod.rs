@@ -93,7 +93,8 @@ pub fn install<'js>(ctx: &Ctx<'js>, probes: Object<'js>) -> Result<()> {
         }}"
     );
     evaluate(ctx, "names", &names.replace('@', PREFIX))?.call::<_, ()>((kit.clone(),))?;
-    let mut first = ["kit", "stand_ins"].into_iter().chain(state(ctx).is_watched.then_some("frames"));
+    let mut first =
+        ["kit", "stand_ins"].into_iter().chain(state(ctx).is_watched.then_some("frames"));
     first.try_for_each(|name| compile(ctx.clone(), name.to_owned())?.call((kit.clone(),)))
 }
 
