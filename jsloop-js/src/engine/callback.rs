@@ -128,7 +128,6 @@ pub fn fire(
 #[derive(Clone)]
 pub struct Callback {
     function: Kept<Function<'static>>,
-
     args: Vec<Kept<Value<'static>>>,
     origin: Origin,
 }
@@ -144,7 +143,6 @@ impl Callback {
         name_after(ctx, &function);
         Ok(Self {
             function: Kept::save(ctx, function),
-
             args: args.into_iter().map(|arg| Kept::save(ctx, arg)).collect(),
             origin,
         })

@@ -11,8 +11,9 @@ use rquickjs::promise::PromiseState;
 use rquickjs::{Ctx, Function, Promise, Result, Value};
 use rustc_hash::FxHashMap;
 
+use super::cost::First;
 use super::state::{State, Stop, current, state, touch};
-use super::{async_context, callback, cost, raw, reactions};
+use super::{async_context, callback, raw, reactions};
 use crate::options::Limit;
 use crate::value::{self, Kept};
 use crate::watch;
@@ -87,16 +88,11 @@ pub(super) fn ask_for_a_microtask(state: &State, ctx: &Ctx) {
 }
 
 fn run_jobs(state: &State, ctx: &Ctx) -> Result<()> {
-    state.meter.callback();
-    state.meter.first_use(cost::First::Microtask);
     // An explanation shows each job as a microtask of its own.
     if state.has_probes() {
         return watch::job(ctx, || run_job(state, ctx));
     }
-    run_job(state, ctx)?;
-    for _ in (1..BATCH).take_while(|_| raw::has_job(ctx)) {
-        state.meter.pay();
-        state.meter.charge(cost::CALLBACK);
+    for _ in (0..BATCH).take_while(|_| raw::has_job(ctx)) {
         run_job(state, ctx)?;
     }
     // With no job left to say where it is, a program that is past its limit is stopped here.
@@ -104,6 +100,9 @@ fn run_jobs(state: &State, ctx: &Ctx) -> Result<()> {
 }
 
 fn run_job(state: &State, ctx: &Ctx) -> Result<()> {
+    state.meter.pay();
+    state.meter.callback();
+    state.meter.first_use(First::Microtask);
     let counted = match state.has_probes() {
         true => state.budget.callback(Limit::Jobs),
         false => state.budget.promise_job(),

@@ -178,7 +178,7 @@ impl State {
     /// expression. The answer is whether to abandon the code.
     pub(super) fn interrupt(&self, ctx: &Ctx) -> bool {
         // Watching adds calls, so only the interrupts that come from matching may take virtual time.
-        // Every use of a regular expression goes through `exec`.
+        // All matching is done inside the built-in `exec`.
         if ctx.script_or_module_name(0).is_none()
             && self.backtrace().starts_with("    at exec (native)")
         {
