@@ -48,7 +48,6 @@ impl Scene<'_> {
     }
 
     fn browser_task(&self, work: &Work, name: &str) -> String {
-        let changed = self.trace.changed_delay(work).unwrap_or_default();
         let mut waiting = self.places.iter(Place::Task).take(NEAR);
         let next = self.places.first(&[Place::Task]);
         let overtaken = waiting.find(|&other| {
@@ -88,7 +87,7 @@ impl Scene<'_> {
             ),
             _ => format!(
                 "No microtask is left, so the browser takes the task that has waited longest: \
-                 {name}{changed}{}.",
+                 {name}{}.",
                 ahead(next)
             ),
         };
