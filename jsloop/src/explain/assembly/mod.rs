@@ -45,8 +45,13 @@ pub(super) fn steps(facts: &[Stamped]) -> (Trace, Notes<'_>) {
             _ => {}
         }
     }
-    let steps = facts.iter().filter(|stamped| !stamped.folded && stamped.fact.is_step()).count();
-    assembly.trace.steps.reserve_exact(steps + steps / 4 + 1);
+    // A table that grew by doubling would take twice the memory.
+    let count = |is_one: fn(&Fact) -> bool| facts.iter().filter(|it| is_one(&it.fact)).count();
+    let trace = &mut assembly.trace;
+    trace.steps.reserve(count(Fact::is_step) * 5 / 4 + 1);
+    trace.works.reserve(count(|fact| matches!(fact, Fact::Made(_))));
+    trace.promises.reserve(count(|fact| matches!(fact, Fact::PromiseMade(..))));
+    trace.frames.reserve(count(|fact| matches!(fact, Fact::Call { .. } | Fact::Run { .. })));
     for (index, stamped) in story.iter().enumerate() {
         assembly.next_fact = story.get(index + 1).map(|next| &next.fact);
         assembly.add(stamped);

@@ -29,7 +29,7 @@ use crate::spans::hints::{Appetite, set_appetite};
 
 /// A trace keeps this many steps, unless its recorder is given another [limit](Recorder::limit).
 /// The steps of a flood that are folded do not count.
-pub const STEP_LIMIT: usize = 250_000;
+pub const STEP_LIMIT: usize = 200_000;
 
 /// Runs a program and records it.
 ///
@@ -76,7 +76,7 @@ impl Recorder {
         Self::default()
     }
 
-    /// Keeps about this many steps. Once a quarter of them are used, floods are folded. If the trace
+    /// Keeps about this many steps. Once half of them are used, floods are folded. If the trace
     /// fills all the same, it says so, and keeps only what the program goes on to print.
     pub fn limit(self, steps: usize) -> Self {
         self.lock().tape.limit = steps;

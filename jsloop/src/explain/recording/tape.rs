@@ -18,7 +18,10 @@ const TEXT_LIMIT: usize = 24 << 20;
 /// What it costs to keep a piece of text, apart from the text.
 const TEXT_OVERHEAD: usize = 64;
 /// Variables are followed until this many of their values have been listed.
-const VARIABLES_LIMIT: usize = 200_000;
+const VARIABLES_LIMIT: usize = 100_000;
+/// A trace is also full once it has this many facts for each step that it may have.
+const FACTS_PER_STEP: usize = 4;
+const MANY_FACTS: usize = 1 << 14;
 /// Only so many wakes get a line, since that takes a backtrace.
 const BACKTRACE_LIMIT: usize = 1000;
 
@@ -92,7 +95,7 @@ impl Tape {
         let Some(fact) = self.unless_redundant(fact) else { return };
         // Turns and phases are not steps, and a program could go round them for ever.
         let has_room = self.steps + usize::from(fact.is_step()) <= self.limit
-            && self.facts.len() / 4 <= self.limit
+            && self.facts.len() / FACTS_PER_STEP <= self.limit
             && self.text <= TEXT_LIMIT;
         if !has_room && !self.is_full {
             self.fill();
@@ -102,7 +105,7 @@ impl Tape {
         if self.is_full {
             return self.add_when_full(stamped);
         }
-        self.flood.is_armed = self.steps >= self.limit / 4;
+        self.flood.is_armed = self.steps >= self.limit / 2;
         self.flood.sift(stamped, dated_back.is_some());
         self.take_from_flood();
     }
@@ -181,6 +184,10 @@ impl Tape {
             _ => {}
         }
         self.stream.take_if(|stream| !write_line(stream, &stamped));
+        // A large list that doubles leaves as much behind, where room that is never used costs nothing.
+        if self.facts.len() == MANY_FACTS {
+            self.facts.reserve(self.limit.saturating_mul(FACTS_PER_STEP).min(1 << 20));
+        }
         self.facts.push(stamped);
     }
 

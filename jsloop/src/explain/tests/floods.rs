@@ -6,7 +6,7 @@ use crate::explain::Recorder;
 use crate::prelude::*;
 
 fn short_trace(script: impl FnOnce()) -> Trace {
-    let recorder = Recorder::new().limit(4000);
+    let recorder = Recorder::new().limit(2000);
     recorder.record(|| quiet(Host::Node).run(script)).unwrap();
     recorder.trace()
 }
