@@ -54,7 +54,8 @@ function generate(seed) {
     () => `attempt(() => ${node()}.${pick(['before', 'after', 'replaceWith'])}(${node()}));`,
     () => `root.append(${node()});`,
     () => `${node()}.remove();`,
-    () => `log(box.checked, root.querySelectorAll('div *, .x0').length, names(a.childNodes));`,
+    () =>
+      `log(box.checked, root.querySelectorAll('div *, .x0').length, names(a.childNodes), names(root.children), names(root.getElementsByTagName('div')));`,
     () => `controller.setPriority(${pick(PRIORITIES)});`,
   ];
   /** Each is given the text of a function's body. @type {((body: string) => string)[]} */

@@ -47,7 +47,7 @@ fn a_plain_script_that_does_not_parse_is_refused() {
 fn a_plain_script_may_be_a_module_or_typescript() {
     in_browser("await null; alert(button.id); export {};").prints("button\n").exits(0);
     let typed = save("typed-page.ts", "const id: string = document.body.tagName; alert(id);");
-    jsloop(&["run", "--host=browser", &typed], "").prints("BODY\n").exits(0);
+    jsloop(&["run", &typed], "").prints("BODY\n").exits(0);
 }
 
 #[test]
@@ -101,6 +101,14 @@ fn what_jsloop_lacks_ends_the_run_by_name() {
         let ran = in_browser(&format!("setTimeout(alert, 5, 'carried on');\n{source}"));
         ran.prints("").exits(1).says("does not support").says(name);
     }
+}
+
+#[test]
+fn the_sandbox_refuses_a_script_from_a_file() {
+    save("beside.js", "alert('read')");
+    let page = save("beside.html", "<script src=beside.js></script>");
+    jsloop(&["run", &page], "").prints("read\n").exits(0);
+    jsloop(&["run", "--sandbox", &page], "").prints("").exits(1).says("beside.js");
 }
 
 #[test]

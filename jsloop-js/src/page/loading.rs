@@ -78,7 +78,9 @@ fn compile_plain_script(ctx: &Ctx) -> Result<Entry> {
 
 pub fn natives<'js>(host: &Object<'js>) -> Result<()> {
     let loader = Object::new(host.ctx().clone())?;
-    loader.set("hasOwnPage", state(host.ctx()).program.is_html())?;
+    let State { program, options, .. } = &*state(host.ctx());
+    loader.set("hasOwnPage", program.is_html())?;
+    loader.set("canReadFiles", !options.sandbox || options.loads_modules)?;
     loader.set("nextScript", Func::from(next_script))?;
     loader.set("write", Func::from(write))?;
     loader.set("takeParsed", Func::from(take_parsed))?;

@@ -4,6 +4,7 @@ use super::{loading, nodes, tasks, window};
 use crate::host::Globals::{Forwarded, Refused, Script, Unreadable};
 use crate::host::On::Browser;
 use crate::host::{Globals, Part, scripts};
+use crate::node::typescript::{is_typescript, strip};
 use crate::program::Program;
 use crate::rewrite;
 
@@ -109,7 +110,8 @@ pub fn needs_page(program: &Program) -> Option<String> {
     let signs = || SIGNS_OF_A_PAGE.split_whitespace();
     // This only spares most programs the parser's time.
     signs().find(|sign| program.source.contains(sign))?;
-    let used = rewrite::survey(&program.source).free_names;
+    let stripped = is_typescript(program.extension()).then(|| strip(&program.source).ok());
+    let used = rewrite::survey(stripped.flatten().as_ref().unwrap_or(&program.source)).free_names;
     let is_used = |sign: &&str| used.iter().any(|name| name == sign);
     let needs_node = SIGNS_OF_NODE.split_whitespace().any(|sign| is_used(&sign));
     signs().find(is_used).filter(|_| !needs_node).map(str::to_owned)

@@ -47,7 +47,10 @@ function findTarget(ms, selector) {
   );
 }
 
-/** Tells the trace the line of the first listener that the click will reach. @param {EventTarget[]} path */
+/**
+ * Tells the trace the line of the first listener that the click will reach.
+ * @param {EventTarget[]} path
+ */
 function describe(path) {
   if (!host.isWatched) return;
   const route = [
@@ -66,7 +69,10 @@ function describe(path) {
   }
 }
 
-/** `element.click()`. A click that is already under way on the element is not repeated. @param {Element} element */
+/**
+ * `element.click()`. A click that is already under way on the element is not repeated.
+ * @param {Element} element
+ */
 function* byScript(element, dispatch = steps) {
   const state = stateOf(element);
   if (state.isClicking || isDisabled(element)) return;
@@ -77,7 +83,9 @@ function* byScript(element, dispatch = steps) {
 
 /**
  * What `element` does about a click on it or inside it, if anything.
- * @param {HTMLElement} element @param {Event} event @returns {{ run(): unknown, undo?(): void } | undefined}
+ * @param {HTMLElement} element
+ * @param {Event} event
+ * @returns {{ run(): unknown, undo?(): void } | undefined}
  */
 function defaultAction(element, event) {
   if (!(event instanceof MouseEvent)) return undefined;
@@ -93,7 +101,11 @@ function defaultAction(element, event) {
 /** While one label is passing a click on, no other does. */
 let isPassingOn = false;
 
-/** A label passes its click on. @param {Element | null} control @param {Event} event */
+/**
+ * A label passes its click on.
+ * @param {Element | null} control
+ * @param {Event} event
+ */
 function* clickControl(control, event) {
   if (isPassingOn || !control || control.contains(event.target)) return;
   isPassingOn = true;
@@ -108,7 +120,10 @@ function follow(href) {
   throw host.unsupported(`following the link to '${href}': call preventDefault() on its click`);
 }
 
-/** A `<details>` has opened or closed. Several changes share one task. @param {Element} details */
+/**
+ * A `<details>` has opened or closed. Several changes share one task.
+ * @param {Element} details
+ */
 function toggled(details) {
   const state = stateOf(details);
   if (state.isToggling) return;

@@ -4,7 +4,10 @@ const { expose } = load('define');
 const { DOMException } = load('dom_exception');
 const { attribute, counts, setAttribute } = load('tree');
 
-/** What each list holds right now. A `classList` also has its `element` here. @type {WeakMap<object, () => any[]>} */
+/**
+ * What each list holds right now. A `classList` also has its `element` here.
+ * @type {WeakMap<object, () => any[]>}
+ */
 const sources = new WeakMap();
 
 /** @param {object} list */
@@ -35,7 +38,8 @@ const LIKE_AN_ARRAY = {
 
 /**
  * A list whose items are whatever `items` gives when it is read.
- * @param {Function} Class @param {() => any[]} items
+ * @param {Function} Class
+ * @param {() => any[]} items
  */
 function createList(Class, items) {
   const target = Object.create(Class.prototype);
@@ -44,16 +48,25 @@ function createList(Class, items) {
   return list;
 }
 
-/** Gives what `search` finds, and searches again only after a change. @template T @param {() => T} search */
-function cached(search) {
+/**
+ * Gives what `search` finds, and searches again only after a change that could matter.
+ * @template T
+ * @param {() => T} search
+ */
+function cached(search, dependsOnAttributes = true) {
   let [found, foundAt] = [undefined, -1];
   return () => {
-    if (foundAt !== counts.changes) [found, foundAt] = [search(), counts.changes];
+    const changes = counts.moves + (dependsOnAttributes ? counts.attributes : 0);
+    if (foundAt !== changes) [found, foundAt] = [search(), changes];
     return found;
   };
 }
 
-/** Makes the class of a list, with these methods of arrays. @param {string} name @param {string[]} borrowed */
+/**
+ * Makes the class of a list, with these methods of arrays.
+ * @param {string} name
+ * @param {string[]} borrowed
+ */
 function listClass(name, borrowed) {
   const List = class {
     constructor() {
@@ -170,10 +183,16 @@ const tokenMembers = {
 };
 Object.defineProperties(DOMTokenList.prototype, Object.getOwnPropertyDescriptors(tokenMembers));
 
-/** A list that never changes. @param {Node[]} nodes */
+/**
+ * A list that never changes.
+ * @param {Node[]} nodes
+ */
 const staticList = (nodes) => createList(NodeList, () => nodes);
 
-/** A live list of elements. @param {() => Element[]} search */
+/**
+ * A live list of elements.
+ * @param {() => Element[]} search
+ */
 const collection = (search) => createList(HTMLCollection, cached(search));
 
 return {

@@ -24,7 +24,11 @@ function createElement(name, namespace) {
   return element;
 }
 
-/** The `<head>` or the `<body>`, once the parser has reached it. @param {Document} page @param {string} name */
+/**
+ * The `<head>` or the `<body>`, once the parser has reached it.
+ * @param {Document} page
+ * @param {string} name
+ */
 function part(page, name) {
   const root = related(page, 'firstElementChild');
   return (root && childrenOf(root, 'children').find((child) => is(child, name))) ?? null;
@@ -163,6 +167,9 @@ return {
   get document() {
     return wrap(0);
   },
-  /** What an element's id means as a variable. @param {string} id */
+  /**
+   * What an element's id means as a variable.
+   * @param {string} id
+   */
   namedElement: (id) => wrap(dom.byId(id)) ?? undefined,
 };

@@ -22,7 +22,11 @@ const {
 
 const XHTML = 'http://www.w3.org/1999/xhtml';
 
-/** HTML's attributes are all in lower case. @param {Element} element @param {unknown} name */
+/**
+ * HTML's attributes are all in lower case.
+ * @param {Element} element
+ * @param {unknown} name
+ */
 const nameFor = (element, name) =>
   stateOf(element).namespace === undefined ? `${name}`.toLowerCase() : `${name}`;
 
@@ -33,7 +37,11 @@ function validName(method, element, name) {
   throw new DOMException(message, 'InvalidCharacterError');
 }
 
-/** The nodes that `html` would be inside `parent`. @param {string} html @param {Node} parent */
+/**
+ * The nodes that `html` would be inside `parent`.
+ * @param {string} html
+ * @param {Node} parent
+ */
 function parse(html, parent) {
   const fragment = new DocumentFragment();
   const isUsable = stateOf(parent).type === ELEMENT && !is(parent, 'html');
@@ -43,7 +51,10 @@ function parse(html, parent) {
 
 /**
  * The parent and the next sibling of what is inserted at `position`.
- * @param {string} method @param {Element} element @param {string} position @returns {[Node | null, Node | null]}
+ * @param {string} method
+ * @param {Element} element
+ * @param {string} position
+ * @returns {[Node | null, Node | null]}
  */
 function placeAt(method, element, position) {
   switch (`${position}`.toLowerCase()) {
@@ -205,7 +216,9 @@ const REFLECTIONS = {
 /**
  * Adds properties that stand for attributes. Each is written `name`, `name:attribute` if that is
  * not the name in lower case, or `name=fallback` for a number.
- * @param {Function} Class @param {keyof REFLECTIONS} kind @param {string} properties
+ * @param {Function} Class
+ * @param {keyof REFLECTIONS} kind
+ * @param {string} properties
  */
 function reflect(Class, kind, properties) {
   const { read, write } = REFLECTIONS[kind];
@@ -236,7 +249,11 @@ reflect(
     .join(' ')}`,
 );
 
-/** Refuses members that need to know where things are on a screen. @param {Function} Class @param {string} names */
+/**
+ * Refuses members that need to know where things are on a screen.
+ * @param {Function} Class
+ * @param {string} names
+ */
 function needsLayout({ prototype }, names) {
   for (const name of words(names)) {
     const refuse = () => {

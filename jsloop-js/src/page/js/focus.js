@@ -19,7 +19,10 @@ function canFocus(element) {
   );
 }
 
-/** The steps of giving the focus to `next`, or to nothing. @param {Element | null} next */
+/**
+ * The steps of giving the focus to `next`, or to nothing.
+ * @param {Element | null} next
+ */
 function* moveFocus(next) {
   const previous = focused();
   if (previous === next) return;

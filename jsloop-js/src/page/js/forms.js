@@ -18,7 +18,9 @@ const INPUT_TYPES =
 
 /**
  * Gives a control its own `value`, `checked` or `selected`.
- * @param {Element} control @param {string} name @param {string | boolean} value
+ * @param {Element} control
+ * @param {string} name
+ * @param {string | boolean} value
  */
 function keep(control, name, value) {
   stateOf(control)[name] = value;
@@ -38,7 +40,10 @@ function formOf(control) {
 const controlsOf = (form) =>
   findAll(ancestry(form).at(-1), CONTROLS).filter((control) => formOf(control) === form);
 
-/** The radio buttons of which only one can be checked. @param {HTMLInputElement} radio */
+/**
+ * The radio buttons of which only one can be checked.
+ * @param {HTMLInputElement} radio
+ */
 function groupOf(radio) {
   const isMember = (other) =>
     other.type === 'radio' && other.name === radio.name && formOf(other) === formOf(radio);
@@ -134,7 +139,10 @@ const optionsOf = (select) => findAll(select, 'option');
 /** @param {HTMLOptionElement} option */
 const isPicked = (option) => stateOf(option).selected ?? attribute(option, 'selected') !== null;
 
-/** A drop-down list shows its last picked option, or else its first. @param {HTMLSelectElement} select */
+/**
+ * A drop-down list shows its last picked option, or else its first.
+ * @param {HTMLSelectElement} select
+ */
 function selectedOf(select) {
   const options = optionsOf(select);
   if (select.multiple) return options.filter(isPicked);
@@ -312,7 +320,10 @@ function* submit(form, submitter) {
   }
 }
 
-/** What a click on a button or an input does. A box is ticked before the listeners see it. @param {HTMLInputElement} control */
+/**
+ * What a click on a button or an input does. A box is ticked before the listeners see it.
+ * @param {HTMLInputElement} control
+ */
 function defaultAction(control) {
   const { type, form, checked: wasChecked } = control;
   if (type === 'submit' || type === 'reset') {
@@ -334,7 +345,10 @@ function defaultAction(control) {
   };
 }
 
-/** Lets `form.email` find the control with that name. @param {Function} Class */
+/**
+ * Lets `form.email` find the control with that name.
+ * @param {Function} Class
+ */
 function nameControls({ prototype }) {
   const get = (above, key, form) => {
     if (key in above || typeof key !== 'string' || !is(form, 'form'))

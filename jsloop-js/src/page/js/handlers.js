@@ -29,7 +29,8 @@ function defineHandlers(prototype, more = []) {
 
 /**
  * Makes an attribute such as `onclick="save()"` a handler. It is compiled when it is first called.
- * @param {Element} element @param {string} name
+ * @param {Element} element
+ * @param {string} name
  */
 function setFromAttribute(element, name) {
   const { attribute, handleOf, is, wrap } = load('tree');
@@ -64,7 +65,10 @@ function setFromAttribute(element, name) {
   target[name] = handler;
 }
 
-/** The line of each `on…` attribute, by its target and its event. @type {WeakMap<object, Record<string, number>>} */
+/**
+ * The line of each `on…` attribute, by its target and its event.
+ * @type {WeakMap<object, Record<string, number>>}
+ */
 const lines = new WeakMap();
 
 /** @param {EventTarget} target @param {string} type */

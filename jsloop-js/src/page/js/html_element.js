@@ -13,10 +13,17 @@ const { ELEMENT, TEXT, attribute, childrenOf, handleOf, is, stateOf, wrap } = tr
 const BLOCKS = words(
   'article aside blockquote dd div dl dt footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol pre section table tr ul',
 );
-/** Stand, in rendered text, for the edge of a block, the edge of a paragraph, and a `<br>`. */
-const [EDGE, GAP, BREAK] = ['\uE000', '\uE001', '\uE002'];
+/**
+ * Stand, in rendered text, for the edge of a block, the edge of a paragraph, a `<br>`, and a space
+ * that is kept.
+ */
+const [EDGE, GAP, BREAK, SPACE] = ['\uE000', '\uE001', '\uE002', '\uE003'];
 
-/** A node's text as the default styles would show it, with marks where lines end. @param {Node} node @returns {string} */
+/**
+ * A node's text as the default styles would show it, with marks where lines end.
+ * @param {Node} node
+ * @returns {string}
+ */
 function rendered(node) {
   const { type, handle } = stateOf(node);
   if (type === TEXT) return dom.text(handle);
@@ -30,7 +37,9 @@ function rendered(node) {
   if (is(node, 'br')) return BREAK;
   const inner = childrenOf(node, 'childNodes').map(rendered).join('');
   const edge = is(node, 'p') ? GAP : is(node, ...BLOCKS) ? EDGE : '';
-  return edge + (is(node, 'pre') ? inner.replaceAll('\n', BREAK) : inner) + edge;
+  return (
+    edge + (is(node, 'pre') ? inner.replaceAll('\n', BREAK).replaceAll(' ', SPACE) : inner) + edge
+  );
 }
 
 class HTMLElement extends Element {
@@ -43,7 +52,8 @@ class HTMLElement extends Element {
       .replace(/ ?[\uE000\uE001][ \uE000\uE001]*/g, (edges) =>
         edges.includes(GAP) ? '\n\n' : '\n',
       )
-      .replace(/ ?\uE002 ?/g, '\n');
+      .replace(/ ?\uE002 ?/g, '\n')
+      .replaceAll(SPACE, ' ');
   }
   set innerText(value) {
     const [first, ...rest] = asText(value).split(/\r\n|[\r\n]/);

@@ -31,7 +31,13 @@ const rowsOf = (table) =>
     ...childrenNamed(table, 'tfoot'),
   ].flatMap((section) => childrenNamed(section, 'tr'));
 
-/** Adds an element in front of the one at `index`, or else at the end of `parent`. @param {string} name @param {Element[]} siblings @param {number} index @param {Element} parent */
+/**
+ * Adds an element in front of the one at `index`, or else at the end of `parent`.
+ * @param {string} name
+ * @param {Element[]} siblings
+ * @param {number} index
+ * @param {Element} parent
+ */
 function insertAt(name, siblings, index, parent) {
   const before = siblings[index];
   return (before ? parentOf(before) : parent).insertBefore(create(name), before);
@@ -65,7 +71,8 @@ const withText = {
 /**
  * Each interface by the middle of its name: its `tags`; the properties that reflect attributes, by
  * kind; its other `members`; and the real members that it `lacks`. `forms.js` adds to the controls.
- * @type {Record<string, { tags: string, text?: string, flag?: string, number?: string, members?: object[], lacks?: string }>}
+ * @type {Record<string, { tags: string, text?: string, flag?: string, number?: string, members?:
+ *   object[], lacks?: string }>}
  */
 const INTERFACES = {
   Anchor: {

@@ -24,7 +24,10 @@ const PARSER_BUDGET_MS = 10;
 
 /** @type {Script[]} */
 const deferred = [];
-/** Scripts that the program has made, and not yet put in the document. @type {Set<HTMLScriptElement>} */
+/**
+ * Scripts that the program has made, and not yet put in the document.
+ * @type {Set<HTMLScriptElement>}
+ */
 const unconnected = new Set();
 /** @type {HTMLScriptElement | null} */
 let current = null;
@@ -34,7 +37,10 @@ let asyncOnTheirWay = 0;
 /** @type {'parsing' | 'running deferred scripts' | 'awaiting async scripts' | 'loaded'} */
 let stage = 'parsing';
 
-/** @param {HTMLScriptElement} element @returns {Script | undefined} nothing if it holds data, not code */
+/**
+ * @param {HTMLScriptElement} element
+ * @returns {Script | undefined} nothing if it holds data, not code
+ */
 function scriptOf(element, line = host.place()?.line ?? 1, column = 1) {
   const type = attribute(element, 'type')?.trim().toLowerCase() || 'text/javascript';
   const [isModule, src] = [type === 'module', attribute(element, 'src')?.trim() ?? null];
@@ -45,23 +51,25 @@ function scriptOf(element, line = host.place()?.line ?? 1, column = 1) {
   if (!tree.isConnected(element) || !(isModule || isClassic)) return undefined;
   if (/^(?:https?:)?\/\//i.test(src))
     throw host.unsupported(`scripts from the network: save ${src} beside the page`);
-  return {
-    element,
-    isModule,
-    src,
-    line,
-    column,
-    hasArrived: src === null || src.startsWith('data:'),
-  };
+  const hasArrived = src === null || src.startsWith('data:');
+  if (!hasArrived && !loader.canReadFiles)
+    throw host.unsupported(`files in the sandbox: put the text of ${src} in the page`);
+  return { element, isModule, src, line, column, hasArrived };
 }
 
-/** What is queued or reported next belongs to the script's tag, if the page's file has one. @param {Script} script */
+/**
+ * What is queued or reported next belongs to the script's tag, if the page's file has one.
+ * @param {Script} script
+ */
 function arriveAt({ element }) {
   const line = loader.lineOf(tree.handleOf(element));
   if (line) loader.arriveAt(line);
 }
 
-/** The steps of running a script. @param {Script} script */
+/**
+ * The steps of running a script.
+ * @param {Script} script
+ */
 function* execute(script, isAwaitedByParser = false) {
   const { element, isModule, src, line, column } = script;
   let isRead = src === null;
@@ -104,7 +112,10 @@ function runOnArrival(script) {
   });
 }
 
-/** Sets a script aside unless the parser must wait for it, and says whether it did. @param {Script} script */
+/**
+ * Sets a script aside unless the parser must wait for it, and says whether it did.
+ * @param {Script} script
+ */
 function setAside(script) {
   const { element, isModule, src } = script;
   if (!isModule && (src === null || !(element.async || element.defer))) return false;
@@ -122,7 +133,10 @@ const noteParsed = () => tree.parsed(loader.takeParsed(tree.listeners.record !==
 
 let hasPainted = false;
 
-/** The steps of the parser's task. @param {boolean} [isEndQueued] whether the end of the page has already had its turn */
+/**
+ * The steps of the parser's task.
+ * @param {boolean} [isEndQueued] whether the end of the page has already had its turn
+ */
 function* parse(isEndQueued = false) {
   const started = host.loopTime();
   for (;;) {
@@ -183,7 +197,10 @@ function setReadyState(state) {
   return fire(wrap(0), new Event('readystatechange'));
 }
 
-/** `document.write`. @param {string} html */
+/**
+ * `document.write`.
+ * @param {string} html
+ */
 function write(html) {
   if (!canWrite) {
     // A plain script stands at the end of its page's body.
@@ -199,7 +216,10 @@ function write(html) {
   }
 }
 
-/** A script that the program has made runs when it is put in the document. @param {HTMLScriptElement} element */
+/**
+ * A script that the program has made runs when it is put in the document.
+ * @param {HTMLScriptElement} element
+ */
 function runOnceConnected(element) {
   stateOf(element).isAsync = true;
   unconnected.add(element);

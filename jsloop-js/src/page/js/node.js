@@ -4,19 +4,26 @@ const { dom } = host;
 const { expose, unreadable } = load('define');
 const { DOMException } = load('dom_exception');
 const { EventTarget, hooks } = load('event_target');
-const { HTMLCollection, NodeList, collection, createList, staticList, words } = load('collections');
+const { HTMLCollection, NodeList, cached, createList, staticList, words } = load('collections');
 const { escaped, find, findAll } = load('selectors');
 const tree = load('tree');
 const { ELEMENT, TEXT, COMMENT, DOCUMENT, DOCTYPE, FRAGMENT } = tree;
 const { ancestry, childrenOf, handleOf, isNode, parentOf, related, stateOf, wrap } = tree;
 
-/** Copies getters and methods to classes. @param {object} members @param {Function[]} classes */
+/**
+ * Copies getters and methods to classes.
+ * @param {object} members
+ * @param {Function[]} classes
+ */
 function mix(members, ...classes) {
   const descriptors = Object.getOwnPropertyDescriptors(members);
   for (const { prototype } of classes) Object.defineProperties(prototype, descriptors);
 }
 
-/** Getters that lead to another node. @param {string} names */
+/**
+ * Getters that lead to another node.
+ * @param {string} names
+ */
 function relations(names) {
   const getter = (name) => ({
     get() {
@@ -31,13 +38,21 @@ function relations(names) {
   );
 }
 
-/** A value that is assigned as text, where `null` means none. @param {unknown} value */
+/**
+ * A value that is assigned as text, where `null` means none.
+ * @param {unknown} value
+ */
 const asText = (value) => (value === null ? '' : `${value}`);
 
 /** @param {Node} node */
 const hasData = (node) => [TEXT, COMMENT].includes(stateOf(node).type);
 
-/** @param {string} method @param {Node} parent @param {Node} child @param {string} role */
+/**
+ * @param {string} method
+ * @param {Node} parent
+ * @param {Node} child
+ * @param {string} role
+ */
 function checkChild(method, parent, child, role) {
   if (!isNode(child)) {
     const number = method === 'removeChild' ? 1 : 2;
@@ -250,7 +265,9 @@ class DocumentFragment extends Node {
 
 /**
  * The arguments of `append` and its like as one node, checked for insertion into `parent`.
- * @param {string} method @param {Node} parent @param {(Node | string)[]} items
+ * @param {string} method
+ * @param {Node} parent
+ * @param {(Node | string)[]} items
  */
 function joined(method, parent, items) {
   const nodes = items.map((item) => (isNode(item) ? item : new Text(`${item}`)));
@@ -297,23 +314,39 @@ Object.defineProperties(
   Object.getOwnPropertyDescriptors(relations('firstElementChild lastElementChild')),
 );
 
+/**
+ * The one live list of what matches `selector` under `root`.
+ * @param {Node} root
+ * @param {string} selector
+ */
+function liveList(root, selector) {
+  const lists = (stateOf(root).liveLists ??= new Map());
+  if (!lists.has(selector)) {
+    const search = () => (selector ? findAll(root, selector) : []);
+    lists.set(selector, createList(HTMLCollection, cached(search, selector.startsWith('.'))));
+  }
+  return lists.get(selector);
+}
+
 /** The members that documents and elements have for searching, and fragments lack. */
 const asSearchable = {
   /** @param {string} name */
   getElementsByTagName(name) {
-    const selector = name === '*' ? name : escaped(`${name}`);
-    return collection(() => (selector ? findAll(this, selector) : []));
+    return liveList(this, name === '*' ? name : escaped(`${name}`));
   },
   /** @param {string} names */
   getElementsByClassName(names) {
-    const selector = words(`${names}`)
-      .map((name) => `.${escaped(name)}`)
-      .join('');
-    return collection(() => (selector ? findAll(this, selector) : []));
+    const selectors = words(`${names}`).map((name) => `.${escaped(name)}`);
+    return liveList(this, selectors.join(''));
   },
 };
 
-/** The nearest sibling in a direction that is not about to move. @param {Node} node @param {string} direction @param {unknown[]} moving */
+/**
+ * The nearest sibling in a direction that is not about to move.
+ * @param {Node} node
+ * @param {string} direction
+ * @param {unknown[]} moving
+ */
 function staying(node, direction, moving) {
   do node = related(node, direction);
   while (node && moving.includes(node));

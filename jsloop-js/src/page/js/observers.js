@@ -5,11 +5,16 @@ const { staticList } = load('collections');
 const { ancestry, isNode, listeners, stateOf } = load('tree');
 
 /**
- * @typedef {{ observer: Watcher, options: MutationObserverInit, isTransient?: boolean }} Registration
- * @typedef {{ self: MutationObserver, callback: MutationCallback, number: number, records: MutationRecord[], nodes: Set<Node>, transient: Set<Node> }} Watcher
+ * @typedef {{ observer: Watcher, options: MutationObserverInit, isTransient?: boolean }}
+ *   Registration
+ * @typedef {{ self: MutationObserver, callback: MutationCallback, number: number, records:
+ *   MutationRecord[], nodes: Set<Node>, transient: Set<Node> }} Watcher
  */
 
-/** The observers that have something to be told. @type {Set<Watcher>} */
+/**
+ * The observers that have something to be told.
+ * @type {Set<Watcher>}
+ */
 const active = new Set();
 let made = 0;
 
@@ -21,7 +26,10 @@ function unregister(node, isUnwanted) {
   stateOf(node).registrations = registrationsOf(node).filter((it) => !isUnwanted(it));
 }
 
-/** The registrations that cover `target`. @param {Node} target */
+/**
+ * The registrations that cover `target`.
+ * @param {Node} target
+ */
 function covering(target) {
   return ancestry(target).flatMap((node) =>
     registrationsOf(node).filter((it) => node === target || it.options.subtree),
@@ -64,9 +72,16 @@ for (const name of ['type', 'target', ...Object.keys(FIELDS)]) {
   });
 }
 
-/** @param {'attributes' | 'characterData' | 'childList'} type @param {Node} target @param {Partial<typeof FIELDS>} details */
+/**
+ * @param {'attributes' | 'characterData' | 'childList'} type
+ * @param {Node} target
+ * @param {Partial<typeof FIELDS>} details
+ */
 function record(type, target, details) {
-  /** Whether each interested observer wants the old value. @type {Map<Watcher, boolean>} */
+  /**
+   * Whether each interested observer wants the old value.
+   * @type {Map<Watcher, boolean>}
+   */
   const interested = new Map();
   for (const { observer, options } of covering(target)) {
     // A subtree that has just been taken out stays watched until the delivery.
@@ -96,7 +111,10 @@ function record(type, target, details) {
   }
 }
 
-/** Only the first change queues the microtask, so later ones ride along with it. @param {Watcher} observer */
+/**
+ * Only the first change queues the microtask, so later ones ride along with it.
+ * @param {Watcher} observer
+ */
 function activate(observer) {
   if (active.size === 0) host.queueObserverMicrotask(observer.callback, deliver);
   active.add(observer);

@@ -12,7 +12,10 @@ const { defineHandler, eventClass, fire, runSteps, whenAborted } = load('event_t
  * @typedef {{ priority?: string, signal?: AbortSignal }} Context
  */
 
-/** Each `TaskSignal`'s priority, and the tasks that follow it. @type {WeakMap<object, { priority: string, followers: Set<number>, isChanging?: boolean }>} */
+/**
+ * Each `TaskSignal`'s priority, and the tasks that follow it.
+ * @type {WeakMap<object, { priority: string, followers: Set<number>, isChanging?: boolean }>}
+ */
 const signals = new WeakMap();
 
 /** @param {unknown} priority */
@@ -23,7 +26,10 @@ function checked(priority) {
   );
 }
 
-/** What to do for each signal's waiting tasks if it aborts. @type {WeakMap<AbortSignal, Set<() => void>>} */
+/**
+ * What to do for each signal's waiting tasks if it aborts.
+ * @type {WeakMap<AbortSignal, Set<() => void>>}
+ */
 const onAbort = new WeakMap();
 
 /** @param {AbortSignal} signal */
@@ -37,7 +43,9 @@ function abortersOf(signal) {
 
 /**
  * Queues a task that calls `callback`, and gives a promise of its result.
- * @param {Context} context @param {(work: object, priority: string) => void} queue @param {() => unknown} [callback]
+ * @param {Context} context
+ * @param {(work: object, priority: string) => void} queue
+ * @param {() => unknown} [callback]
  */
 function schedule(context, queue, callback) {
   const { signal } = context;

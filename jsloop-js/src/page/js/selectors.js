@@ -26,7 +26,10 @@ const LACKING =
 /**
  * Calls `search` with a selector in which each state has become a mark, a short-lived attribute.
  * @template T
- * @param {Node} root @param {string} selector @param {string} method @param {(plain: string) => T} search
+ * @param {Node} root
+ * @param {string} selector
+ * @param {string} method
+ * @param {(plain: string) => T} search
  */
 function withMarks(root, selector, method, search) {
   /** @type {[number, string][]} */
@@ -65,14 +68,22 @@ function find(root, selector) {
   return wrap(withMarks(root, selector, 'querySelector', search)[0]);
 }
 
-/** The first of `candidates` that matches. @param {Node[]} candidates @param {string} selector @param {string} method */
+/**
+ * The first of `candidates` that matches.
+ * @param {Node[]} candidates
+ * @param {string} selector
+ * @param {string} method
+ */
 function firstMatch(candidates, selector, method) {
   const search = (plain) =>
     candidates.find((it) => stateOf(it).type === ELEMENT && dom.matches(handleOf(it), plain));
   return withMarks(candidates[0], selector, method, search) ?? null;
 }
 
-/** `text` as one name in a selector, whatever characters it has. @param {string} text */
+/**
+ * `text` as one name in a selector, whatever characters it has.
+ * @param {string} text
+ */
 const escaped = (text) =>
   text.replace(/[^a-z_]/giu, (letter) => `\\${letter.codePointAt(0).toString(16)} `);
 

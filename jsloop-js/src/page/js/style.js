@@ -17,7 +17,12 @@ const IMPORTANT = /\s*!\s*important$/i;
 /** @param {string} name */
 const normalName = (name) => (name.startsWith('--') ? name : name.toLowerCase());
 
-/** Puts one property in `declared`, as a browser would. @param {Map<string, string>} declared @param {string} name @param {string} value */
+/**
+ * Puts one property in `declared`, as a browser would.
+ * @param {Map<string, string>} declared
+ * @param {string} name
+ * @param {string} value
+ */
 function declare(declared, name, value) {
   // A length needs its unit, unless it is zero or the page has no doctype.
   if (value !== '' && LENGTHS.test(name) && !Number.isNaN(Number(value))) {

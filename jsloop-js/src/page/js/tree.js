@@ -9,11 +9,10 @@ load('window');
 const [ELEMENT, TEXT, COMMENT, DOCUMENT, DOCTYPE, FRAGMENT] = [1, 3, 8, 9, 10, 11];
 
 /**
- * What is known of a node, out of the program's sight. Other scripts keep their own fields here too.
- * @typedef {{
- *   handle: number, type: number, name: string, namespace?: string,
- *   childNodes?: Node[], children?: Element[], listsFrom?: number,
- * } & Record<string, any>} State
+ * What is known of a node, out of the program's sight. Other scripts keep their own fields here
+ * too.
+ * @typedef {{ handle: number, type: number, name: string, namespace?: string, childNodes?: Node[],
+ *   children?: Element[], listsFrom?: number, } & Record<string, any>} State
  */
 
 /** @type {Map<Node, State>} */
@@ -21,8 +20,8 @@ const states = new Map();
 /** @type {Node[]} */
 const byHandle = [];
 
-/** Counts the changes, and those of the parser, so that a live list knows when to look again. */
-const counts = { changes: 0, parses: 0 };
+/** Counts each kind of change, so that a live list knows when to look again. */
+const counts = { moves: 0, attributes: 0, parses: 0 };
 
 /** Set by the scripts that need to hear of changes, once they do. */
 const listeners = {
@@ -47,13 +46,21 @@ const isNode = (value) => states.has(value);
 /** @param {Node} node */
 const handleOf = (node) => stateOf(node).handle;
 
-/** Is it an HTML element with one of these names? @param {Node | null} node @param {string[]} names */
+/**
+ * Is it an HTML element with one of these names?
+ * @param {Node | null} node
+ * @param {string[]} names
+ */
 function is(node, ...names) {
   const state = states.get(node);
   return state?.type === ELEMENT && state.namespace === undefined && names.includes(state.name);
 }
 
-/** The one object for a node. @param {number | undefined} handle @returns {Node | null} */
+/**
+ * The one object for a node.
+ * @param {number | undefined} handle
+ * @returns {Node | null}
+ */
 function wrap(handle) {
   if (handle === undefined) return null;
   if (byHandle[handle]) return byHandle[handle];
@@ -86,7 +93,10 @@ const parentOf = (node) => related(node, 'parentNode');
 /** @param {Node} node */
 const isConnected = (node) => dom.contains(0, handleOf(node));
 
-/** The node, then its parent, and so on up. @param {Node | null} node */
+/**
+ * The node, then its parent, and so on up.
+ * @param {Node | null} node
+ */
 function ancestry(node) {
   const nodes = [];
   for (; node; node = parentOf(node)) nodes.push(node);
@@ -95,18 +105,24 @@ function ancestry(node) {
 
 /**
  * A node's `childNodes` or `children`, as an array that later changes may alter.
- * @param {Node} parent @param {'childNodes' | 'children'} list @returns {Node[]}
+ * @param {Node} parent
+ * @param {'childNodes' | 'children'} list
+ * @returns {Node[]}
  */
 function childrenOf(parent, list) {
-  const state = stateOf(parent);
-  if (state.listsFrom !== counts.parses) forgetLists(state);
+  const state = listsOf(parent);
   return (state[list] ??= dom.children(state.handle, list === 'children').map(wrap));
 }
 
-/** @param {State} state */
-function forgetLists(state) {
-  state.childNodes = state.children = undefined;
+/**
+ * A node's state, without any list of children that the parser has made stale.
+ * @param {Node} parent
+ */
+function listsOf(parent) {
+  const state = stateOf(parent);
+  if (state.listsFrom !== counts.parses) state.childNodes = state.children = undefined;
   state.listsFrom = counts.parses;
+  return state;
 }
 
 /** @param {string} method @param {string} why @param {string} name */
@@ -114,7 +130,12 @@ function failure(method, why, name) {
   return new DOMException(`Failed to execute '${method}' on 'Node': ${why}`, name);
 }
 
-/** Throws unless `node` may go into `parent`. @param {string} method @param {Node} parent @param {Node} node */
+/**
+ * Throws unless `node` may go into `parent`.
+ * @param {string} method
+ * @param {Node} parent
+ * @param {Node} node
+ */
 function checkInsertion(method, parent, node) {
   if (!isNode(node)) {
     throw new TypeError(
@@ -134,34 +155,42 @@ function checkInsertion(method, parent, node) {
   }
 }
 
-/** Takes `child` out, and records nothing. @param {Node} parent @param {Node} child */
+/**
+ * Takes `child` out, and records nothing.
+ * @param {Node} parent
+ * @param {Node} child
+ */
 function unlink(parent, child) {
-  const state = stateOf(parent);
-  dom.remove(state.handle, handleOf(child));
-  // Lists grow and shrink at their ends far more often than in the middle.
-  for (const list of stateOf(child).type === ELEMENT
-    ? ['childNodes', 'children']
-    : ['childNodes']) {
-    if (state[list]?.at(-1) === child) state[list].pop();
-    else if (state[list]?.[0] === child) state[list].shift();
-    else state[list] = undefined;
+  const { handle, childNodes, children } = listsOf(parent);
+  dom.remove(handle, handleOf(child));
+  for (const list of [childNodes, stateOf(child).type === ELEMENT ? children : undefined]) {
+    list?.splice(list.at(-1) === child ? -1 : list.indexOf(child), 1);
   }
-  counts.changes++;
+  counts.moves++;
 }
 
-/** Puts `child` in, and records nothing. @param {Node} parent @param {Node} child @param {Node | null} before */
+/**
+ * Puts `child` in, and records nothing.
+ * @param {Node} parent
+ * @param {Node} child
+ * @param {Node | null} before
+ */
 function link(parent, child, before) {
-  const state = stateOf(parent);
-  dom.insert(state.handle, handleOf(child), before && handleOf(before));
-  if (before) forgetLists(state);
-  state.childNodes?.push(child);
-  if (stateOf(child).type === ELEMENT) state.children?.push(child);
-  counts.changes++;
+  const { handle, childNodes, children } = listsOf(parent);
+  dom.insert(handle, handleOf(child), before && handleOf(before));
+  const add = (list, next) => list.splice(next ? list.indexOf(next) : list.length, 0, child);
+  if (childNodes) add(childNodes, before);
+  if (children && stateOf(child).type === ELEMENT)
+    add(children, before && related(child, 'nextElementSibling'));
+  counts.moves++;
 }
 
 /**
  * Tells observers that `removed` have made way for `added`, in front of `nextSibling`.
- * @param {Node} parent @param {Node[]} addedNodes @param {Node[]} removedNodes @param {Node | null} nextSibling
+ * @param {Node} parent
+ * @param {Node[]} addedNodes
+ * @param {Node[]} removedNodes
+ * @param {Node | null} nextSibling
  */
 function recordChildren(parent, addedNodes, removedNodes, nextSibling) {
   if (!listeners.record || addedNodes.length + removedNodes.length === 0) return;
@@ -179,7 +208,10 @@ function remove(node) {
   recordChildren(parent, [], [node], next);
 }
 
-/** Frees a node for insertion, and gives it, or for a fragment its children. @param {Node} node */
+/**
+ * Frees a node for insertion, and gives it, or for a fragment its children.
+ * @param {Node} node
+ */
 function take(node) {
   if (stateOf(node).type !== FRAGMENT) {
     remove(node);
@@ -192,7 +224,10 @@ function take(node) {
 
 /**
  * Puts `node` into `parent`, in front of `before` and in the place of the child `replaced`.
- * @param {Node} parent @param {Node} node @param {Node | null} before @param {Node} [replaced]
+ * @param {Node} parent
+ * @param {Node} node
+ * @param {Node | null} before
+ * @param {Node} [replaced]
  */
 function insert(parent, node, before, replaced) {
   if (before === node) before = related(node, 'nextSibling');
@@ -201,13 +236,23 @@ function insert(parent, node, before, replaced) {
   exchange(parent, added, removed, before);
 }
 
-/** Makes `node` all that `parent` holds. @param {Node} parent @param {Node} node */
+/**
+ * Makes `node` all that `parent` holds.
+ * @param {Node} parent
+ * @param {Node} node
+ */
 function replaceAll(parent, node) {
   const added = parentOf(node) === parent ? [node] : take(node);
   exchange(parent, added, [...childrenOf(parent, 'childNodes')], null);
 }
 
-/** One change of a node's children. @param {Node} parent @param {Node[]} added @param {Node[]} removed @param {Node | null} before */
+/**
+ * One change of a node's children.
+ * @param {Node} parent
+ * @param {Node[]} added
+ * @param {Node[]} removed
+ * @param {Node | null} before
+ */
 function exchange(parent, added, removed, before) {
   for (const child of removed.toReversed()) unlink(parent, child);
   for (const child of added) link(parent, child, before);
@@ -217,15 +262,17 @@ function exchange(parent, added, removed, before) {
 
 /**
  * Replaces all the children by `text`, which is HTML if it has an element as its `context`.
- * @param {Node} parent @param {string} text @param {Element} [context]
+ * @param {Node} parent
+ * @param {string} text
+ * @param {Element} [context]
  */
 function fill(parent, text, context) {
   const state = stateOf(parent);
   // Nodes that nobody sees get no object, so that Rust can use them again.
   const removed = listeners.isObserved?.(parent) && childrenOf(parent, 'childNodes');
   dom.fill(state.handle, text, context && handleOf(context));
-  forgetLists(state);
-  counts.changes++;
+  state.childNodes = state.children = undefined;
+  counts.moves++;
   if (removed) recordChildren(parent, [...childrenOf(parent, 'childNodes')], removed, null);
 }
 
@@ -239,22 +286,30 @@ function setData(node, data) {
 /** @param {Element} element @param {string} name @returns {string | null} */
 const attribute = (element, name) => dom.attribute(handleOf(element), name) ?? null;
 
-/** Sets an attribute, or with `null` removes it. @param {Element} element @param {string} name @param {string | null} value */
+/**
+ * Sets an attribute, or with `null` removes it.
+ * @param {Element} element
+ * @param {string} name
+ * @param {string | null} value
+ */
 function setAttribute(element, name, value) {
   const oldValue = attribute(element, name);
   if (value === null && oldValue === null) return;
   listeners.record?.('attributes', element, { attributeName: name, oldValue });
   dom.setAttribute(handleOf(element), name, value);
-  counts.changes++;
+  counts.attributes++;
   if (name.startsWith('on')) load('handlers').setFromAttribute(element, name);
   if (name === 'open' && (value === null || oldValue === null) && is(element, 'details')) {
     load('clicks').toggled(element);
   }
 }
 
-/** The parser has added nodes, of which those that matter here are given. @param {number[]} handles */
+/**
+ * The parser has added nodes, of which those that matter here are given.
+ * @param {number[]} handles
+ */
 function parsed(handles) {
-  counts.changes++;
+  counts.moves++;
   counts.parses++;
   for (const node of handles.map(wrap)) {
     const parent = parentOf(node);

@@ -46,7 +46,10 @@ const properties = new Proxy(strings, {
 
 let isReporting = false;
 
-/** The steps of reporting a throw. @param {unknown} error */
+/**
+ * The steps of reporting a throw.
+ * @param {unknown} error
+ */
 function* uncaught(error) {
   const message = `Uncaught ${typeof error === 'symbol' ? error.toString() : safely(error)}`;
   const init = { ...host.originOf(error), error, message, cancelable: true };
@@ -60,7 +63,10 @@ function* uncaught(error) {
   host.printUncaught('Uncaught', error, event.defaultPrevented);
 }
 
-/** An object with no prototype cannot be made a string. @param {unknown} error */
+/**
+ * An object with no prototype cannot be made a string.
+ * @param {unknown} error
+ */
 function safely(error) {
   try {
     return `${error}`;
@@ -85,7 +91,13 @@ function handled(reason, promise) {
   );
 }
 
-/** Says on stderr what the user is taken to answer. @template T @param {string} dialog @param {unknown} question @param {T} answer */
+/**
+ * Says on stderr what the user is taken to answer.
+ * @template T
+ * @param {string} dialog
+ * @param {unknown} question
+ * @param {T} answer
+ */
 function answered(dialog, question, answer) {
   host.write(
     2,
@@ -110,7 +122,11 @@ return {
   reportError(error) {
     runSteps(uncaught(error));
   },
-  /** @param {unknown} message @param {string | StructuredSerializeOptions} [target] @param {object[]} [transfer] */
+  /**
+   * @param {unknown} message
+   * @param {string | StructuredSerializeOptions} [target]
+   * @param {object[]} [transfer]
+   */
   postMessage(message, target, transfer) {
     const { clone, transferList } = load('clone');
     const { data, ports } = clone(
