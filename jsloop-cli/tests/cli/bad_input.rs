@@ -59,6 +59,9 @@ fn the_extension_or_the_syntax_chooses_the_kind_of_module() {
     run(&[], &format!("import 'node:fs'; {race}")).prints("micro\ntick\n");
     run(&[], &format!("{race} await null;")).prints("micro\ntick\n");
     jsloop(&["run", &save("kind.cjs", "await null;")], "").exits(1).says("await is only valid");
+    run(&["--host=esm"], "require('fs')")
+        .exits(1)
+        .says("require is not defined in ES module scope");
 }
 
 #[test]

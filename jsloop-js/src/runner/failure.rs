@@ -56,6 +56,18 @@ impl Failure {
         Self { missing_name, ..Self::new(Cause::Uncaught, format!("Uncaught {summary}"), place) }
     }
 
+    /// Adds Node's hint to the error of an ES module that used a name which only CommonJS has.
+    pub(super) fn explain_common_js_name(&mut self) {
+        let hint = match self.missing_name.as_deref() {
+            Some("require") => " in ES module scope, you can use import instead",
+            Some("module" | "exports" | "__dirname" | "__filename") => " in ES module scope",
+            _ => return,
+        };
+        let hinted = format!("{}{hint}", self.summary);
+        self.message = self.message.replacen(&self.summary, &hinted, 1);
+        self.summary = hinted;
+    }
+
     /// The place with its source line, the message and the advice.
     pub fn render(&self) -> String {
         let place = self.place.iter().map(Place::excerpt);

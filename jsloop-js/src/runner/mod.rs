@@ -173,5 +173,8 @@ fn uncaught(state: &State, ctx: &Ctx, error: &Error) -> Failure {
         Ok(shown) => failure.message = format!("Uncaught {shown}"),
         Err(_) => drop(ctx.catch()),
     }
+    if state.host == Host::NodeEsm {
+        failure.explain_common_js_name();
+    }
     failure
 }

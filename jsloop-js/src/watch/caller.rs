@@ -21,13 +21,22 @@ pub enum Script {
 }
 
 impl Watched<'_, '_> {
+    /// Whether a call that the program made has yet to return. Only the top of the stack is searched.
+    pub(super) fn is_inside_a_call(&self) -> bool {
+        (0..32).filter_map(|level| self.file_at(level)).any(|file| self.state.is_shown(&file))
+    }
+
+    fn file_at(&self, level: isize) -> Option<String> {
+        self.ctx.script_or_module_name(level)?.to_string().ok()
+    }
+
     pub(super) fn caller(&self) -> Caller {
         let script = |file: &str| match self.state.is_shown(file) {
             true => Script::Shown,
             false => Script::Hidden,
         };
-        let file_at = |level| self.ctx.script_or_module_name(level)?.to_string().ok();
-        if let Some(file) = file_at(0) {
+
+        if let Some(file) = self.file_at(0) {
             return Caller { built_ins: Vec::new(), script: script(&file) };
         }
         let trace = self.state.backtrace();
@@ -38,7 +47,7 @@ impl Watched<'_, '_> {
             built_ins.push(name.to_owned());
             frames.next();
         }
-        let file = frames.next().and_then(|(level, _)| file_at(level as isize));
+        let file = frames.next().and_then(|(level, _)| self.file_at(level as isize));
         Caller { built_ins, script: file.map_or(Script::Absent, |file| script(&file)) }
     }
 }

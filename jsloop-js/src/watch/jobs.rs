@@ -214,7 +214,12 @@ impl<'js> Watched<'_, 'js> {
         self.keep(tag, kind, at, on.is_some_and(is_pending).then_some(key));
     }
 
+    /// The label of a job that the host or a package makes for itself.
     fn hidden_step(&self) -> String {
+        if !self.is_inside_a_call() {
+            let running = self.watcher.jobs.running.borrow();
+            self.set_callee(running.as_ref().map(|job| job.callee.clone()).unwrap_or_default());
+        }
         match &*self.callee() {
             "" => String::new(),
             callee => format!("a step inside {callee}"),
