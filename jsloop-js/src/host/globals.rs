@@ -56,12 +56,26 @@ fn add<'js>(ctx: &Ctx<'js>, globals: Globals, name: &'static str) -> Result<()> 
         _ => settle(&ctx, name, value),
     };
     let accessor = Accessor::new(get, set).configurable();
-    // The hosts list their functions and objects, and hide their classes.
-    let is_listed = matches!(globals, Globals::Script { .. })
-        && name.starts_with(char::is_lowercase)
-        && name != "process";
+    let is_listed = matches!(globals, Globals::Script { .. }) && is_listed(name);
     ctx.globals().remove(name)?;
     ctx.globals().prop(name, if is_listed { accessor.enumerable() } else { accessor })
+}
+
+/// The hosts list their functions and objects, and hide their classes.
+fn is_listed(name: &str) -> bool {
+    name.starts_with(char::is_lowercase) && name != "process"
+}
+
+/// Reads the globals that a listing shows, so that they print as values and not as getters.
+pub fn make_listed_globals(ctx: &Ctx) -> Result<()> {
+    for globals in PARTS.iter().flat_map(|part| part.globals) {
+        if let Globals::Script { on: On::Every | On::Node, names, .. } = globals {
+            for name in names.split_whitespace().filter(|name| is_listed(name)) {
+                ctx.globals().get::<_, Value>(name)?;
+            }
+        }
+    }
+    Ok(())
 }
 
 fn settle<'js>(ctx: &Ctx<'js>, name: &str, value: Value<'js>) -> Result<()> {

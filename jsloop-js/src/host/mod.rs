@@ -21,6 +21,7 @@ mod url;
 
 use rquickjs::{Ctx, Result};
 
+pub use globals::make_listed_globals;
 pub use library::{find, invoke};
 pub use modules::{builtin, is_builtin};
 pub(crate) use parts::scripts;

@@ -55,6 +55,11 @@ pub const PART: Part = Part {
     // Every part's scripts use these natives, so `bridge` adds them.
     natives: None,
     globals: &[
+        Script {
+            on: Node,
+            script: "timers",
+            names: "clearImmediate setImmediate clearInterval clearTimeout setInterval setTimeout",
+        },
         Script { on: Every, script: "abort", names: "AbortController AbortSignal" },
         #[cfg(target_arch = "wasm32")]
         Script { on: Every, script: "atomics", names: "Atomics" },
@@ -73,11 +78,6 @@ pub const PART: Part = Part {
         Script { on: Every, script: "text", names: "TextDecoder TextEncoder atob btoa" },
         Script { on: Every, script: "url", names: "URL URLSearchParams" },
         Script { on: Node, script: "buffer", names: "Buffer" },
-        Script {
-            on: Node,
-            script: "timers",
-            names: "clearImmediate setImmediate clearInterval clearTimeout setInterval setTimeout",
-        },
         Script { on: Node, script: "singletons", names: "process" },
         Script {
             on: Browser,

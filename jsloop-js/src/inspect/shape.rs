@@ -7,7 +7,7 @@ use super::names::{self, Names};
 use super::options::Options;
 use super::primitive::more;
 use super::{base, raw};
-use crate::value;
+use crate::{host, value};
 
 pub enum Contents<'js> {
     None,
@@ -37,6 +37,9 @@ pub struct Shape<'js> {
 
 impl<'js> Shape<'js> {
     pub fn of(object: &Object<'js>, kind: &str, options: &Options<'js>) -> Result<Self> {
+        if *object == object.ctx().globals() && !options.is_preview {
+            host::make_listed_globals(object.ctx())?;
+        }
         let names = Names::of(object, options)?;
         let is_list = kind == "Array" || is_typed_array(kind);
         let name = names.prefix(kind, "");

@@ -20,7 +20,7 @@ const cut = (text, most) => (text.length > most ? `${text.slice(0, most - 3)}...
 /** One property to a line and in order, so that two values can be compared line by line. */
 function show(value) {
   const layout = { compact: false, depth: 1000, maxArrayLength: null, sorted: true };
-  return host.inspect(value, { ...layout, customInspect: false, getters: true });
+  return host.inspect(value, { ...layout, customInspect: false, showProxy: false, getters: true });
 }
 
 /** An error that prints without its stack. */

@@ -47,10 +47,8 @@ function Date(...parts) {
   else time = parts.length === 1 ? timeOf(parts[0]) : fromLocal(Builtin.UTC(...parts));
   return Reflect.construct(Builtin, [time], new.target);
 }
-Object.defineProperties(Date, {
-  length: { value: 7 },
-  prototype: { value: prototype, writable: false },
-});
+Object.defineProperty(Date, 'length', { value: 7 });
+Date.prototype = prototype;
 hide(prototype, 'constructor', Date);
 for (const method of [host.dateNow, parse, Builtin.UTC]) hide(Date, method.name, method);
 
