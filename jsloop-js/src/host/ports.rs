@@ -1,6 +1,7 @@
 //! What `js/messages.js` needs of the loop for a `MessagePort`. Ports are known by number.
 
 use std::cell::RefCell;
+use std::collections::hash_map::Entry;
 use std::time::Duration;
 
 use jsloop::embed::{self, Latency, Request};
@@ -44,7 +45,7 @@ fn hold_open(ctx: Ctx, port: u32, holds: bool) -> Result<()> {
     let mut held = held.0.borrow_mut();
     if !holds {
         held.remove(&port).into_iter().for_each(Request::cancel);
-    } else if !held.contains_key(&port) {
+    } else if let Entry::Vacant(place) = held.entry(port) {
         let origin = Origin::here(&ctx)?;
         let give_up = move || {
             let why = "Only an open MessagePort is left, so Node would now wait for ever.\n\
@@ -54,7 +55,7 @@ fn hold_open(ctx: Ctx, port: u32, holds: bool) -> Result<()> {
             })
         };
         let for_ever = Latency::Time(Duration::from_millis(i32::MAX as u64));
-        held.insert(port, embed::request("an open MessagePort", for_ever, give_up));
+        place.insert(embed::request("an open MessagePort", for_ever, give_up));
     }
     Ok(())
 }

@@ -18,6 +18,7 @@ const { expose, shownAs } = load('define');
  * @property {boolean} isPrevented
  * @property {boolean} isStopped it goes to no further target
  * @property {boolean} isSilenced it goes to no further listener
+ * @property {unknown} [bare] what a listener that was added with `on` is given in its place
  * @property {boolean} isPassive the running listener has promised not to cancel it
  */
 

@@ -7,15 +7,7 @@ const targets = load('event_target');
 
 const { CustomEvent, EventTarget, listenersOf, record, removeListener } = targets;
 
-/**
- * @param {Event} event
- * @param {unknown} value what a listener added with `on` is to be given
- */
-function withValue(event, value) {
-  targets.stateOf(event).bare = value;
-  return event;
-}
-
+/** Adds a listener that is given the event's value. */
 function add(target, type, callback, once) {
   if (typeof callback !== 'function') target.addEventListener(type, callback);
   else
@@ -61,9 +53,11 @@ class NodeEventTarget extends EventTarget {
   }
   emit(type, value) {
     const hadListeners = this.listenerCount(expectString('type', type)) > 0;
-    this.dispatchEvent(withValue(new CustomEvent(type, { detail: value }), value));
+    const event = new CustomEvent(type, { detail: value });
+    targets.stateOf(event).bare = value;
+    this.dispatchEvent(event);
     return hadListeners;
   }
 }
 
-return { NodeEventTarget, withValue };
+return { NodeEventTarget };
