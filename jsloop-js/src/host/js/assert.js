@@ -15,6 +15,7 @@ const comparison = (operator, holds) =>
   };
 const deeply = (mode) => (a, b) => isEqual(a, b, mode);
 const not = (holds) => (a, b) => !holds(a, b);
+// eslint-disable-next-line eqeqeq
 const isAlike = (a, b) => a == b || Object.is(a, b);
 
 /** The text of the call that the program is making, as far as it is on one line. */

@@ -37,6 +37,7 @@ class Comparison {
   same(a, b) {
     if (Object.is(a, b)) return true;
     if (!isObject(a) || !isObject(b)) {
+      // eslint-disable-next-line eqeqeq
       return this.mode === 'loose' && !isObject(a) && !isObject(b) && a == b;
     }
     if (this.#open.has(a) || this.#open.has(b)) return this.#open.has(a) && this.#open.has(b);
