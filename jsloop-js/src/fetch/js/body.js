@@ -34,7 +34,8 @@ function extract(content, headers) {
     return sourceOf(new Uint8Array(content.buffer, content.byteOffset, content.byteLength).slice());
   }
   if (content instanceof ArrayBuffer) return sourceOf(new Uint8Array(content).slice());
-  if (!host.isBrowser && content[Symbol.asyncIterator]) throw host.unsupported('a stream as a body');
+  if (!host.isBrowser && content[Symbol.asyncIterator])
+    throw host.unsupported('a stream as a body');
   const isForm = typeof content === 'object' && content instanceof load('url').URLSearchParams;
   const type = isForm ? 'application/x-www-form-urlencoded' : 'text/plain';
   if (!headers.has('content-type')) headers.set('content-type', `${type};charset=UTF-8`);

@@ -9,7 +9,12 @@ const { REDIRECTS, WITHOUT_BODY, responseWith } = load('response');
 /** @typedef {{ bytes?: Uint8Array, error?: unknown }} Outcome */
 
 /** What Node sends unless the program says otherwise. */
-const NODE_HEADERS = { accept: '*/*', 'accept-language': '*', 'sec-fetch-mode': 'cors', 'user-agent': 'node' };
+const NODE_HEADERS = {
+  accept: '*/*',
+  'accept-language': '*',
+  'sec-fetch-mode': 'cors',
+  'user-agent': 'node',
+};
 /** The microtasks that Node takes over a URL that needs no network. */
 const LOCAL_STEPS = 2;
 
@@ -24,7 +29,11 @@ function worded(/** @type {any} */ { failure, code }, /** @type {string} */ url)
   if (code !== 'ENOTFOUND' && code !== 'ECONNREFUSED') return { failure, code };
   const { hostname, port, protocol } = load('url').URL.parse(url) ?? {};
   const address = `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`;
-  return { code, failure: code === 'ENOTFOUND' ? `getaddrinfo ${code} ${hostname}` : `connect ${code} ${address}` };
+  return {
+    code,
+    failure:
+      code === 'ENOTFOUND' ? `getaddrinfo ${code} ${hostname}` : `connect ${code} ${address}`,
+  };
 }
 
 /** @param {Fields} request */
@@ -43,8 +52,15 @@ function responseTo(request, { url, redirected, status, statusText, headers }, s
   }
   const hasBody = method !== 'HEAD' && !WITHOUT_BODY.includes(status);
   const content = { headers: received(headers), source: hasBody ? source : null };
-  const isElsewhere = redirected && url.split('/', 3)[2] !== request.url.split('/', 3)[2] && url.includes('://');
-  return responseWith({ ...answered, type: isElsewhere ? 'cors' : 'basic', status, statusText, ...content });
+  const isElsewhere =
+    redirected && url.split('/', 3)[2] !== request.url.split('/', 3)[2] && url.includes('://');
+  return responseWith({
+    ...answered,
+    type: isElsewhere ? 'cors' : 'basic',
+    status,
+    statusText,
+    ...content,
+  });
 }
 
 /** One request to a route or a server, from the call until the end of the body or an abort. */
@@ -72,7 +88,8 @@ class Exchange {
     this.#signal = signal;
     this.#waiting = [({ error }) => reject(error)];
     this.#control = host.fetch(fields, (/** @type {any} */ head) => {
-      if (head.failure) return this.#end({ error: networkError('fetch failed', worded(head, url)) });
+      if (head.failure)
+        return this.#end({ error: networkError('fetch failed', worded(head, url)) });
       this.#waiting = [];
       if (head.body) this.#end({ bytes: head.body });
       else if (head.readsAhead) this.#startReading();
@@ -118,7 +135,13 @@ function answerLocally(request, resolve, reject) {
   const answer = () => {
     const [type, bytes] = (isData && host.fetchData(url)) || [];
     const failure = isData ? 'failed to fetch the data URL' : 'unknown scheme';
-    const head = { url, redirected: false, status: 200, statusText: 'OK', headers: [['Content-Type', type]] };
+    const head = {
+      url,
+      redirected: false,
+      status: 200,
+      statusText: 'OK',
+      headers: [['Content-Type', type]],
+    };
     if (signal?.aborted) reject(signal.reason);
     else if (bytes) resolve(responseTo(request, head, sourceOf(bytes)));
     else reject(networkError('fetch failed', { failure }));

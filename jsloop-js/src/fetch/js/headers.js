@@ -54,7 +54,8 @@ class Headers {
   constructor(init = {}) {
     if (Object(init) !== init) throw new TypeError('Headers constructor: init must be an object.');
     if (#fields in init) {
-      for (const { name, values } of init.#fields.values()) for (const it of values) this.#add(name, it);
+      for (const { name, values } of init.#fields.values())
+        for (const it of values) this.#add(name, it);
       return;
     }
     for (const [...pair] of Symbol.iterator in init ? init : Object.entries(init)) {

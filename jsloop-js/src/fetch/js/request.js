@@ -36,11 +36,16 @@ function urlOf(input) {
   const text = `${input}`.toWellFormed();
   const url = host.fetchUrl(text);
   if (url === undefined) {
-    const cause = Object.assign(new TypeError('Invalid URL'), { code: 'ERR_INVALID_URL', input: text });
+    const cause = Object.assign(new TypeError('Invalid URL'), {
+      code: 'ERR_INVALID_URL',
+      input: text,
+    });
     throw new TypeError(`Failed to parse URL from ${text}`, { cause });
   }
   if (/^\w+:\/\/[^/?#]*@/.test(url)) {
-    throw new TypeError(`Request cannot be constructed from a URL that includes credentials: ${text}`);
+    throw new TypeError(
+      `Request cannot be constructed from a URL that includes credentials: ${text}`,
+    );
   }
   return url;
 }
@@ -50,7 +55,8 @@ function methodOf(given) {
   const method = latin1(given);
   const upper = method.toUpperCase();
   if (!TOKEN.test(method)) throw new TypeError(`'${method}' is not a valid HTTP method.`);
-  if (FORBIDDEN_METHODS.includes(upper)) throw new TypeError(`'${method}' HTTP method is unsupported.`);
+  if (FORBIDDEN_METHODS.includes(upper))
+    throw new TypeError(`'${method}' HTTP method is unsupported.`);
   return STANDARD_METHODS.includes(upper) ? upper : method;
 }
 
@@ -84,7 +90,9 @@ class Request {
     }
     if (fields.signal && !(fields.signal instanceof load('abort').AbortSignal)) {
       const shown = host.inspect(fields.signal);
-      throw new TypeError(`RequestInit: Expected signal ("${shown}") to be an instance of AbortSignal.`);
+      throw new TypeError(
+        `RequestInit: Expected signal ("${shown}") to be an instance of AbortSignal.`,
+      );
     }
     fields.method = methodOf(fields.method);
     fields.headers = new Headers(fields.headers);
@@ -94,7 +102,9 @@ class Request {
     }
     if (fields.source && fields.source === from.source) {
       if (from.isUsed) {
-        throw new TypeError('Cannot construct a Request with a Request object that has already been used.');
+        throw new TypeError(
+          'Cannot construct a Request with a Request object that has already been used.',
+        );
       }
       from.isUsed = true;
     }

@@ -86,7 +86,9 @@ class AsyncLocalStorage {
   }
 
   static snapshot() {
-    return AsyncResource.bind((/** @type {Function} */ fn, /** @type {unknown[]} */ ...args) => fn(...args));
+    return AsyncResource.bind((/** @type {Function} */ fn, /** @type {unknown[]} */ ...args) =>
+      fn(...args),
+    );
   }
 
   get name() {

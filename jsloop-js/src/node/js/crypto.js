@@ -19,7 +19,8 @@ const OTHER_HASHES = /^(sha3|sha512\d|shake|blake2|ripemd|rmd|sm3|rsa|ssl3)/;
  */
 function bytesOf(name, data, encoding) {
   if (typeof data === 'string') return Buffer.from(data, encoding);
-  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  if (ArrayBuffer.isView(data))
+    return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   if (data instanceof ArrayBuffer) return new Uint8Array(data);
   const wanted = 'of type string or an instance of ArrayBuffer, Buffer, TypedArray, or DataView';
   throw wrongType(name, wanted, data);

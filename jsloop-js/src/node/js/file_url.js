@@ -12,7 +12,8 @@ const isWindows = (options) => Boolean(options?.windows ?? host.isWindows);
  */
 function fileURLToPath(url, options) {
   const href = typeof url === 'string' ? new (load('url').URL)(url).href : url?.href;
-  if (typeof href !== 'string') throw wrongType('path', 'of type string or an instance of URL', url);
+  if (typeof href !== 'string')
+    throw wrongType('path', 'of type string or an instance of URL', url);
   return host.fileUrlToPath(href, isWindows(options));
 }
 

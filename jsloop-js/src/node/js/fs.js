@@ -64,7 +64,8 @@ function runOnPool(name, steps, signal, finish) {
     };
     const answered = () => {
       // An abort is noticed between requests, and the file is still closed.
-      if (signal?.aborted && step.name !== 'open' && step.name !== 'close') result = { error: aborted(signal) };
+      if (signal?.aborted && step.name !== 'open' && step.name !== 'close')
+        result = { error: aborted(signal) };
       request.work();
       proceed(result ?? {});
     };
@@ -136,10 +137,16 @@ class FileHandle {
 }
 
 for (const name of ['appendFile', 'read', 'readFile', 'stat', 'write', 'writeFile']) {
-  hide(FileHandle.prototype, name, /** @this {FileHandle} */ function (/** @type {any[]} */ ...args) {
-    if (this.fd !== -1) return promised(name === 'stat' ? 'fstat' : name, [this.fd, ...args]);
-    return Promise.reject(Object.assign(new Error('file closed'), { code: 'EBADF', syscall: name }));
-  });
+  hide(
+    FileHandle.prototype,
+    name,
+    /** @this {FileHandle} */ function (/** @type {any[]} */ ...args) {
+      if (this.fd !== -1) return promised(name === 'stat' ? 'fstat' : name, [this.fd, ...args]);
+      return Promise.reject(
+        Object.assign(new Error('file closed'), { code: 'EBADF', syscall: name }),
+      );
+    },
+  );
 }
 
 const constants = { F_OK: 0, R_OK: 4, W_OK: 2, X_OK: 1, COPYFILE_EXCL: 1 };
@@ -166,12 +173,17 @@ fs.exists = (/** @type {unknown} */ path, /** @type {Function} */ callback) =>
   fs.access(path, (/** @type {unknown} */ error) => callback(!error));
 
 const promisify = Symbol.for('nodejs.util.promisify.custom');
-hide(fs.exists, promisify, (/** @type {unknown} */ path) => new Promise((resolve) => fs.exists(path, resolve)));
+hide(
+  fs.exists,
+  promisify,
+  (/** @type {unknown} */ path) => new Promise((resolve) => fs.exists(path, resolve)),
+);
 for (const name of ['read', 'write']) {
   hide(fs[name], promisify, (/** @type {unknown[]} */ ...args) => promised(name, args));
 }
 
-const others = 'chmod chown cp glob lchown link lutimes opendir readlink statfs symlink truncate utimes';
+const others =
+  'chmod chown cp glob lchown link lutimes opendir readlink statfs symlink truncate utimes';
 const onOpenFiles = 'fchmod fchown fdatasync fsync ftruncate futimes readv writev';
 lacking(
   FileHandle.prototype,

@@ -23,7 +23,10 @@ const ERRORS = {
   ENOENT: [-2, 'no such file or directory'],
   EIO: [-5, 'i/o error'],
   EBADF: [-9, 'bad file descriptor'],
-  EACCES: [-13, host.isSandboxed ? "the sandbox allows only the program's own file" : 'permission denied'],
+  EACCES: [
+    -13,
+    host.isSandboxed ? "the sandbox allows only the program's own file" : 'permission denied',
+  ],
   EBUSY: [-16, 'resource busy or locked'],
   EEXIST: [-17, 'file already exists'],
   EXDEV: [-18, 'cross-device link not permitted'],
@@ -58,8 +61,11 @@ function attempt(syscall, [path, dest], work) {
 }
 
 /** One system call, on a path or a descriptor. */
-const call = (/** @type {string} */ name, /** @type {any} */ target, /** @type {unknown[]} */ ...more) =>
-  attempt(name, typeof target === 'string' ? [target] : [], () => system[name](target, ...more));
+const call = (
+  /** @type {string} */ name,
+  /** @type {any} */ target,
+  /** @type {unknown[]} */ ...more
+) => attempt(name, typeof target === 'string' ? [target] : [], () => system[name](target, ...more));
 
 /** @returns {Steps} An operation that is a single request. */
 function* once(/** @type {() => any} */ run) {
@@ -67,14 +73,16 @@ function* once(/** @type {() => any} */ run) {
 }
 
 /** @param {any} error */
-const isMissing = (error) => error.code === 'ENOENT' || (host.isSandboxed && error.code === 'EACCES');
+const isMissing = (error) =>
+  error.code === 'ENOENT' || (host.isSandboxed && error.code === 'EACCES');
 
 /** @returns {string} */
 function pathOf(/** @type {any} */ path, name = 'path') {
   let text = path;
   if (path instanceof Uint8Array) text = host.decode(path);
   else if (typeof path?.href === 'string') text = load('file_url').fileURLToPath(path);
-  if (typeof text !== 'string') throw wrongType(name, 'of type string or an instance of Buffer or URL', path);
+  if (typeof text !== 'string')
+    throw wrongType(name, 'of type string or an instance of Buffer or URL', path);
   if (!text.includes('\0')) return text;
   throw wrongValue(name, text, 'must be a string, Uint8Array, or URL without null bytes');
 }
@@ -88,7 +96,8 @@ function descriptorOf(/** @type {any} */ fd) {
 /** @returns {Options} */
 function optionsOf(/** @type {any} */ given) {
   const options = typeof given === 'string' ? { encoding: given } : (given ?? {});
-  if (typeof options !== 'object') throw wrongType('options', 'one of type string or object', given);
+  if (typeof options !== 'object')
+    throw wrongType('options', 'one of type string or object', given);
   if (options.bigint) throw host.unsupported('the bigint option of fs');
   if (options.encoding && options.encoding !== 'buffer' && !Buffer.isEncoding(options.encoding)) {
     throw wrongValue('encoding', options.encoding, 'is invalid encoding');
@@ -105,9 +114,14 @@ function flagsOf(/** @type {any} */ flags) {
 const modeOf = (/** @type {any} */ mode) => (typeof mode === 'string' ? parseInt(mode, 8) : mode);
 
 /** @returns {Uint8Array} */
-function bytesOf(/** @type {string} */ name, /** @type {any} */ data, /** @type {string} */ encoding) {
+function bytesOf(
+  /** @type {string} */ name,
+  /** @type {any} */ data,
+  /** @type {string} */ encoding,
+) {
   if (typeof data === 'string') return Buffer.from(data, encoding);
-  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  if (ArrayBuffer.isView(data))
+    return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   if (data?.[Symbol.asyncIterator]) throw host.unsupported('writing a stream to a file');
   throw wrongType(name, 'of type string or an instance of Buffer, TypedArray, or DataView', data);
 }
@@ -131,7 +145,12 @@ function withFile(file, { flag, mode = 0o666 }, parts, use) {
   if (typeof file === 'number') return use(descriptorOf(file));
   const [path, flags] = [pathOf(file), flagsOf(flag)];
   return (function* () {
-    const fd = yield { name: 'open', part: 1, parts, run: () => call('open', path, flags, modeOf(mode)) };
+    const fd = yield {
+      name: 'open',
+      part: 1,
+      parts,
+      run: () => call('open', path, flags, modeOf(mode)),
+    };
     try {
       return yield* use(fd);
     } finally {
@@ -146,9 +165,17 @@ function* readAll(/** @type {number} */ fd, /** @type {string | undefined} */ en
   // Where the size says nothing, only an empty read shows that the end has come.
   const size = (stats.isFile() && stats.size) || Infinity;
   const pieces = [];
-  for (let length = 0; length < size && pieces.at(-1)?.length !== 0; length += pieces.at(-1).length) {
+  for (
+    let length = 0;
+    length < size && pieces.at(-1)?.length !== 0;
+    length += pieces.at(-1).length
+  ) {
     if (length > LARGEST_FILE || stats.size > LARGEST_FILE) {
-      throw coded(RangeError, 'ERR_FS_FILE_TOO_LARGE', `File size (${stats.size}) is greater than 2 GiB`);
+      throw coded(
+        RangeError,
+        'ERR_FS_FILE_TOO_LARGE',
+        `File size (${stats.size}) is greater than 2 GiB`,
+      );
     }
     const most = Math.min(PIECE, size - length);
     pieces.push(yield { name: 'read', part: 3, parts: 4, run: () => call('read', fd, most, null) });
@@ -195,7 +222,8 @@ function makeFolders(/** @type {string} */ path, /** @type {number} */ mode) {
     system.mkdir(path, mode);
     return path;
   } catch (code) {
-    if (code === 'EEXIST' && /** @type {any} */ (new Stats(system.stat(path))).isDirectory()) return undefined;
+    if (code === 'EEXIST' && /** @type {any} */ (new Stats(system.stat(path))).isDirectory())
+      return undefined;
     if (!isMissing({ code }) || above === path) throw code;
   }
   /** @type {string | undefined} */
@@ -242,14 +270,17 @@ function copy(from, to, isExclusive) {
 function rangeOf(/** @type {any} */ buffer, /** @type {any[]} */ [first, ...rest]) {
   const bytes = bytesOf('buffer', buffer, 'utf8');
   const { offset, length, position } =
-    typeof first === 'object' && first ? first : { offset: first, length: rest[0], position: rest[1] };
+    typeof first === 'object' && first
+      ? first
+      : { offset: first, length: rest[0], position: rest[1] };
   expectInteger('offset', offset ?? 0, 0, bytes.length);
   const room = bytes.subarray(offset ?? 0);
   expectInteger('length', length ?? 0, 0, room.length);
   return { bytes: room.subarray(0, length ?? room.length), position: positionOf(position) };
 }
 
-const positionOf = (/** @type {any} */ position) => ((position ?? -1) >= 0 ? Number(position) : undefined);
+const positionOf = (/** @type {any} */ position) =>
+  (position ?? -1) >= 0 ? Number(position) : undefined;
 
 /** @type {Record<string, (...args: any[]) => Steps>} */
 const onPaths = {
@@ -280,7 +311,8 @@ const onPaths = {
   readdir(given, options) {
     const [path, { withFileTypes, recursive }] = [pathOf(given), optionsOf(options)];
     if (recursive) throw host.unsupported('the recursive option of fs.readdir');
-    const entry = (/** @type {string} */ name) => new Dirent(name, path, new Stats(call('lstat', inside(path, name))));
+    const entry = (/** @type {string} */ name) =>
+      new Dirent(name, path, new Stats(call('lstat', inside(path, name))));
     return once(() => {
       const names = call('scandir', path).sort();
       return withFileTypes ? names.map(entry) : names;
@@ -288,7 +320,8 @@ const onPaths = {
   },
   mkdir(given, options) {
     const path = pathOf(given);
-    const { recursive, mode = 0o777 } = typeof options === 'object' ? (options ?? {}) : { mode: options };
+    const { recursive, mode = 0o777 } =
+      typeof options === 'object' ? (options ?? {}) : { mode: options };
     const make = recursive ? makeFolders : system.mkdir;
     return once(() => attempt('mkdir', [path], () => make(path, modeOf(mode))));
   },

@@ -48,12 +48,20 @@ class Dirent {
 
 const { hide } = load('define');
 for (const [name, kind] of Object.entries(KINDS)) {
-  hide(Stats.prototype, name, /** @this {{ mode: number }} */ function () {
-    return (this.mode & KIND) === kind;
-  });
-  hide(Dirent.prototype, name, /** @this {Dirent} */ function () {
-    return statsOf(this)[name]();
-  });
+  hide(
+    Stats.prototype,
+    name,
+    /** @this {{ mode: number }} */ function () {
+      return (this.mode & KIND) === kind;
+    },
+  );
+  hide(
+    Dirent.prototype,
+    name,
+    /** @this {Dirent} */ function () {
+      return statsOf(this)[name]();
+    },
+  );
 }
 for (const name of ['atime', 'mtime', 'ctime', 'birthtime']) {
   Object.defineProperty(Stats.prototype, name, {

@@ -9,7 +9,11 @@ function tmpdir() {
   return folder.replace(host.isWindows ? /(?<=[^:])\\$/ : /(?<=.)\/$/, '');
 }
 
-const os = { tmpdir, platform: () => load('process').platform, EOL: host.isWindows ? '\r\n' : '\n' };
+const os = {
+  tmpdir,
+  platform: () => load('process').platform,
+  EOL: host.isWindows ? '\r\n' : '\n',
+};
 return load('define').lacking(
   os,
   'os',

@@ -147,7 +147,9 @@ function pathModule({ sep, delimiter, separator, fold, rootOf }) {
     if (suffix === path) return '';
     const { device } = rootOf(path);
     const name = path.slice(...lastName(path, device.endsWith(':') ? device.length : 0));
-    return suffix && name !== suffix && name.endsWith(suffix) ? name.slice(0, -suffix.length) : name;
+    return suffix && name !== suffix && name.endsWith(suffix)
+      ? name.slice(0, -suffix.length)
+      : name;
   }
 
   return {
