@@ -4,6 +4,7 @@
 //! is made we know which worker will take it, how long it will wait, and when its answer will come.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 use std::time::Duration;
 
 use jsloop::Clock;
@@ -22,7 +23,7 @@ const WORKERS: usize = 4;
 const MOST_WORKERS: usize = 1024;
 const MILLISECOND: Duration = Duration::from_millis(1);
 /// From a worker's finishing one request until it has answered a quick one that waited.
-const QUEUE_STEP: Duration = Duration::from_micros(20);
+const SYSTEM_CALL: Duration = Duration::from_micros(20);
 
 #[derive(Default)]
 struct Pool {
@@ -34,15 +35,9 @@ struct Pool {
     on_threads: Cell<usize>,
 }
 
-/// A request's place in the pool.
-struct Booking {
-    worker: usize,
-    waits: Duration,
-}
-
 impl Pool {
     /// The pool, which starts with the first request. Only then is its size read.
-    fn started(ctx: &Ctx) -> Result<std::rc::Rc<Self>> {
+    fn started(ctx: &Ctx) -> Result<Rc<Self>> {
         let pool = state(ctx).part::<Self>();
         if pool.free_at.borrow().is_empty() {
             let size = host::find(ctx, "process.env.UV_THREADPOOL_SIZE")?;
@@ -53,15 +48,28 @@ impl Pool {
         Ok(pool)
     }
 
-    /// Gives work that takes `works` to the worker that is free first.
-    fn book(&self, works: Duration) -> Booking {
+    /// Gives a request to the worker that is free first, and says how long it waits for that one.
+    /// Without `works`, it is a system call, which is over at once.
+    fn request(
+        &self,
+        label: &str,
+        works: Option<Duration>,
+        done: impl FnOnce() -> std::result::Result<(), jsloop::Error> + 'static,
+    ) -> Duration {
         let (now, mut free_at) = (now(), self.free_at.borrow_mut());
         let in_turn = (0..free_at.len()).map(|n| (self.next.get() + n) % free_at.len());
         let worker = in_turn.min_by_key(|&worker| free_at[worker].max(now)).unwrap_or_default();
-        let waits = free_at[worker].saturating_sub(now);
-        free_at[worker] = now + waits + works;
         self.next.set(worker + 1);
-        Booking { worker, waits }
+        let waits = free_at[worker].saturating_sub(now);
+        let latency = match works {
+            None if waits.is_zero() => cost::file_request(),
+            _ => exactly(waits + works.unwrap_or(SYSTEM_CALL)),
+        };
+        // `explore` may make it late, and then what queues behind it is late too.
+        let ends = embed::request(label, latency, done).due().unwrap_or(now);
+        free_at[worker] = ends;
+        watch::on_worker(watch::last_work(), worker as u32, waits, ends.saturating_sub(now + waits));
+        waits
     }
 }
 
@@ -97,10 +105,7 @@ fn file_request<'js>(
         let started = embed::request_on_pool(label, || (), move |()| done.call(Limit::Tasks));
         return started.map(|_| f64::INFINITY).map_err(|error| no_thread(&ctx, error));
     }
-    let Booking { worker, waits } = pool.book(Duration::ZERO);
-    let latency = if waits.is_zero() { cost::file_request() } else { exactly(waits + QUEUE_STEP) };
-    embed::request(label, latency, move || done.call(Limit::Tasks));
-    watch::on_worker(watch::last_work(), worker as u32, waits, Duration::ZERO);
+    let waits = pool.request(&label, None, move || done.call(Limit::Tasks));
     if let (Some(part), Some(parts)) = (part.0, parts.0) {
         watch::part(watch::last_work(), part, parts);
     }
@@ -132,9 +137,7 @@ pub fn compute<'js>(
         });
         return started.map(drop).map_err(|error| no_thread(ctx, error));
     }
-    let Booking { worker, waits } = pool.book(works);
-    embed::request(label, exactly(waits + works), move || deliver(&state, compute()));
-    watch::on_worker(watch::last_work(), worker as u32, waits, works);
+    pool.request(label, Some(works), move || deliver(&state, compute()));
     Ok(())
 }
 

@@ -87,7 +87,7 @@ const signalOf = (/** @type {string} */ name, /** @type {any[]} */ args) =>
 const blockingAndCallback = (name, operation) => ({
   [name](/** @type {any[]} */ ...args) {
     const callback = name === 'close' && args.length === 1 ? () => {} : args.pop();
-    expectFunction('cb', callback);
+    expectFunction('cb', typeof callback === 'function' ? callback : undefined);
     runOnPool(name, operation(...args), signalOf(name, args), ({ error, value }) => {
       // Node makes this error outside JavaScript, so it has no frames.
       if (error?.syscall) hide(error, 'stack', `Error: ${error.message}`);

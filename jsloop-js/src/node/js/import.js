@@ -31,6 +31,13 @@ function whenLinked(module, label, evaluate) {
   });
 }
 
+/** @type {(error: any, specifier: unknown) => unknown} */
+function inBrowserWords(error, specifier) {
+  if (error?.code !== 'ERR_MODULE_NOT_FOUND') return error;
+  const message = `Failed to fetch dynamically imported module: ${specifier}`;
+  return new TypeError(message, { cause: error });
+}
+
 /**
  * @param {number} site Where the call stands in the program.
  * @param {unknown} specifier
@@ -63,7 +70,7 @@ function importModule(site, specifier, options) {
     else if (host.wasRequired(module)) evaluate(module, RETURN_STEPS);
     else after(1, label, () => whenLinked(module, label, () => evaluate(module, RETURN_STEPS)));
   } catch (error) {
-    if (host.isBrowser) host.request(label, 1, () => reject(error));
+    if (host.isBrowser) host.request(label, 1, () => reject(inBrowserWords(error, specifier)));
     else after(FAILURE_STEPS, label, () => reject(error));
   }
   return promise;
