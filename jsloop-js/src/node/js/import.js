@@ -31,6 +31,18 @@ function whenLinked(module, label, evaluate) {
   });
 }
 
+/** The `type` attribute in the second argument of `import()`. */
+function typeIn(/** @type {any} */ options = {}) {
+  if (Object(options) !== options) {
+    throw new TypeError('The second argument to import() must be an object');
+  }
+  const { with: given = {} } = options;
+  if (Object(given) !== given) throw new TypeError("The 'with' option must be an object");
+  const attributes = Object.fromEntries(Object.entries(given));
+  if (Object.values(attributes).every((value) => typeof value === 'string')) return attributes.type;
+  throw new TypeError('Import attribute value must be a string');
+}
+
 /** @type {(error: any, specifier: unknown) => unknown} */
 function inBrowserWords(error, specifier) {
   if (error?.code !== 'ERR_MODULE_NOT_FOUND') return error;
@@ -64,7 +76,7 @@ function importModule(site, specifier, options) {
   try {
     const name = `${specifier}`;
     if (!name.startsWith('data:')) label = `import('${name}')`;
-    const module = host.loadImported(site, name, options?.with?.type);
+    const module = host.loadImported(site, name, typeIn(options));
     if (host.isBrowser) host.request(label, 1, () => evaluate(module, 0));
     // A module that `require` has run needs no walk, and Node does not wait for it.
     else if (host.wasRequired(module)) evaluate(module, RETURN_STEPS);

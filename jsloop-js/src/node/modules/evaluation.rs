@@ -4,6 +4,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use rquickjs::convert::List;
 use rquickjs::loader::{ImportAttributes, Loader, Resolver};
 use rquickjs::module::Declared;
 use rquickjs::promise::PromiseState;
@@ -20,15 +21,14 @@ use crate::host::errors::coded;
 use crate::value::{self, Kept, define};
 use crate::{host, wording};
 
-/// The engine gives no handle on a module that it knows, so we reach one from a new module of this
-/// name, which imports it.
-const ROOT: &str = "jsloop:root";
-
 /// The promise of a module's end, and its namespace.
 type Outcome<'js> = (Promise<'js>, Object<'js>);
 
 #[derive(Default)]
 struct Progress {
+    /// For each module that the engine has, a function that evaluates it and gives its [`Outcome`].
+    /// rquickjs has no other way to keep a module. The program cannot reach these functions.
+    starters: RefCell<FxHashMap<ModuleId, Kept<Function<'static>>>>,
     /// For each module that has been asked for by itself.
     outcomes: RefCell<FxHashMap<ModuleId, (Kept<Promise<'static>>, Kept<Object<'static>>)>>,
     /// The modules that the engine has been asked to link, directly or not.
@@ -64,12 +64,14 @@ pub fn evaluate<'js>(ctx: &Ctx<'js>, id: ModuleId) -> Result<Outcome<'js>> {
 }
 
 fn start<'js>(ctx: &Ctx<'js>, id: ModuleId) -> Result<Outcome<'js>> {
-    let code =
-        format!("export * as namespace from {}", quoted(&Graph::of(ctx).get(id).engine_name));
-    let (root, evaluation) = Module::declare(ctx.clone(), ROOT, code)?.eval()?;
-    let namespace: Object = root.get("namespace")?;
+    let progress = Progress::of(ctx);
+    if !progress.starters.borrow().contains_key(&id) {
+        declare(ctx, id)?;
+    }
+    let starter = progress.starters.borrow()[&id].clone().restore(ctx)?;
+    let List((evaluation, namespace)): List<Outcome> = starter.call(())?;
     let kept = (Kept::save(ctx, evaluation.clone()), Kept::save(ctx, namespace.clone()));
-    Progress::of(ctx).outcomes.borrow_mut().insert(id, kept);
+    progress.outcomes.borrow_mut().insert(id, kept);
     Ok((evaluation, namespace))
 }
 
@@ -185,7 +187,7 @@ pub fn require<'js>(ctx: &Ctx<'js>, file: File) -> Result<Value<'js>> {
     let code = format!(
         "export * from {name}; export {{ default }} from {name}; export const __esModule = true"
     );
-    Ok(Module::declare(ctx.clone(), ROOT, code)?.eval()?.0.namespace()?.into_value())
+    Ok(Module::declare(ctx.clone(), "jsloop:required", code)?.eval()?.0.namespace()?.into_value())
 }
 
 /// Finds the import of a name that is not exported, and throws Node's error at that place.
@@ -237,7 +239,7 @@ impl Resolver for Prepared {
     ) -> Result<String> {
         let graph = Graph::of(ctx);
         let found = graph.named(importer).and_then(|it| graph.get(it).imported(specifier));
-        // Our own roots and twins give the engine's name itself.
+        // The modules that this file writes give the engine's name itself.
         let Some(id) = found else { return Ok(specifier.to_owned()) };
         let (name, progress) = (&graph.get(id).engine_name, Progress::of(ctx));
         let has_finished = progress.twinned.borrow().contains(&id)
@@ -253,22 +255,36 @@ impl Loader for Prepared {
         name: &str,
         _: Option<ImportAttributes<'js>>,
     ) -> Result<Module<'js, Declared>> {
-        let graph = Graph::of(ctx);
-        let id = graph.named(name).ok_or_else(|| Error::new_loading(name))?;
-        let record = graph.get(id);
-        let module = match &record.body {
-            Body::Script(script) => source::declare(ctx, script)?,
-            Body::StandIn(code) => Module::declare(ctx.clone(), name, code.as_str())?,
-        };
-        match record.body {
-            Body::Script(_) => fill_meta(&module.meta()?, &record)?,
-            Body::StandIn(_) => {
-                let require = move |ctx: Ctx<'js>| run_stood_for(&ctx, id);
-                module.meta()?.set("require", Function::new(ctx.clone(), require)?)?;
-            }
-        }
-        Ok(module)
+        declare(ctx, Graph::of(ctx).named(name).ok_or_else(|| Error::new_loading(name))?)
     }
+}
+
+/// Gives a module to the engine, which at once asks [`Prepared`] for each of its imports.
+fn declare<'js>(ctx: &Ctx<'js>, id: ModuleId) -> Result<Module<'js, Declared>> {
+    let (record, progress) = (Graph::of(ctx).get(id), Progress::of(ctx));
+    let declared = match &record.body {
+        Body::Script(script) => source::declare(ctx, script),
+        Body::StandIn(code) => Module::declare(ctx.clone(), &*record.engine_name, &**code),
+    };
+    // After a failure the engine frees the modules that lead to this one, and so must we.
+    let module = declared.inspect_err(|_| {
+        let is_sound = |other| !Graph::of(ctx).reachable(other).contains(&id);
+        progress.starters.borrow_mut().retain(|&other, _| is_sound(other));
+    })?;
+    match record.body {
+        Body::Script(_) => fill_meta(&module.meta()?, &record)?,
+        Body::StandIn(_) => {
+            let require = move |ctx: Ctx<'js>| run_stood_for(&ctx, id);
+            module.meta()?.set("require", Function::new(ctx.clone(), require)?)?;
+        }
+    }
+    let kept = module.clone();
+    let start = Function::new(ctx.clone(), move || -> Result<List<Outcome<'js>>> {
+        let (module, evaluation) = kept.clone().eval()?;
+        Ok(List((evaluation, module.namespace()?)))
+    })?;
+    progress.starters.borrow_mut().insert(id, Kept::save(ctx, start));
+    Ok(module)
 }
 
 fn run_stood_for<'js>(ctx: &Ctx<'js>, id: ModuleId) -> Result<Value<'js>> {

@@ -1,0 +1,3 @@
+import name, { count, raise } from './counter.mjs';
+raise();
+console.log(name, count);
