@@ -68,7 +68,12 @@ impl Pool {
         // `explore` may make it late, and then what queues behind it is late too.
         let ends = embed::request(label, latency, done).due().unwrap_or(now);
         free_at[worker] = ends;
-        watch::on_worker(watch::last_work(), worker as u32, waits, ends.saturating_sub(now + waits));
+        watch::on_worker(
+            watch::last_work(),
+            worker as u32,
+            waits,
+            ends.saturating_sub(now + waits),
+        );
         waits
     }
 }

@@ -26,7 +26,7 @@ mod tests {
         Context::full(&Runtime::new().unwrap()).unwrap().with(|ctx| {
             let outcome = |name, code| {
                 let promise = Module::evaluate(ctx.clone(), name, code).unwrap();
-                while ctx.execute_pending_job() {}
+                ctx.drain_jobs();
                 promise.state()
             };
             Module::declare(ctx.clone(), "slow", "await null").unwrap();
