@@ -26,7 +26,7 @@ mod tests {
         Context::full(&Runtime::new().unwrap()).unwrap().with(|ctx| {
             let outcome = |name, code| {
                 let promise = Module::evaluate(ctx.clone(), name, code).unwrap();
-                ctx.drain_jobs();
+                ctx.drain_jobs().unwrap();
                 promise.state()
             };
             Module::declare(ctx.clone(), "slow", "await null").unwrap();
