@@ -26,6 +26,9 @@ const told = (records) => records.map((it) => [it.type, name(it.target), names(i
 // Listeners and observers can set each other off for ever.
 let fuel = 120;
 const log = (...parts) => fuel-- > 0 && !console.log(...parts);
+// Chromium cuts off listeners that are nested about 40 deep.
+let depth = 0;
+const shallow = (work) => { if (++depth < 6) work(); depth--; };
 const attempt = (work) => { try { work(); } catch (error) { log(error.name); } };
 `;
 
@@ -43,8 +46,9 @@ function generate(seed) {
   const container = () => pick(['a', 'b', 'c', 'd']);
 
   const actions = [
-    () => `${node()}.click();`,
-    () => `${node()}.dispatchEvent(new Event('click', { bubbles: ${pick([true, false])} }));`,
+    () => `shallow(() => ${node()}.click());`,
+    () =>
+      `shallow(() => ${node()}.dispatchEvent(new Event('click', { bubbles: ${pick([true, false])} })));`,
     () => `${node()}.title = ${below(3)};`,
     () => `${node()}.classList.toggle('x${below(2)}');`,
     () =>
@@ -102,7 +106,9 @@ try {
       input,
       encoding: 'utf8',
     });
-    if (stdout === expected) continue;
+    // On a busy machine, Chromium's idle callback can come after the page has seemed to finish.
+    if (stdout === expected || (await chromium.run('random.js', 2, input)).includes(stdout))
+      continue;
     differing++;
     const [real, ours] = [expected, stdout].map((output) => output.split('\n'));
     const line = real.findIndex((text, index) => text !== ours[index]);

@@ -140,7 +140,7 @@ fn write(ctx: Ctx, html: Text) -> Result<Option<List<(Handle, String)>>> {
     Ok(script.map(|(script, rest)| List((page.tree.handle(script), rest.to_owned()))))
 }
 
-/// The nodes that the parser has added since the last call: `all`, or those with `on…` attributes.
+/// The nodes parsed since the last call: `all` of them, or those with `on…` attributes.
 fn take_parsed(ctx: Ctx, all: bool) -> Vec<Handle> {
     let page = Page::of(&state(&ctx));
     let has_handler = |id| {

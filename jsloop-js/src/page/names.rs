@@ -59,12 +59,18 @@ pub const PART: Part = Part {
         script("observers", "MutationObserver MutationRecord"),
         script(
             "interfaces",
-            "HTMLAnchorElement HTMLBodyElement HTMLButtonElement HTMLCanvasElement HTMLDivElement \
-             HTMLFormElement HTMLHeadingElement HTMLImageElement HTMLInputElement HTMLLIElement \
-             HTMLLabelElement HTMLOptionElement HTMLParagraphElement HTMLProgressElement \
-             HTMLScriptElement HTMLSelectElement HTMLSpanElement HTMLTableCellElement \
-             HTMLTableElement HTMLTableRowElement HTMLTemplateElement HTMLTextAreaElement \
-             HTMLUListElement HTMLUnknownElement Image Option",
+            "HTMLAnchorElement HTMLAudioElement HTMLBRElement HTMLBodyElement HTMLButtonElement \
+             HTMLCanvasElement HTMLDListElement HTMLDetailsElement HTMLDialogElement \
+             HTMLDivElement HTMLFieldSetElement HTMLFormElement HTMLHRElement HTMLHeadElement \
+             HTMLHeadingElement HTMLHtmlElement HTMLIFrameElement HTMLImageElement \
+             HTMLInputElement HTMLLIElement HTMLLabelElement HTMLLegendElement HTMLLinkElement \
+             HTMLMetaElement HTMLMeterElement HTMLOListElement HTMLOptGroupElement \
+             HTMLOptionElement HTMLOutputElement HTMLParagraphElement HTMLPreElement \
+             HTMLProgressElement HTMLQuoteElement HTMLScriptElement HTMLSelectElement \
+             HTMLSpanElement HTMLStyleElement HTMLTableElement HTMLTableCellElement \
+             HTMLTableRowElement HTMLTableSectionElement HTMLTemplateElement HTMLTextAreaElement \
+             HTMLTimeElement HTMLTitleElement HTMLUListElement HTMLUnknownElement \
+             HTMLVideoElement Image Option",
         ),
         Forwarded {
             on: Browser,
@@ -77,15 +83,18 @@ pub const PART: Part = Part {
             on: Browser,
             names: "Animation Audio AudioContext CSSStyleSheet DOMParser EventSource FileReader \
                 IntersectionObserver Notification OffscreenCanvas Range ResizeObserver ShadowRoot \
-                SharedWorker Worker XMLHttpRequest XMLSerializer blur close createImageBitmap focus \
-                getComputedStyle getSelection matchMedia open print scroll scrollBy scrollTo stop",
+                SharedWorker Worker XMLHttpRequest XMLSerializer blur close createImageBitmap \
+                focus getComputedStyle getSelection matchMedia open print scroll scrollBy scrollTo \
+                stop",
         },
         Unreadable {
             on: Browser,
-            names: "CSS NodeFilter caches cookieStore customElements devicePixelRatio history \
-                indexedDB innerHeight innerWidth localStorage location navigation origin \
-                outerHeight outerWidth pageXOffset pageYOffset screen screenX screenY scrollX \
-                scrollY sessionStorage speechSynthesis visualViewport",
+            names: "Attr CSS CSSStyleDeclaration DOMRect DOMStringMap DragEvent IdleDeadline \
+                NamedNodeMap NodeFilter Scheduler Storage TouchEvent WheelEvent caches \
+                cookieStore customElements devicePixelRatio history indexedDB innerHeight \
+                innerWidth localStorage location navigation origin outerHeight outerWidth \
+                pageXOffset pageYOffset screen screenX screenY scrollX scrollY \
+                sessionStorage speechSynthesis visualViewport",
         },
     ],
     ..Part::EMPTY

@@ -69,7 +69,7 @@ pub fn natives(host: &Object) -> Result<()> {
 
     dom.set("text", Func::from(text))?;
     dom.set("outerHTML", Func::from(|it: Node| it.get().html().to_string()))?;
-    dom.set("innerHTML", Func::from(inner_html))?;
+    dom.set("innerHTML", Func::from(|it: Node| it.get().inner_html().to_string()))?;
     dom.set("attributeNames", Func::from(attribute_names))?;
     dom.set(
         "attribute",
@@ -182,10 +182,6 @@ fn text(node: Node) -> String {
         _ => None,
     });
     comment.flatten().unwrap_or_else(|| node.get().text().to_string())
-}
-
-fn inner_html(node: Node) -> String {
-    node.get().inner_html().to_string()
 }
 
 fn attribute_names(node: Node) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! The nodes of the page, which scripts know by number.
 //!
-//! `dom_query` holds the tree and matches selectors. This adds what a living document needs: limits,
-//! an index of ids, and the reuse of nodes that no script can reach any more.
+//! `dom_query` holds the tree and matches selectors. This adds what a living document needs:
+//! limits, an index of ids, and the reuse of nodes that no script can reach any more.
 
 use std::cell::{Cell, RefCell};
 

@@ -26,6 +26,11 @@ struct NamedElements(OnceCell<Kept<Object<'static>>>);
 pub fn install(ctx: &Ctx) -> Result<()> {
     let (window, named) = (ctx.globals(), Object::new(ctx.clone())?);
     WINDOW.iter().try_for_each(|name| define(&window, name, window.clone()))?;
+    // The page has no frames, and no other window opened it.
+    define(&window, "length", 0)?;
+    define(&window, "closed", false)?;
+    define(&window, "opener", rquickjs::Null)?;
+    define(&window, "isSecureContext", true)?;
     hide(&window, PredefinedAtom::SymbolToStringTag, "Window")?;
     window.set_prototype(Some(&named))?;
     state(ctx).part::<NamedElements>().0.get_or_init(|| Kept::save(ctx, named));

@@ -144,17 +144,19 @@ Document.prototype[Symbol.unscopables] = Element.prototype[Symbol.unscopables];
 defineHandlers(Document.prototype, ['readystatechange', 'visibilitychange']);
 needsLayout(
   Document,
-  'caretPositionFromPoint caretRangeFromPoint elementFromPoint elementsFromPoint scrollingElement',
+  `caretPositionFromPoint caretRangeFromPoint elementFromPoint elementsFromPoint
+  scrollingElement`,
 );
 unreadable(
   Document.prototype,
   'document',
   `URL adoptedStyleSheets all anchors bgColor characterSet charset clear close
-  compatMode contentType cookie createAttribute createEvent createExpression createNodeIterator
-  createProcessingInstruction createRange createTreeWalker designMode dir documentURI domain embeds evaluate
-  execCommand exitFullscreen exitPointerLock fgColor fonts fullscreenElement fullscreenEnabled getAnimations
-  getElementsByTagNameNS getSelection implementation lastModified location moveBefore open plugins
-  pointerLockElement referrer startViewTransition styleSheets timeline`,
+  compatMode contentType cookie createAttribute createEvent createExpression
+  createNodeIterator createProcessingInstruction createRange createTreeWalker designMode dir
+  documentURI domain embeds evaluate execCommand exitFullscreen exitPointerLock fgColor fonts
+  fullscreenElement fullscreenEnabled getAnimations getElementsByTagNameNS getSelection
+  implementation lastModified location moveBefore open plugins pointerLockElement referrer
+  startViewTransition styleSheets timeline`,
 );
 
 class HTMLDocument extends Document {}

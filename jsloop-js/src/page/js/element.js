@@ -123,6 +123,7 @@ class Element extends Node {
     );
   }
   get innerHTML() {
+    if (is(this, 'script', 'style')) return dom.text(handleOf(this));
     return dom.innerHTML(handleOf(related(this, 'content') ?? this));
   }
   set innerHTML(value) {
@@ -239,8 +240,8 @@ function reflect(Class, kind, properties) {
 }
 
 reflect(Element, 'text', 'id className:class slot');
-const ARIA =
-  'Busy Checked Current Description Disabled Expanded Hidden Label Live Pressed Selected ValueMax ValueMin ValueNow ValueText';
+const ARIA = `Busy Checked Current Description Disabled Expanded Hidden Label Live Pressed
+  Selected ValueMax ValueMin ValueNow ValueText`;
 reflect(
   Element,
   'textOrNull',
@@ -266,17 +267,18 @@ function needsLayout({ prototype }, names) {
 needsLayout(
   Element,
   `checkVisibility clientHeight clientLeft clientTop clientWidth computedStyleMap
-  currentCSSZoom getBoundingClientRect getClientRects scroll scrollBy scrollHeight scrollIntoView
-  scrollIntoViewIfNeeded scrollLeft scrollTo scrollTop scrollWidth`,
+  currentCSSZoom getBoundingClientRect getClientRects scroll scrollBy scrollHeight
+  scrollIntoView scrollIntoViewIfNeeded scrollLeft scrollTo scrollTop scrollWidth`,
 );
 unreadable(
   Element.prototype,
   'element',
-  `animate assignedSlot attachShadow elementTiming getAnimations
-  getAttributeNS getAttributeNode getAttributeNodeNS getElementsByTagNameNS getHTML hasAttributeNS
-  hasPointerCapture moveBefore part prefix releasePointerCapture removeAttributeNS removeAttributeNode
-  requestFullscreen requestPointerLock setAttributeNS setAttributeNode setAttributeNodeNS setHTML
-  setHTMLUnsafe setPointerCapture shadowRoot startViewTransition webkitMatchesSelector`,
+  `animate assignedSlot attachShadow elementTiming getAnimations getAttributeNS
+  getAttributeNode getAttributeNodeNS getElementsByTagNameNS getHTML hasAttributeNS
+  hasPointerCapture moveBefore part prefix releasePointerCapture removeAttributeNS
+  removeAttributeNode requestFullscreen requestPointerLock setAttributeNS setAttributeNode
+  setAttributeNodeNS setHTML setHTMLUnsafe setPointerCapture shadowRoot startViewTransition
+  webkitMatchesSelector`,
 );
 
 // In an `on…` attribute these names mean the page's own functions, not the element's methods.

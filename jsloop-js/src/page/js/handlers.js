@@ -2,13 +2,13 @@
 
 const { defineHandler } = load('event_target');
 
-const TYPES =
-  `abort animationcancel animationend animationiteration animationstart auxclick beforeinput
-  blur cancel change click close contextmenu copy cut dblclick drag dragend dragenter dragleave dragover
-  dragstart drop ended error focus input invalid keydown keypress keyup load mousedown mouseenter mouseleave
-  mousemove mouseout mouseover mouseup paste pause play pointercancel pointerdown pointerenter pointerleave
-  pointermove pointerout pointerover pointerup reset resize scroll select submit toggle transitioncancel
-  transitionend transitionrun transitionstart wheel`.split(/\s+/);
+const TYPES = `abort animationcancel animationend animationiteration animationstart auxclick
+  beforeinput blur cancel change click close contextmenu copy cut dblclick drag dragend
+  dragenter dragleave dragover dragstart drop ended error focus input invalid keydown keypress
+  keyup load mousedown mouseenter mouseleave mousemove mouseout mouseover mouseup paste pause
+  play pointercancel pointerdown pointerenter pointerleave pointermove pointerout pointerover
+  pointerup reset resize scroll select submit toggle transitioncancel transitionend
+  transitionrun transitionstart wheel`.split(/\s+/);
 const WINDOW_TYPES = [
   'beforeunload',
   'message',

@@ -11,7 +11,8 @@ const tree = load('tree');
 const { ELEMENT, TEXT, attribute, childrenOf, handleOf, is, stateOf, wrap } = tree;
 
 const BLOCKS = words(
-  'article aside blockquote dd div dl dt footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol pre section table tr ul',
+  `article aside blockquote dd div dl dt footer form h1 h2 h3 h4 h5 h6 header hr li
+  main nav ol pre section table tr ul`,
 );
 /**
  * Stand, in rendered text, for the edge of a block, the edge of a paragraph, a `<br>`, and a space
@@ -89,9 +90,9 @@ needsLayout(HTMLElement, 'offsetHeight offsetLeft offsetParent offsetTop offsetW
 unreadable(
   HTMLElement.prototype,
   'element',
-  `attachInternals attributeStyleMap autocapitalize autocorrect
-  autofocus contentEditable draggable editContext enterKeyHint hidePopover inputMode isContentEditable nonce
-  outerText popover showPopover spellcheck togglePopover translate`,
+  `attachInternals attributeStyleMap autocapitalize autocorrect autofocus
+  contentEditable draggable editContext enterKeyHint hidePopover inputMode isContentEditable
+  nonce outerText popover showPopover spellcheck togglePopover translate`,
 );
 
 class SVGElement extends Element {}

@@ -1,4 +1,4 @@
-// The class of each kind of element, such as HTMLInputElement. Each is made when it is first needed.
+// The class of each kind of element, such as HTMLInputElement, made when it is first needed.
 
 const { dom } = host;
 const { expose, unreadable } = load('define');
@@ -8,12 +8,12 @@ const { HTMLElement, SVGElement } = load('html_element');
 const { mix } = load('node');
 const { childrenOf, fill, is, parentOf, related, wrap } = load('tree');
 
-const VALIDITY =
-  'checkValidity labels reportValidity setCustomValidity validationMessage validity willValidate';
+const VALIDITY = `checkValidity labels reportValidity setCustomValidity validationMessage validity
+  willValidate`;
 const SELECTION =
   'select selectionDirection selectionEnd selectionStart setRangeText setSelectionRange';
-const MEDIA =
-  'autoplay canPlayType controls currentTime duration ended load loop muted pause paused play playbackRate readyState srcObject volume';
+const MEDIA = `autoplay canPlayType controls currentTime duration ended load loop muted pause
+  paused play playbackRate readyState srcObject volume`;
 
 /** @param {string} name @returns {HTMLElement} */
 const create = (name) => wrap(dom.createElement(name, XHTML));
@@ -262,11 +262,10 @@ const INTERFACES = {
 
 const CONTROLS = words('Button FieldSet Form Input Label Option Output Select TextArea');
 /** The tags that have no interface of their own here. Any other name without a dash is unknown. */
-const PLAIN =
-  words(`abbr address area article aside b base bdi bdo big caption center cite code col colgroup data
-  datalist dd del dfn dt em embed figcaption figure font footer header hgroup i ins kbd main map mark menu nav
-  noscript object picture rp rt ruby s samp search section slot small source strike strong sub summary sup
-  track tt u var wbr`);
+const PLAIN = words(`abbr address area article aside b base bdi bdo big caption center cite code col
+  colgroup data datalist dd del dfn dt em embed figcaption figure font footer header hgroup i
+  ins kbd main map mark menu nav noscript object picture rp rt ruby s samp search section slot
+  small source strike strong sub summary sup track tt u var wbr`);
 
 /** @param {string} middle */
 function build(middle) {

@@ -193,7 +193,8 @@ for (const holder of [Node, Node.prototype]) {
 unreadable(
   Node.prototype,
   'node',
-  'baseURI compareDocumentPosition isDefaultNamespace isEqualNode lookupNamespaceURI lookupPrefix',
+  `baseURI compareDocumentPosition isDefaultNamespace isEqualNode
+  lookupNamespaceURI lookupPrefix`,
 );
 
 class CharacterData extends Node {
