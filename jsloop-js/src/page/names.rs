@@ -45,7 +45,7 @@ pub const PART: Part = Part {
             "callbacks",
             "cancelAnimationFrame cancelIdleCallback requestAnimationFrame requestIdleCallback",
         ),
-        script("scheduler", "TaskController TaskSignal scheduler"),
+        script("scheduler", "Scheduler TaskController TaskSignal scheduler"),
         script(
             "ui_events",
             "ErrorEvent FocusEvent InputEvent KeyboardEvent MouseEvent PointerEvent \
@@ -90,7 +90,7 @@ pub const PART: Part = Part {
         Unreadable {
             on: Browser,
             names: "Attr CSS CSSStyleDeclaration DOMRect DOMStringMap DragEvent IdleDeadline \
-                NamedNodeMap NodeFilter Scheduler Storage TouchEvent WheelEvent caches \
+                NamedNodeMap NodeFilter Storage TouchEvent WheelEvent caches \
                 cookieStore customElements devicePixelRatio history indexedDB innerHeight \
                 innerWidth localStorage location navigation origin outerHeight outerWidth \
                 pageXOffset pageYOffset screen screenX screenY scrollX scrollY \

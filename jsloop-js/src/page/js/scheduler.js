@@ -152,4 +152,4 @@ class TaskController extends AbortController {
 }
 expose(Scheduler, TaskSignal, TaskController);
 
-return { scheduler: new Scheduler(), TaskSignal, TaskController };
+return { scheduler: new Scheduler(), Scheduler, TaskSignal, TaskController };
