@@ -91,6 +91,8 @@ pub use io::net;
 pub use io::{SendError, Sender, channel, spawn_blocking};
 #[cfg(feature = "macros")]
 pub use jsloop_macros::{async_fn, main, test};
+#[cfg(loom)]
+pub use os::model::touch_waker_count;
 pub use output::Stream;
 pub use position::Position;
 pub use promise::{Outcome, OutcomeOf, Promise, Resolution, Resolver};

@@ -25,7 +25,7 @@ impl Instant {
 }
 
 #[cfg(loom)]
-mod model;
+pub(crate) mod model;
 #[cfg(loom)]
 pub(crate) use model::*;
 
@@ -33,7 +33,19 @@ pub(crate) use model::*;
 pub(crate) use {
     crossbeam_channel::{Receiver, Sender, unbounded},
     std::sync::atomic::{AtomicBool, AtomicU8},
-    std::sync::{Mutex, MutexGuard},
+    std::sync::{Mutex, MutexGuard, Weak},
     std::thread::{self, LocalKey, park, park_timeout},
     std::thread_local as per_thread,
 };
+
+/// `Arc::downgrade`.
+#[cfg(not(loom))]
+pub(crate) fn downgrade<T>(arc: &std::sync::Arc<T>) -> Weak<T> {
+    std::sync::Arc::downgrade(arc)
+}
+
+/// `Arc::strong_count`.
+#[cfg(not(any(loom, jsloop_plain)))]
+pub(crate) fn owners<T>(arc: &std::sync::Arc<T>) -> usize {
+    std::sync::Arc::strong_count(arc)
+}

@@ -81,11 +81,62 @@ fn no_wake_is_lost() {
 fn the_loop_ends_when_the_last_waker_is_dropped() {
     model(|event_loop| {
         let mut alive = None;
-        let drop_both = |waker: Waker, _| drop((waker.clone(), waker));
+        let drop_both = |waker: Waker, _| [waker.clone(), waker].into_iter().for_each(let_go);
         event_loop.run(|| alive = Some(wait_for(1, drop_both).1)).unwrap();
         assert!(!event_loop.is_alive());
         drop(event_loop);
         assert_eq!(Rc::strong_count(&alive.unwrap()), 1);
+    });
+}
+
+/// Drops a waker, in such a way that loom sees its count change.
+fn let_go(waker: Waker) {
+    jsloop::touch_waker_count();
+    drop(waker);
+}
+
+/// The subtlest race: the last clone goes just as the loop hands the task its waker again. Whichever
+/// comes first, the news of that drop must not end the loop while the new clone is held.
+#[test]
+fn a_dropped_waker_is_not_mistaken_for_its_successor() {
+    model(|event_loop| {
+        let (done, mut polls) = (Arc::new(AtomicUsize::new(0)), 0);
+        let future = poll_fn(move |context| {
+            polls += 1;
+            let (waker, set) = (context.waker().clone(), Arc::clone(&done));
+            match polls {
+                1 => {
+                    on_thread(move || let_go(waker));
+                    context.waker().wake_by_ref();
+                }
+                2 => drop(on_thread(move || {
+                    set.store(1, Relaxed);
+                    waker.wake_by_ref();
+                    let_go(waker);
+                })),
+                _ => return Poll::Ready(done.load(Relaxed)),
+            }
+            Poll::Pending
+        });
+        assert_eq!(event_loop.block_on(future).unwrap(), 1);
+    });
+}
+
+#[test]
+fn two_threads_that_let_go_together_end_the_loop_but_lose_no_wake() {
+    model(|event_loop| {
+        let mut polls = 0;
+        let future = poll_fn(move |context| {
+            polls += 1;
+            if polls > 1 {
+                return Poll::Ready(());
+            }
+            let (idle, waking) = (context.waker().clone(), context.waker().clone());
+            on_thread(move || let_go(idle));
+            on_thread(move || (waking.wake_by_ref(), let_go(waking)).1);
+            Poll::Pending
+        });
+        event_loop.block_on(future).unwrap();
     });
 }
 

@@ -1,7 +1,7 @@
 //! Watching a program changes no order.
 //!
-//! With no subscriber, an `await` takes shortcuts (`task/loan.rs`). With one, each is an ordinary
-//! job. JavaScript has no `join!` and no waker, so only this test sets the two side by side on such
+//! With no subscriber, `spawn` and `await` take shortcuts (`task/shortcuts/`). With one, they do
+//! not. JavaScript has no `join!` and no waker, so only this test sets the two side by side on such
 //! programs. It is a binary of its own because one subscriber turns the shortcuts off on all threads.
 #![cfg(all(not(loom), feature = "explain"))]
 

@@ -108,6 +108,11 @@ pub struct Request {
 }
 
 impl Request {
+    /// The time on the loop's clock at which it completes, jitter included, if it waits for a time.
+    pub fn due(self) -> Option<Duration> {
+        with_owner(self.owner, |core| core.io.requests.due(self.key).map(Duration::from_nanos))
+    }
+
     /// Its callback never runs, and it stops keeping the loop alive.
     pub fn cancel(self) {
         with_owner(self.owner, |core| drop(core.io.requests.remove(self.key)));

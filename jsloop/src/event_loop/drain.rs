@@ -18,7 +18,7 @@ use crate::spans::Kind;
 impl Core {
     fn drain_queues(&self) -> Flow {
         let _drain = self.spans.drain();
-        let mut watch = DrainWatch::new();
+        let mut watch = DrainWatch::new(self);
         loop {
             // Neither queue interrupts the other: each runs until it is empty, however it grows.
             self.run_ticks(&mut watch)?;
@@ -27,29 +27,31 @@ impl Core {
             if self.queues.ticks().is_empty() && !self.process_rejections()? {
                 return Ok(());
             }
-            watch.count_job(self)?;
+            watch.count_job(&self.queues)?;
         }
     }
 
-    fn run_ticks(&self, watch: &mut DrainWatch) -> Flow {
-        if self.queues.ticks().is_empty() {
+    fn run_ticks(&self, watch: &mut DrainWatch<'_>) -> Flow {
+        let queues = &*self.queues;
+        if queues.ticks().is_empty() {
             return Ok(());
         }
-        while let Some(tick) = self.queues.ticks().pop() {
+        while let Some(tick) = queues.ticks().pop() {
             self.unwind_on_throw(tick.run())?;
-            watch.count_job(self)?;
+            watch.count_job(queues)?;
         }
         self.spans.drained("nextTick");
         Ok(())
     }
 
-    fn run_microtasks(&self, watch: &mut DrainWatch) -> Flow {
-        if self.queues.microtasks().is_empty() {
+    fn run_microtasks(&self, watch: &mut DrainWatch<'_>) -> Flow {
+        let queues = &*self.queues;
+        if queues.microtasks().is_empty() {
             return Ok(());
         }
-        while let Some(microtask) = self.queues.microtasks().pop() {
+        while let Some(microtask) = queues.microtasks().pop() {
             self.carry_on_after(microtask.run())?;
-            watch.count_job(self)?;
+            watch.count_job(queues)?;
         }
         self.spans.drained("microtask");
         Ok(())
@@ -79,7 +81,7 @@ impl Core {
             return Ok(());
         }
         let _drain = self.spans.drain();
-        self.run_microtasks(&mut DrainWatch::new())
+        self.run_microtasks(&mut DrainWatch::new(self))
     }
 
     /// What a host does after one listener of an event that it fired itself, before the next.

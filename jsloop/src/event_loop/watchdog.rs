@@ -16,6 +16,7 @@ use super::{Break, Core, Flow};
 use crate::clock::{MILLISECOND, Nanos, nanos};
 use crate::error::Error;
 use crate::position::Position;
+use crate::queues::microtasks::JobQueues;
 use crate::spans::is_ours;
 use crate::task::{Suspended, WaitsFor};
 
@@ -62,8 +63,8 @@ impl Watchdog {
 }
 
 /// Times one drain.
-pub(super) struct DrainWatch {
-    left_in_batch: u32,
+pub(super) struct DrainWatch<'a> {
+    core: &'a Core,
     batch: u32,
     jobs: u64,
     /// How many jobs the loop had ever queued when the first batch ended.
@@ -72,20 +73,20 @@ pub(super) struct DrainWatch {
     readings: Option<(Nanos, Nanos)>,
 }
 
-impl DrainWatch {
-    pub fn new() -> Self {
-        let batch = FIRST_BATCH;
-        DrainWatch { left_in_batch: batch, batch, jobs: 0, queued: None, readings: None }
+impl<'a> DrainWatch<'a> {
+    pub fn new(core: &'a Core) -> Self {
+        core.queues.check_after(FIRST_BATCH);
+        DrainWatch { core, batch: FIRST_BATCH, jobs: 0, queued: None, readings: None }
     }
 
     #[inline]
-    pub fn count_job(&mut self, core: &Core) -> Flow {
-        self.left_in_batch -= 1;
-        if self.left_in_batch > 0 { Ok(()) } else { self.end_batch(core) }
+    pub fn count_job(&mut self, queues: &JobQueues) -> Flow {
+        if queues.count_job() { self.end_batch() } else { Ok(()) }
     }
 
     #[cold]
-    fn end_batch(&mut self, core: &Core) -> Flow {
+    fn end_batch(&mut self) -> Flow {
+        let core = self.core;
         let now = core.time.real_now();
         let queued = core.queues.ticks().next_ticket() + core.queues.microtasks().next_ticket();
         let is_growing = queued > *self.queued.get_or_insert(queued);
@@ -94,7 +95,7 @@ impl DrainWatch {
         self.jobs += u64::from(self.batch);
         self.batch =
             if now - previous < QUICK_BATCH { (self.batch * 2).min(LARGEST_BATCH) } else { 1 };
-        self.left_in_batch = self.batch;
+        core.queues.check_after(self.batch);
 
         let lasted = Duration::from_nanos(now - start);
         let watchdog = &core.watchdog;
@@ -142,13 +143,16 @@ impl Core {
         } else {
             "queued the last of those still waiting"
         };
-        let cure = match (at.file.ends_with(".rs"), self.host.has_process()) {
+        // An engine runs many of its own jobs in one of ours, so our count would mislead.
+        let is_rust = self.spans.engine_position.get().is_none();
+        let jobs = if is_rust { format!("{jobs} jobs in") } else { "for".into() };
+        let cure = match (is_rust, self.host.has_process()) {
             (true, _) => "yield_to_loop or a timer",
             (false, true) => "setImmediate or a timer",
             (false, false) => "a timer or scheduler.yield()",
         };
         let report = format!(
-            "starvation: one drain has run {jobs} jobs in {lasted:.1?}, and {at} {does}.\n  \
+            "starvation: one drain has run {jobs} {lasted:.1?}, and {at} {does}.\n  \
              Kept waiting: {waiting}.\n  \
              The loop moves on only when the nextTick and microtask queues are empty. To let it, \
              wait for a task now and then ({cure})."

@@ -1,6 +1,6 @@
 //! Events, and cancelling.
 //!
-//! A listener is not a task. [`dispatch_event`](EventTarget::dispatch_event) calls listeners like
+//! A listener is not a macrotask. [`dispatch_event`](EventTarget::dispatch_event) calls listeners like
 //! any other function, with its caller still on the stack, so no microtask can run between them.
 //! Only an event from outside, such as a real click ([`post_event`](EventTarget::post_event)), finds
 //! the stack empty after each listener, and a browser then runs its microtasks.

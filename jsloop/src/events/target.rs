@@ -1,7 +1,6 @@
 //! Listeners, and calling them.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 use std::fmt;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -16,18 +15,49 @@ use crate::error::Error;
 ///
 /// Listeners keep no loop alive. They are `Fn`, since a listener may dispatch its own event again.
 #[derive(Clone, Default)]
-pub struct EventTarget(Rc<RefCell<Listeners>>);
+pub struct EventTarget(Rc<RefCell<Events>>);
 
-/// Numbers rise, so each event's map is in the order that its listeners were added.
-type Listeners = FxHashMap<Box<str>, BTreeMap<Listener, Entry>>;
+/// By the event's name.
+type Events = FxHashMap<Box<str>, Rc<RefCell<Listeners>>>;
 
-#[derive(Clone)]
+/// One event's listeners. Numbers rise, so they are sorted as well as in the order they were added.
+#[derive(Default)]
+struct Listeners {
+    entries: Vec<Entry>,
+    /// How many of those have lost their callback.
+    removed: usize,
+}
+
 struct Entry {
-    callback: Rc<Callback>,
+    listener: Listener,
+    callback: Option<Rc<Callback>>,
     is_once: bool,
 }
 
 type Callback = dyn Fn(&Event<'_>) -> Result<(), Error>;
+
+impl Listeners {
+    /// Leaves a gap, and closes the gaps only when they are the majority.
+    fn remove(&mut self, listener: Listener) -> Option<Rc<Callback>> {
+        let index = self.entries.binary_search_by_key(&listener, |entry| entry.listener).ok()?;
+        let callback = self.entries[index].callback.take()?;
+        self.removed += 1;
+        if self.removed * 2 > self.entries.len() {
+            self.entries.retain(|entry| entry.callback.is_some());
+            self.removed = 0;
+        }
+        Some(callback)
+    }
+
+    /// The first in a range of numbers. One that listens once is removed.
+    fn next(&mut self, from: Listener, last: Listener) -> Option<(Listener, Rc<Callback>)> {
+        let start = self.entries.partition_point(|entry| entry.listener < from);
+        let entry = self.entries[start..].iter().find(|entry| entry.callback.is_some())?;
+        let listener = Some(entry.listener).filter(|&listener| listener <= last)?;
+        let callback = if entry.is_once { self.remove(listener) } else { entry.callback.clone() };
+        Some((listener, callback?))
+    }
+}
 
 /// Names a listener, to remove it by. Dropping this leaves the listener in place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -70,10 +100,7 @@ impl EventTarget {
         name: &str,
         listener: impl Fn(&Event<'_>) -> R + 'static,
     ) -> Listener {
-        self.add(
-            name,
-            Entry { callback: Rc::new(move |event| listener(event).into_result()), is_once: false },
-        )
+        self.add(name, false, Rc::new(move |event| listener(event).into_result()))
     }
 
     /// `addEventListener(name, listener, { once: true })`. It is removed just before it is called.
@@ -86,13 +113,13 @@ impl EventTarget {
         let callback = move |event: &Event<'_>| {
             listener.take().map_or(Ok(()), |call| call(event).into_result())
         };
-        self.add(name, Entry { callback: Rc::new(callback), is_once: true })
+        self.add(name, true, Rc::new(callback))
     }
 
     /// `removeEventListener`. It takes effect at once, even in the middle of a dispatch.
     pub fn remove_event_listener(&self, listener: Listener) {
         let removed =
-            self.0.borrow_mut().values_mut().find_map(|entries| entries.remove(&listener));
+            self.0.borrow().values().find_map(|listeners| listeners.borrow_mut().remove(listener));
         drop(removed);
     }
 
@@ -103,7 +130,7 @@ impl EventTarget {
         let _ = self.dispatch(name, false);
     }
 
-    /// An event from outside, as a user's click is: a later task calls the listeners. A browser
+    /// An event from outside, as a user's click is: a later macrotask calls the listeners. A browser
     /// runs microtasks between them, and Node does not.
     #[track_caller]
     pub fn post_event(&self, name: &str) {
@@ -111,24 +138,25 @@ impl EventTarget {
         embed::post_task(name, move || target.dispatch(&owned, true));
     }
 
-    fn add(&self, name: &str, entry: Entry) -> Listener {
+    fn add(&self, name: &str, is_once: bool, callback: Rc<Callback>) -> Listener {
         static ADDED: AtomicU64 = AtomicU64::new(0);
         let listener = Listener(ADDED.fetch_add(1, Ordering::Relaxed));
-        self.0.borrow_mut().entry(name.into()).or_default().insert(listener, entry);
+        let entry = Entry { listener, callback: Some(callback), is_once };
+        self.0.borrow_mut().entry(name.into()).or_default().borrow_mut().entries.push(entry);
         listener
     }
 
     #[track_caller]
     pub(super) fn dispatch(&self, name: &str, is_trusted: bool) -> Result<(), Error> {
         let event = Event { name, is_trusted, is_stopped: Cell::new(false) };
+        let Some(listeners) = self.0.borrow().get(name).cloned() else { return Ok(()) };
         // A listener that is added during the dispatch does not hear it.
-        let last =
-            self.0.borrow().get(name).and_then(|entries| entries.keys().next_back().copied());
+        let last = listeners.borrow().entries.last().map(|entry| entry.listener);
         let (mut from, Some(last)) = (Listener(0), last) else { return Ok(()) };
         while from <= last && !event.is_stopped.get() {
-            let Some((listener, entry)) = self.first_in(name, from, last) else { break };
+            let Some((listener, callback)) = listeners.borrow_mut().next(from, last) else { break };
             from = Listener(listener.0 + 1);
-            if let Err(error) = (entry.callback)(&event) {
+            if let Err(error) = callback(&event) {
                 embed::report_error(error);
             }
             if is_trusted {
@@ -136,13 +164,6 @@ impl EventTarget {
             }
         }
         Ok(())
-    }
-
-    fn first_in(&self, name: &str, from: Listener, last: Listener) -> Option<(Listener, Entry)> {
-        let mut listeners = self.0.borrow_mut();
-        let entries = listeners.get_mut(name)?;
-        let (&listener, entry) = entries.range(from..=last).next()?;
-        Some((listener, if entry.is_once { entries.remove(&listener)? } else { entry.clone() }))
     }
 }
 

@@ -136,6 +136,12 @@ impl Requests {
         self.all.borrow_mut()[key.slot].waits_for = WaitsFor::Time(delay);
     }
 
+    /// When a simulated request's delay ends, unless it has ended.
+    pub fn due(&self, key: Key) -> Option<Nanos> {
+        let WaitsFor::Time(delay) = self.all.borrow().get(key)?.waits_for else { return None };
+        Some(self.delays.borrow().expiry(delay))
+    }
+
     pub fn finish(&self, key: Key) {
         if self.stop_waiting(key) {
             self.finished.borrow_mut().push(key);

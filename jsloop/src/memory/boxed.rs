@@ -31,7 +31,7 @@ impl<T> Boxed<T> {
 }
 
 impl<T> Drop for Boxed<T> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         // SAFETY: we own the value and its block.
         unsafe { destroy::<T>(self.0.cast()) }
@@ -66,6 +66,15 @@ impl<F: Future<Output = ()> + 'static> Pinned<F> {
     }
 }
 
+impl<F> Pinned<F> {
+    #[inline(always)]
+    pub fn as_mut(&mut self) -> Pin<&mut F> {
+        // SAFETY: `&mut self` makes the access unique. `Pinned` has no way to move its value out,
+        // and drops it in place before the block is reused, which is what pinning promises.
+        unsafe { Pin::new_unchecked(self.0.0.as_mut()) }
+    }
+}
+
 impl<F> Unpin for Pinned<F> {}
 
 impl<F: Future<Output = ()>> Future for Pinned<F> {
@@ -73,8 +82,7 @@ impl<F: Future<Output = ()>> Future for Pinned<F> {
 
     #[inline(always)]
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
-        // SAFETY: we own a live `F`, and `&mut self` makes the access unique.
-        unsafe { poll::<F>(self.0.0.cast(), context) }
+        self.get_mut().as_mut().poll(context)
     }
 }
 

@@ -113,8 +113,12 @@ struct Chunks(Vec<(Block, usize)>);
 impl Drop for Chunks {
     fn drop(&mut self) {
         self.0.sort_unstable();
+        let mut its_chunk = 0;
         for block in (0..CLASSES).flat_map(|class| from_fn(move || pop(class))) {
-            let its_chunk = self.0.partition_point(|&(chunk, _)| chunk <= block) - 1;
+            // Neighbours in a list are usually neighbours in memory.
+            if block.addr().get().wrapping_sub(self.0[its_chunk].0.addr().get()) >= CHUNK.size() {
+                its_chunk = self.0.partition_point(|&(chunk, _)| chunk <= block) - 1;
+            }
             self.0[its_chunk].1 -= 1;
         }
         // A promise in another thread-local may outlive this one. Its own chunk must then stay.

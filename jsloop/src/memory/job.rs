@@ -53,6 +53,25 @@ impl<R> Job<R> {
         Some(Job { actions, words: (a, b, c), stays_on_its_thread })
     }
 
+    /// Has `wrap`, which is seldom needed, make another job of this one. Both cross the call in
+    /// registers. Otherwise the usual path too would have to set its job down on the stack.
+    #[inline(always)]
+    pub fn wrapped(self, wrap: impl FnOnce(Self) -> Box<dyn FnOnce() -> R>) -> Self {
+        #[cold]
+        #[inline(never)]
+        fn call<R, W>(
+            actions: &'static Actions<R>,
+            a: Word,
+            b: Word,
+            c: Word,
+            wrap: impl FnOnce(Job<R>) -> W,
+        ) -> W {
+            wrap(Job { actions, words: (a, b, c), stays_on_its_thread: PhantomData })
+        }
+        let job = ManuallyDrop::new(self);
+        Job::inline(call(job.actions, job.words.0, job.words.1, job.words.2, wrap))
+    }
+
     /// Takes the job apart, if its closure is all in its first word.
     #[inline(always)]
     pub(super) fn into_word(self) -> Result<(&'static Actions<R>, Word), Self> {

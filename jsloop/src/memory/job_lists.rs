@@ -3,6 +3,7 @@
 use std::ptr;
 
 use super::job::{Actions, Job, Word};
+use super::ring::Ring;
 use super::spare::Recycled;
 
 /// One list. Its nodes form a circle, so the last also leads to the first.
@@ -75,11 +76,45 @@ impl<R> JobLists<R> {
             *self.next(list.last) = *self.next(first);
         }
         if first & SMALL == 0 {
-            let node = self.large.vacate(first);
+            let (node, _) = self.large.vacate(first);
             (Job::take(&mut node.job), node.number)
         } else {
-            (take_small(self.small.vacate(first - SMALL), &self.small_types), 0)
+            (take_small(self.small.vacate(first - SMALL).0, &self.small_types), 0)
         }
+    }
+
+    /// Moves the jobs of a list that is not empty to the back of `queue`. `moved` gets each number
+    /// other than 0.
+    #[inline(always)]
+    pub fn move_all(&mut self, list: JobList, queue: &Ring<R>, mut moved: impl FnMut(u32)) {
+        // Most lists have one job, and without the loop that has few registers to save.
+        if list.len == 1 {
+            self.move_one(list.last, queue, &mut moved);
+        } else {
+            self.move_many(list, queue, moved);
+        }
+    }
+
+    #[inline(never)]
+    fn move_many(&mut self, list: JobList, queue: &Ring<R>, mut moved: impl FnMut(u32)) {
+        (0..list.len)
+            .fold(*self.next(list.last), |index, _| self.move_one(index, queue, &mut moved));
+    }
+
+    /// Gives the index of the next node.
+    #[inline(always)]
+    fn move_one(&mut self, index: u32, queue: &Ring<R>, moved: &mut impl FnMut(u32)) -> u32 {
+        if index & SMALL != 0 {
+            let (node, next) = self.small.vacate(index - SMALL);
+            take_small(node, &self.small_types).map(|job| queue.push(job));
+            return next;
+        }
+        let (node, next) = self.large.vacate(index);
+        if node.number != 0 {
+            moved(node.number);
+        }
+        Job::take(&mut node.job).map(|job| queue.push(job));
+        next
     }
 
     /// Takes every job, and leaves the lists whole for those who still hold them.
@@ -159,11 +194,12 @@ impl<J: Default> Nodes<J> {
         index | flag
     }
 
-    /// Gives the node once more, for the caller to take its job.
+    /// Gives the node once more, for the caller to take its job, and the index that it led to.
     #[inline(always)]
-    fn vacate(&mut self, index: u32) -> &mut Node<J> {
+    fn vacate(&mut self, index: u32) -> (&mut Node<J>, u32) {
         let node = &mut self.all[index as usize];
-        node.next = std::mem::replace(&mut self.first_vacant, index);
-        node
+        let next =
+            std::mem::replace(&mut node.next, std::mem::replace(&mut self.first_vacant, index));
+        (node, next)
     }
 }

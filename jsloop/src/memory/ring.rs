@@ -22,8 +22,8 @@ pub(crate) struct Ring<R: 'static> {
 impl<R> Default for Ring<R> {
     fn default() -> Self {
         let mut slots = Recycled::default();
-        slots.grow_to(1);
-        Ring { slots: slots.into(), mask: 0.into(), issued: 0.into(), called: 0.into() }
+        slots.grow_to(2);
+        Ring { slots: slots.into(), mask: 1.into(), issued: 0.into(), called: 0.into() }
     }
 }
 
@@ -50,6 +50,21 @@ impl<R> Ring<R> {
         let job = Job::take(unsafe { &mut *self.slot(ticket) })?;
         self.called.set(ticket + 1);
         Some(job)
+    }
+
+    /// Gives out a ticket with no job, from a queue that is empty. Nothing behind it can be popped
+    /// until [`call_bare_ticket`](Self::call_bare_ticket).
+    #[cfg(not(jsloop_plain))]
+    #[inline(always)]
+    pub fn issue_bare_ticket(&self) -> Ticket {
+        assert!(self.is_empty());
+        self.issued.replace(self.issued.get() + 1)
+    }
+
+    #[cfg(not(jsloop_plain))]
+    #[inline(always)]
+    pub fn call_bare_ticket(&self) {
+        self.called.update(|called| called + 1);
     }
 
     /// The ticket that the next job will get.

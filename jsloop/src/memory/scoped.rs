@@ -12,9 +12,11 @@ impl<T> Scoped<T> {
         Scoped(Cell::new(ptr::null()))
     }
 
+    #[inline(always)]
     pub fn set<R>(&self, value: &T, during: impl FnOnce() -> R) -> R {
         struct Restore<'a, T>(&'a Scoped<T>, *const T);
         impl<T> Drop for Restore<'_, T> {
+            #[inline(always)]
             fn drop(&mut self) {
                 self.0.0.set(self.1);
             }

@@ -12,6 +12,7 @@ use super::spare::Recycled;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Key {
     pub slot: u32,
+    /// Always odd.
     generation: NonZero<u32>,
 }
 
@@ -33,8 +34,7 @@ impl AtomicKey {
     #[inline(always)]
     pub fn get(&self) -> Key {
         let bits = self.0.load(Relaxed);
-        let generation = NonZero::new((bits >> 32) as u32).expect("a whole key was stored");
-        Key { slot: bits as u32, generation }
+        Key { slot: bits as u32, generation: NonZero::<u32>::MIN | (bits >> 32) as u32 }
     }
 }
 
@@ -46,8 +46,9 @@ pub(crate) struct Table<T: 'static> {
     len: usize,
 }
 
+/// The invariant: the generation is odd exactly when there is a value.
 struct Slot<T> {
-    generation: NonZero<u32>,
+    generation: u32,
     next_vacant: u32,
     value: Option<T>,
 }
@@ -64,53 +65,61 @@ impl<T> Table<T> {
         // Were it to be dropped on a panic below, the value would first have to be set down in memory.
         let value = ManuallyDrop::new(value);
         let slot = self.first_vacant;
-        let new = || Slot { generation: NonZero::<u32>::MIN, next_vacant: slot + 1, value: None };
+        let new = || Slot { generation: 0, next_vacant: slot + 1, value: None };
         let entry = match self.slots.get_mut(slot as usize) {
             Some(entry) => entry,
             None => self.slots.push(new),
         };
         // A vacant slot has nothing to drop.
         std::mem::forget(entry.value.replace(ManuallyDrop::into_inner(value)));
+        let generation = NonZero::<u32>::MIN | entry.generation;
+        entry.generation = generation.get();
         self.first_vacant = entry.next_vacant;
         self.len += 1;
-        Key { slot, generation: entry.generation }
+        Key { slot, generation }
     }
 
     #[inline(always)]
     pub fn remove(&mut self, key: Key) -> Option<T> {
-        let entry = self.slots.get_mut(key.slot as usize)?;
-        let value = entry.value.take_if(|_| entry.generation == key.generation)?;
+        self.get(key)?;
+        let entry = &mut self.slots[key.slot as usize];
+        entry.generation = entry.generation.wrapping_add(1);
         // A slot that has run out of generations is not used again.
-        if let Some(next) = entry.generation.checked_add(1) {
-            entry.generation = next;
+        if entry.generation != 0 {
             entry.next_vacant = std::mem::replace(&mut self.first_vacant, key.slot);
         }
         self.len -= 1;
-        Some(value)
+        entry.value.take()
     }
 
     #[inline(always)]
     pub fn get(&self, key: Key) -> Option<&T> {
         let entry = self.slots.get(key.slot as usize)?;
-        entry.value.as_ref().filter(|_| entry.generation == key.generation)
+        if entry.generation != key.generation.get() {
+            std::hint::cold_path();
+            return None;
+        }
+        // SAFETY: a key's generation is odd, so the slot is in use.
+        Some(unsafe { entry.value.as_ref().unwrap_unchecked() })
     }
 
     #[inline(always)]
     pub fn get_mut(&mut self, key: Key) -> Option<&mut T> {
-        let entry = self.slots.get_mut(key.slot as usize)?;
-        entry.value.as_mut().filter(|_| entry.generation == key.generation)
+        self.get(key)?;
+        // SAFETY: `get` has found the value.
+        Some(unsafe { self.slots[key.slot as usize].value.as_mut().unwrap_unchecked() })
     }
 
-    /// The key of whatever is in a slot now, or will be next.
+    /// The key of whatever is in a slot. If it is vacant, the key finds nothing yet.
     #[inline(always)]
     pub fn key_at(&self, slot: u32) -> Key {
-        Key { slot, generation: self.slots[slot as usize].generation }
+        Key { slot, generation: NonZero::<u32>::MIN | self.slots[slot as usize].generation }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Key, &T)> {
-        let used = (0..).zip(self.slots.iter()).filter_map(|(slot, entry)| {
-            Some((Key { slot, generation: entry.generation }, entry.value.as_ref()?))
-        });
+        let slots = (0..).zip(self.slots.iter());
+        let used =
+            slots.filter_map(|(slot, entry)| Some((self.key_at(slot), entry.value.as_ref()?)));
         used.take(self.len)
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crossbeam_channel::{RecvError, SendError, TryRecvError};
 use loom::sync::Condvar;
@@ -93,5 +94,40 @@ impl<T> Drop for Receiver<T> {
         // A message's destructor may send, so it runs without the lock.
         drop(state);
         drop(unread);
+    }
+}
+
+loom::lazy_static! {
+    static ref ANY_COUNT: AtomicU8 = AtomicU8::new(0);
+}
+
+/// A `Waker` has to be a standard `Arc`, whose count loom cannot see. So the loop calls this before
+/// it reads a waker's count, and a model calls it before it clones or drops a waker. loom then tries
+/// the two in either order. It is `Relaxed`, so that it hides no missing synchronisation.
+pub fn touch_waker_count() {
+    ANY_COUNT.fetch_add(1, Relaxed);
+}
+
+pub(crate) struct Weak<T>(std::sync::Weak<T>);
+
+pub(crate) fn downgrade<T>(arc: &Arc<T>) -> Weak<T> {
+    Weak(Arc::downgrade(arc))
+}
+
+#[cfg(not(jsloop_plain))]
+pub(crate) fn owners<T>(arc: &Arc<T>) -> usize {
+    touch_waker_count();
+    Arc::strong_count(arc)
+}
+
+impl<T> Weak<T> {
+    pub fn upgrade(&self) -> Option<Arc<T>> {
+        touch_waker_count();
+        self.0.upgrade()
+    }
+
+    pub fn strong_count(&self) -> usize {
+        touch_waker_count();
+        self.0.strong_count()
     }
 }

@@ -6,8 +6,7 @@ use super::cell::PromiseCell;
 use super::reactions::Reactions;
 use super::{Promise, trace};
 use crate::current::Part;
-use crate::error::Error;
-use crate::job::Job;
+use crate::job::Callback;
 use crate::key::LoopId;
 use crate::memory::Ticket;
 use crate::position::Caller;
@@ -27,52 +26,78 @@ pub(crate) enum AwaitState {
 }
 
 impl AwaitState {
-    pub const NOT_STARTED: AwaitState = AwaitState::Idle { is_over: false };
-    pub const OVER: AwaitState = AwaitState::Idle { is_over: true };
+    pub fn is_over(self) -> bool {
+        self == AwaitState::Idle { is_over: true }
+    }
+
+    pub fn waiter(self) -> Option<Waiter> {
+        match self {
+            AwaitState::Idle { .. } => None,
+            AwaitState::Waiting { waiter, .. } => Some(waiter),
+        }
+    }
 }
 
 /// Who an `await` will resume, by the number that its loop has given it.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Waiter {
     pub owner: LoopId,
     pub number: NonZero<u32>,
 }
 
-/// A promise, as an `await` sees it.
-pub(crate) struct Awaited<'a, T>(&'a PromiseCell<T>);
+/// What can be awaited: a promise, or a plain value.
+pub(crate) trait Awaitable: Copy {
+    /// The ticket of the first reaction that it queued, once it has settled.
+    fn first_ticket(self) -> Option<Ticket>;
+
+    #[cfg_attr(jsloop_plain, expect(dead_code, reason = "only a shortcut asks"))]
+    fn is_rejected(self) -> bool;
+
+    /// Has `resume` queued once it has settled, and says how far its ticket comes after the first.
+    fn subscribe(self, at: Caller, resume: impl Callback) -> u64;
+}
 
 impl<T> Promise<T> {
-    pub(crate) fn split_for_await(&mut self) -> (Awaited<'_, T>, &mut AwaitState) {
-        (Awaited(&self.cell), &mut self.awaiting)
+    pub(crate) fn split_for_await(&mut self) -> (&PromiseCell<T>, &mut AwaitState) {
+        (&self.cell, &mut self.awaiting)
     }
 
     pub(crate) fn is_await_over(&self) -> bool {
-        self.awaiting == AwaitState::OVER
+        self.awaiting.is_over()
     }
 }
 
-impl<T> Awaited<'_, T> {
-    /// The ticket of the first reaction that it queued, once it has settled.
-    pub fn first_ticket(&self) -> Option<Ticket> {
-        self.0.first_ticket()
+impl<T> Awaitable for &PromiseCell<T> {
+    fn first_ticket(self) -> Option<Ticket> {
+        PromiseCell::first_ticket(self)
     }
 
-    /// Has `resume` queued once the promise has settled, and gives its ticket's offset.
-    pub fn subscribe(&self, at: Caller, resume: Job) -> u64 {
-        let on = trace::key(self.0);
-        Reactions::with(|all| self.0.subscribe(all, all.make(Kind::Await, at, resume, (on, 0))))
+    fn is_rejected(self) -> bool {
+        matches!(self.peek(), Some(Err(_)))
     }
 
-    /// For a promise that has settled.
-    pub fn clone_result(&self) -> Result<T, Error>
-    where
-        T: Clone,
-    {
-        self.0.clone_result()
+    fn subscribe(self, at: Caller, resume: impl Callback) -> u64 {
+        let promises = (trace::key(self), 0);
+        Reactions::with(|all| {
+            PromiseCell::subscribe(self, all, all.make(Kind::Await, at, resume, promises))
+        })
     }
 }
 
-/// Queues `resume` at once, as a promise that has settled would, and gives its ticket.
-pub(crate) fn await_plain_value(at: Caller, resume: Job) -> Ticket {
-    Reactions::with(|all| all.queue(all.make(Kind::Await, at, resume, (0, 0))))
+/// `await` wraps a plain value in a promise that is fulfilled already. This stands for that promise.
+#[derive(Clone, Copy)]
+pub(crate) struct PlainValue;
+
+impl Awaitable for PlainValue {
+    fn first_ticket(self) -> Option<Ticket> {
+        Some(0)
+    }
+
+    fn is_rejected(self) -> bool {
+        false
+    }
+
+    fn subscribe(self, at: Caller, resume: impl Callback) -> u64 {
+        Reactions::with(|all| all.queue(all.make(Kind::Await, at, resume, (0, 0))))
+    }
 }

@@ -12,11 +12,11 @@ use std::cell::{Cell, OnceCell};
 use super::reactions::{Reaction, ReactionList, Reactions};
 use super::rejections::Rejection;
 use super::trace;
-use crate::current::Part;
 use crate::error::Error;
+use crate::job::Callback;
 use crate::memory::{Shared, Ticket};
 
-pub(super) struct PromiseCell<T> {
+pub(crate) struct PromiseCell<T> {
     state: Cell<State>,
     result: OnceCell<Result<T, Shared<Rejection>>>,
 }
@@ -54,11 +54,15 @@ impl<T> PromiseCell<T> {
 
     /// `PerformPromiseThen`: has `reaction` queued once the promise has settled, which may be now.
     /// The answer says how far its ticket comes after [`first_ticket`](Self::first_ticket).
-    pub fn subscribe(&self, reactions: &Reactions, reaction: Reaction) -> u64 {
+    pub(super) fn subscribe(
+        &self,
+        reactions: &Reactions,
+        reaction: Reaction<impl Callback>,
+    ) -> u64 {
         match self.state.get() {
-            State::Pending(mut pending) => {
-                let offset = reactions.append(&mut pending.reactions, reaction);
-                self.state.set(State::Pending(pending));
+            State::Pending(Pending { reactions: mut list, .. }) => {
+                let offset = reactions.append(&mut list, reaction);
+                self.while_pending(|pending| pending.reactions = list);
                 offset
             }
             State::Settled { first_ticket } => {
@@ -67,11 +71,15 @@ impl<T> PromiseCell<T> {
                 }
                 reactions.queue(reaction).wrapping_sub(first_ticket)
             }
-            State::Abandoned => 0,
+            State::Abandoned => {
+                reactions.discard(reaction);
+                0
+            }
         }
     }
 
     /// `FulfillPromise` and `RejectPromise`: queues the reactions in the order they were attached.
+    #[inline(always)]
     pub fn settle(&self, result: Result<T, Error>)
     where
         T: 'static,
@@ -79,11 +87,7 @@ impl<T> PromiseCell<T> {
         let State::Pending(Pending { reactions: list, .. }) = self.state.get() else { return };
         let _ = self.result.set(result.map_err(|error| Rejection::new(error, !list.is_empty())));
         trace::settled(self);
-        let mut first_ticket = 0;
-        if !list.is_empty() {
-            // Reactions run on the loop that attached them, whoever settles the promise.
-            first_ticket = Reactions::with_owner(list.owner(), |all| all.queue_all(list));
-        }
+        let first_ticket = if list.is_empty() { 0 } else { Reactions::queue_all(list) };
         self.state.set(State::Settled { first_ticket });
     }
 
@@ -93,27 +97,31 @@ impl<T> PromiseCell<T> {
     }
 
     pub fn start_following(&self) {
-        if let State::Pending(pending) = self.state.get() {
-            self.state.set(State::Pending(Pending { is_following: true, ..pending }));
-        }
+        self.while_pending(|pending| pending.is_following = true);
     }
 
     pub fn add_resolver(&self) {
-        if let State::Pending(mut pending) = self.state.get() {
-            pending.resolvers = pending.resolvers.saturating_add(1);
-            self.state.set(State::Pending(pending));
-        }
+        self.while_pending(|pending| pending.resolvers = pending.resolvers.saturating_add(1));
     }
 
     pub fn drop_resolver(&self) {
-        let State::Pending(mut pending) = self.state.get() else { return };
-        pending.resolvers -= u16::from(pending.resolvers != u16::MAX);
-        if pending.resolvers > 0 {
+        match self.state.get() {
+            State::Pending(Pending { resolvers: 1, reactions, .. }) => {
+                // A reaction holds the promise that it waits for, so neither would ever be freed.
+                self.state.set(State::Abandoned);
+                Reactions::drop_all(reactions);
+            }
+            State::Pending(Pending { resolvers, .. }) if resolvers < u16::MAX => {
+                self.while_pending(|pending| pending.resolvers -= 1);
+            }
+            _ => {}
+        }
+    }
+
+    fn while_pending(&self, change: impl FnOnce(&mut Pending)) {
+        if let State::Pending(mut pending) = self.state.get() {
+            change(&mut pending);
             self.state.set(State::Pending(pending));
-        } else {
-            // A reaction holds the promise that it waits for, so neither would ever be freed.
-            self.state.set(State::Abandoned);
-            Reactions::drop_all(pending.reactions);
         }
     }
 

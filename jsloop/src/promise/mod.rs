@@ -19,7 +19,7 @@ mod trace;
 use std::fmt;
 use std::panic::Location;
 
-pub(crate) use awaited::{AwaitState, Waiter, await_plain_value};
+pub(crate) use awaited::{AwaitState, Awaitable, PlainValue, Waiter};
 pub use outcome::{Outcome, OutcomeOf, Resolution};
 pub(crate) use outcome::{Plain, values};
 pub(crate) use reactions::Reactions;
@@ -31,7 +31,6 @@ use self::cell::PromiseCell;
 use crate::completion::Completion;
 use crate::current::Part;
 use crate::error::Error;
-use crate::job::Job;
 use crate::memory::Shared;
 use crate::position::Caller;
 use crate::spans::{Kind, PromiseKey};
@@ -188,10 +187,11 @@ impl<T: Clone + 'static> Promise<T> {
             Ok(())
         };
         Reactions::with(|all| {
-            self.cell.subscribe(all, all.make(kind, at, Job::new(job), (self.key(), settles)));
+            self.cell.subscribe(all, all.make(kind, at, job, (self.key(), settles)));
         });
     }
 
+    #[inline(always)]
     fn fulfilled(value: T, origin: Origin) -> Promise<T> {
         let cell = Shared::new(PromiseCell::fulfilled(value));
         trace::made(&cell, origin);
@@ -201,15 +201,15 @@ impl<T: Clone + 'static> Promise<T> {
 }
 
 impl<T> Promise<T> {
+    #[inline(always)]
     pub(crate) fn pending(origin: Origin) -> (Promise<T>, Resolver<T>) {
         let cell = Shared::new(PromiseCell::pending());
-        let resolver = Resolver(cell.clone());
         trace::made(&cell, origin);
-        (Promise::of(cell), resolver)
+        (Promise::of(cell.clone()), Resolver(cell))
     }
 
     fn of(cell: Shared<PromiseCell<T>>) -> Promise<T> {
-        Promise { cell, awaiting: AwaitState::NOT_STARTED }
+        Promise { cell, awaiting: AwaitState::Idle { is_over: false } }
     }
 
     fn key(&self) -> PromiseKey {

@@ -8,16 +8,16 @@ use std::rc::Rc;
 
 use crate::current::{self, Part, part};
 use crate::error::Error;
-use crate::job::Job;
+use crate::job::{Callback, Job};
 use crate::key::LoopId;
 use crate::memory::{JobList, JobLists, Ticket};
 use crate::position::Caller;
 use crate::queues::microtasks::JobQueues;
-use crate::spans::{Kind, PromiseKey, Spans, WorkId};
+use crate::spans::{Kind, PromiseKey, Spans, UNWATCHED, WorkId};
 
-/// A job on its way to a promise.
-pub(super) struct Reaction {
-    job: Job,
+/// A callback on its way to a promise.
+pub(super) struct Reaction<F> {
+    callback: F,
     work: WorkId,
     at: Caller,
 }
@@ -31,10 +31,6 @@ pub(super) struct ReactionList {
 
 impl ReactionList {
     pub const EMPTY: ReactionList = ReactionList { owner: 0, jobs: JobList::EMPTY };
-
-    pub fn owner(self) -> LoopId {
-        self.owner
-    }
 
     pub fn is_empty(self) -> bool {
         self.jobs.len() == 0
@@ -58,54 +54,63 @@ impl Reactions {
     }
 
     /// Makes a reaction to the promise `on`, whose result goes to the promise `settles`.
-    pub(super) fn make(
+    pub(super) fn make<F: Callback>(
         &self,
         kind: Kind,
         at: Caller,
-        job: Job,
+        callback: F,
         (on, settles): (PromiseKey, PromiseKey),
-    ) -> Reaction {
+    ) -> Reaction<F> {
         self.queues.note_caller(at);
-        let (job, work) = self.spans.track(kind, at, job);
-        self.spans.waits(work, on, settles);
-        Reaction { job, work, at }
+        let work = self.spans.new_work(kind, at);
+        if work != UNWATCHED {
+            self.spans.waits(work, on, settles);
+        }
+        Reaction { callback, work, at }
     }
 
     /// Adds a reaction to the end of a list, and says how many are ahead of it.
-    pub(super) fn append(&self, list: &mut ReactionList, reaction: Reaction) -> u64 {
+    pub(super) fn append(&self, list: &mut ReactionList, reaction: Reaction<impl Callback>) -> u64 {
         if !list.is_empty() && list.owner != current::running() {
             refuse_if_alive(list.owner, reaction.at);
             *list = ReactionList::EMPTY;
         }
         let ahead = list.jobs.len();
         list.owner = current::running();
-        self.lists.borrow_mut().push(&mut list.jobs, reaction.job, reaction.work);
+        let mut lists = self.lists.borrow_mut();
+        lists.push(
+            &mut list.jobs,
+            self.spans.job_for(reaction.work, reaction.callback),
+            reaction.work,
+        );
         ahead.into()
     }
 
     /// Makes a reaction a microtask.
-    pub(super) fn queue(&self, reaction: Reaction) -> Ticket {
+    pub(super) fn queue(&self, reaction: Reaction<impl Callback>) -> Ticket {
         self.spans.enqueue(reaction.work, None);
-        self.queues.microtasks().push(reaction.job)
+        self.queues.microtasks().push(self.spans.job_for(reaction.work, reaction.callback))
+    }
+
+    /// Drops a reaction that can never run, which a trace shows.
+    pub(super) fn discard(&self, reaction: Reaction<impl Callback>) {
+        drop(self.spans.job_for(reaction.work, reaction.callback));
     }
 
     /// `TriggerPromiseReactions`: makes each of a list a microtask, and gives the first's ticket.
-    pub(super) fn queue_all(&self, mut list: ReactionList) -> Ticket {
-        let microtasks = self.queues.microtasks();
-        let first_ticket = microtasks.next_ticket();
-        while !list.is_empty() {
-            let (job, work) = self.lists.borrow_mut().pop(&mut list.jobs);
-            // The job is missing only while the loop is being dropped.
-            if let Some(job) = job {
-                microtasks.push(job);
-                self.spans.enqueue(work, None);
-            }
-        }
-        first_ticket
+    /// They run on the loop that attached them, whoever settles the promise.
+    pub(super) fn queue_all(ReactionList { owner, jobs }: ReactionList) -> Ticket {
+        Reactions::with_owner(owner, move |all| {
+            let (microtasks, mut lists) = (all.queues.microtasks(), all.lists.borrow_mut());
+            let first_ticket = microtasks.next_ticket();
+            lists.move_all(jobs, microtasks, |work| all.spans.enqueue(work, None));
+            first_ticket
+        })
     }
 
     /// Dropping a reaction abandons the next promise of its chain, which comes back here. That inner
     /// call only adds its list to `abandoned`, so a chain of any length needs no recursion.
+    #[cold]
     pub(super) fn drop_all(list: ReactionList) {
         if list.is_empty() {
             return;
@@ -131,6 +136,7 @@ impl Reactions {
 }
 
 /// A pending promise's reactions all belong to one loop.
+#[cold]
 fn refuse_if_alive(other: LoopId, at: Caller) {
     assert!(
         !Reactions::with_owner(other, |_| true),

@@ -33,6 +33,7 @@ enum Status {
 
 impl Rejection {
     /// One with no handler is noted by the running loop. This is `HostPromiseRejectionTracker`.
+    #[cold]
     pub(super) fn new(error: Error, has_handler: bool) -> Shared<Rejection> {
         let status = if has_handler { Status::Handled } else { Status::Unhandled };
         let rejection = Shared::new(Rejection { error, status: Cell::new(status) });
@@ -52,6 +53,7 @@ impl Rejection {
     }
 
     /// The promise has been given a `then`, a `catch` or an `await`.
+    #[cold]
     pub(super) fn mark_handled(&self) {
         match self.status.replace(Status::Handled) {
             Status::Batched | Status::HandledInBatch => self.status.set(Status::HandledInBatch),

@@ -17,7 +17,6 @@ use super::reactions::Reactions;
 use super::{Promise, trace, values};
 use crate::current::Part;
 use crate::error::Error;
-use crate::job::Job;
 use crate::memory::Shared;
 use crate::position::Caller;
 use crate::spans::Kind;
@@ -45,6 +44,7 @@ impl<T: Clone + 'static> Resolver<T> {
     }
 
     /// Does what a callback's return value asks for. `at` gives the callback's line.
+    #[inline(always)]
     pub(crate) fn follow(&self, resolution: Resolution<T>, at: impl FnOnce() -> Caller) {
         match resolution {
             Resolution::Value(value) => self.settle(Ok(value)),
@@ -66,12 +66,12 @@ impl<T: Clone + 'static> Resolver<T> {
         }
         self.0.start_following();
         trace::follows(&self.0, &leader);
-        let call_then = Job::new(move || {
+        let call_then = move || {
             let follower_key = trace::key(&follower.0);
             let copy_result = move |result| follower.0.settle(result);
             Promise::of(leader).react(Kind::Adopt, at, follower_key, copy_result);
             Ok(())
-        });
+        };
         Reactions::with(|all| {
             all.queue(all.make(Kind::CallThen, at, call_then, (0, follower_key)))
         });
@@ -79,6 +79,7 @@ impl<T: Clone + 'static> Resolver<T> {
 }
 
 impl<T: 'static> Resolver<T> {
+    #[inline(always)]
     pub(crate) fn settle(&self, result: Result<T, Error>) {
         if self.0.is_resolved() {
             return trace::resolve_ignored(&self.0);

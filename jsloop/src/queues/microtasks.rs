@@ -50,6 +50,8 @@ pub(crate) struct JobQueues {
     microtasks: JobQueue,
     /// The line that last asked for a job. An endless drain is blamed on it.
     last_caller: Cell<Option<Caller>>,
+    /// How many more jobs may run before the watchdog looks at the clock.
+    until_check: Cell<u32>,
     host: Host,
     spans: Rc<Spans>,
 }
@@ -59,7 +61,14 @@ part!(JobQueues);
 impl JobQueues {
     pub fn new(host: Host, spans: Rc<Spans>) -> JobQueues {
         let (ticks, microtasks) = Default::default();
-        JobQueues { ticks, microtasks, last_caller: Cell::new(None), host, spans }
+        JobQueues {
+            ticks,
+            microtasks,
+            last_caller: Cell::new(None),
+            until_check: Cell::new(0),
+            host,
+            spans,
+        }
     }
 
     pub fn push_tick(&self, at: Caller, callback: impl Callback) {
@@ -82,6 +91,22 @@ impl JobQueues {
 
     pub fn note_caller(&self, at: Caller) {
         self.last_caller.set(Some(at));
+    }
+
+    pub fn check_after(&self, jobs: u32) {
+        self.until_check.set(jobs);
+    }
+
+    /// Counts a job that has run, and says whether it is time for the watchdog's check.
+    pub fn count_job(&self) -> bool {
+        self.until_check.update(|left| left - 1);
+        self.until_check.get() == 0
+    }
+
+    /// Counts a job that the drain will not see, unless the check would be due after it.
+    #[cfg(not(jsloop_plain))]
+    pub fn count_job_early(&self) -> bool {
+        self.until_check.get() > 1 && !self.count_job()
     }
 
     pub fn last_caller(&self) -> Option<Caller> {

@@ -4,22 +4,35 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::{
-    Kind, Priority, Spans, UNWATCHED, Work, WorkId, if_watched, is_ours, is_watched, ms,
-    out_of_line,
+    Kind, Priority, Spans, UNWATCHED, Work, WorkId, if_watched, is_ours, is_watched,
+    may_be_watched, ms, out_of_line,
 };
 use crate::clock::Nanos;
-use crate::job::Job;
+use crate::job::{Callback, Job};
 use crate::position::{Caller, Position};
 
 impl Spans {
+    /// Gives new work an id, if anybody is listening. Pass that to [`job_for`](Self::job_for).
+    #[inline(always)]
+    pub fn new_work(&self, kind: Kind, at: Caller) -> WorkId {
+        if may_be_watched() { self.new_work_if_watched(kind, at) } else { UNWATCHED }
+    }
+
+    /// Makes the job for that work. If it is watched, the job opens its span.
+    #[inline(always)]
+    pub fn job_for(self: &Rc<Self>, id: WorkId, callback: impl Callback) -> Job {
+        self.with_span(id, Job::new(callback))
+    }
+
     /// Gives `job` an id and a span, if anybody is listening.
-    #[inline]
+    #[inline(always)]
     pub fn track(self: &Rc<Self>, kind: Kind, at: Caller, job: Job) -> (Job, WorkId) {
-        if is_watched() { self.wrap(kind, at, job) } else { (job, UNWATCHED) }
+        let id = self.new_work(kind, at);
+        (self.with_span(id, job), id)
     }
 
     /// As [`track`](Self::track), for work that joins its queue at once.
-    #[inline]
+    #[inline(always)]
     pub fn queued(self: &Rc<Self>, kind: Kind, at: Caller, job: Job) -> Job {
         let (job, id) = self.track(kind, at, job);
         self.enqueue(id, None);
@@ -27,6 +40,7 @@ impl Spans {
     }
 
     /// As [`queued`](Self::queued), for a task that has nothing left to wait for.
+    #[inline(always)]
     pub fn ready(self: &Rc<Self>, kind: Kind, at: Caller, job: Job) -> Job {
         let (job, id) = self.track(kind, at, job);
         self.enqueue(id, None);
@@ -35,7 +49,11 @@ impl Spans {
     }
 
     #[cold]
-    fn wrap(self: &Rc<Self>, kind: Kind, at: Caller, job: Job) -> (Job, WorkId) {
+    #[inline(never)]
+    fn new_work_if_watched(&self, kind: Kind, at: Caller) -> WorkId {
+        if !is_watched() {
+            return UNWATCHED;
+        }
         let id = self.next_id();
         let function = match kind {
             Kind::Await => self.polled.get(),
@@ -50,13 +68,22 @@ impl Spans {
             self.announce(id, kind, work.label.as_deref(), at, false);
         }
         self.waiting.borrow_mut().insert(id, work);
-        let tracked = Tracked(Rc::clone(self), id);
-        let watched = Job::new(move || {
-            let Tracked(spans, id) = &tracked;
-            let work = spans.waiting.borrow_mut().remove(id).expect("a job runs once");
-            spans.run(*id, &work, || job.run())
-        });
-        (watched, id)
+        id
+    }
+
+    #[inline(always)]
+    fn with_span(self: &Rc<Self>, id: WorkId, job: Job) -> Job {
+        if id == UNWATCHED {
+            return job;
+        }
+        job.wrapped(move |job| {
+            let tracked = Tracked(Rc::clone(self), id);
+            Box::new(move || {
+                let Tracked(spans, id) = &tracked;
+                let work = spans.waiting.borrow_mut().remove(id).expect("a job runs once");
+                spans.run(*id, &work, || job.run())
+            })
+        })
     }
 
     /// Work is made. If it is an `engine`'s own job, the loop will not say when it is queued.

@@ -8,30 +8,29 @@
 //! alive.
 
 use std::mem::ManuallyDrop;
+use std::num::NonZero;
 use std::panic::Location;
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 
 use futures_core::FusedFuture;
 
-use super::Tasks;
 use super::state::Cause;
+use super::{Tasks, shortcuts};
 use crate::current::{self, Part};
 use crate::error::Error;
-use crate::job::Job;
 use crate::memory::{Key, Ticket};
 use crate::position::Caller;
-use crate::promise::{AwaitState, Promise, Waiter};
+use crate::promise::{AwaitState, Awaitable, Promise, Waiter};
 
 impl<T: Clone + 'static> Future for Promise<T> {
     type Output = Result<T, Error>;
 
+    #[inline(always)]
     #[track_caller]
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
-        let (at, waker) = (Location::caller(), context.waker());
         let (promise, state) = self.get_mut().split_for_await();
-        let (first_ticket, subscribe) = (promise.first_ticket(), |job| promise.subscribe(at, job));
-        Tasks::with(|tasks| poll_await(tasks, state, first_ticket, at, waker, subscribe))
+        poll_await(state, promise, Location::caller(), context.waker())
             .map(|()| promise.clone_result())
     }
 }
@@ -42,69 +41,75 @@ impl<T: Clone + 'static> FusedFuture for Promise<T> {
     }
 }
 
-/// `first_ticket` is known once the promise has settled. `subscribe` has a job queued then, and
-/// says how far that job's ticket comes after the first.
+#[track_caller]
 pub(super) fn poll_await(
-    tasks: &Tasks,
     state: &mut AwaitState,
-    first_ticket: Option<Ticket>,
+    awaited: impl Awaitable,
     at: Caller,
     waker: &Waker,
-    subscribe: impl FnOnce(Job) -> u64,
 ) -> Poll<()> {
-    if let AwaitState::Waiting { waiter, offset } = *state {
-        let is_called =
-            |first: Ticket| tasks.queues.microtasks().has_called(first.wrapping_add(offset));
-        if first_ticket.is_some_and(is_called) {
-            *state = AwaitState::OVER;
+    Tasks::with(|tasks| {
+        if let AwaitState::Waiting { offset, .. } = *state
+            && let Some(first_ticket) = awaited.first_ticket()
+            && tasks.queues.microtasks().has_called(Ticket::wrapping_add(first_ticket, offset))
+        {
+            *state = AwaitState::Idle { is_over: true };
             return Poll::Ready(());
         }
-        // Polled early by the same waiter, it keeps its ticket. A new waiter needs its own.
-        if tasks.still_awaits(waiter, waker, at) {
-            return Poll::Pending;
-        }
-    }
-    let (waiter, resume) = match tasks.task_behind(waker) {
-        Some(task) => tasks.begin_await(task, at),
-        None => tasks.begin_foreign_await(waker),
-    };
-    *state = AwaitState::Waiting { waiter, offset: subscribe(resume) };
-    Poll::Pending
+        shortcuts::begin_await(tasks, state, awaited, (at, waker), wait);
+        Poll::Pending
+    })
 }
 
-impl Tasks {
-    /// Gives the task's name as a waiter, and the job that will resume it.
-    fn begin_await(&self, key: Key, at: Caller) -> (Waiter, Job) {
-        let task = &mut self.table.borrow_mut()[key.slot];
-        task.add_await();
-        task.awaits_at = Some(at);
-        let resumption = Resumption(key);
-        let waiter = Waiter { owner: current::running(), number: task.number };
-        (waiter, Job::new(move || resumption.run()))
-    }
-
-    /// Whether `waker` belongs to `waiter`.
-    fn still_awaits(&self, waiter: Waiter, waker: &Waker, at: Caller) -> bool {
-        let Some(key) = self.task_behind(waker) else { return self.foreign.is(waiter, waker) };
-        let task = &mut self.table.borrow_mut()[key.slot];
-        task.awaits_at = Some(at);
-        waiter == Waiter { owner: current::running(), number: task.number }
+/// Attaches a reaction that resumes whoever is polling.
+fn wait(tasks: &Tasks, state: &mut AwaitState, awaited: impl Awaitable, at: Caller, waker: &Waker) {
+    // Polled early by the same waiter, it keeps its ticket. A new waiter needs its own.
+    let earlier = state.waiter();
+    let new = tasks.polled.with(|polled| match polled.filter(|polled| polled.owns(waker)) {
+        Some(polled) => {
+            polled.awaits_at.set(Some(at));
+            let waiter = Waiter { owner: current::running(), number: polled.number };
+            (earlier != Some(waiter)).then(|| {
+                polled.new_awaits.update(|awaits| awaits + 1);
+                (waiter, Resumes::Task(polled.task))
+            })
+        }
+        None => tasks.keep_foreign(waker, earlier).map(|it| (it, Resumes::Foreign(it.number))),
+    });
+    if let Some((waiter, resumes)) = new {
+        let resumption = Resumption(resumes);
+        let offset = awaited.subscribe(at, move || resumption.run());
+        *state = AwaitState::Waiting { waiter, offset };
     }
 }
 
 /// The job of an `await`. It is either run, or dropped by a promise that can never settle.
-struct Resumption(Key);
+struct Resumption(Resumes);
+
+#[derive(Clone, Copy)]
+enum Resumes {
+    Task(Key),
+    /// The waker that `foreign.rs` keeps under this number.
+    Foreign(NonZero<u32>),
+}
 
 impl Resumption {
     fn run(self) -> Result<(), Error> {
-        let task = ManuallyDrop::new(self).0;
-        Tasks::with(|tasks| tasks.resume(task, Cause::Await));
+        let resumes = ManuallyDrop::new(self).0;
+        Tasks::with(|tasks| match resumes {
+            Resumes::Task(task) => tasks.resume(task, Cause::Await),
+            Resumes::Foreign(number) => tasks.wake_foreign(number),
+        });
         Ok(())
     }
 }
 
 impl Drop for Resumption {
     fn drop(&mut self) {
-        Tasks::try_with(|tasks| tasks.map(|tasks| tasks.lose_await(self.0)));
+        Tasks::try_with(|tasks| match (tasks, self.0) {
+            (Some(tasks), Resumes::Task(task)) => tasks.lose_await(task),
+            (Some(tasks), Resumes::Foreign(number)) => drop(tasks.foreign.take(number)),
+            (None, _) => {}
+        });
     }
 }

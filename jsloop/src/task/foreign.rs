@@ -5,70 +5,58 @@
 //! wake costs a microtask, and the `await` has had its one. So the task is polled in this microtask.
 
 use std::cell::RefCell;
+use std::num::NonZero;
 use std::task::Waker;
 
 use rustc_hash::FxHashMap;
 
 use super::Tasks;
 use super::state::Cause;
-use crate::current::{self, Part};
-use crate::job::Job;
+use crate::current;
 use crate::memory::Key;
 use crate::promise::Waiter;
 
 #[derive(Default)]
 pub(super) struct ForeignWakers {
     /// One for each such `await` whose job has not run yet.
-    waiting: RefCell<FxHashMap<Waiter, Waker>>,
+    waiting: RefCell<FxHashMap<NonZero<u32>, Waker>>,
     /// `Some` while one of those is being woken: the tasks that it has woken in its turn.
     woken: RefCell<Option<Vec<Key>>>,
 }
 
 impl ForeignWakers {
-    /// Whether `waiter` will wake this same waker.
-    pub fn is(&self, waiter: Waiter, waker: &Waker) -> bool {
-        self.waiting.borrow().get(&waiter).is_some_and(|own| own.will_wake(waker))
-    }
-
     /// Takes over the wake of a task, if it comes from a foreign waker that an `await` is waking.
     pub fn intercept(&self, task: Key) -> bool {
         self.woken.borrow_mut().as_mut().map(|woken| woken.push(task)).is_some()
     }
 
-    fn take(&self, waiter: Waiter) -> Option<Waker> {
-        self.waiting.borrow_mut().remove(&waiter)
+    pub fn take(&self, number: NonZero<u32>) -> Option<Waker> {
+        self.waiting.borrow_mut().remove(&number)
     }
 }
 
 impl Tasks {
-    /// Gives the waker a name as a waiter, and makes the job that will wake it.
-    pub(super) fn begin_foreign_await(&self, waker: &Waker) -> (Waiter, Job) {
-        let waiter = Waiter { owner: current::running(), number: self.next_number() };
-        let waker = waker.clone();
-        self.foreign.waiting.borrow_mut().insert(waiter, waker);
-        let entry = Entry(waiter);
-        let job = Job::new(move || {
-            Tasks::with(|tasks| tasks.wake_foreign(entry));
-            Ok(())
-        });
-        (waiter, job)
+    /// Keeps a clone of `waker` as a new waiter, unless `earlier` will wake the same one.
+    #[cold]
+    pub(super) fn keep_foreign(&self, waker: &Waker, earlier: Option<Waiter>) -> Option<Waiter> {
+        let (owner, waiting) = (current::running(), &self.foreign.waiting);
+        if let Some(earlier) = earlier.filter(|earlier| earlier.owner == owner)
+            && waiting.borrow().get(&earlier.number).is_some_and(|kept| kept.will_wake(waker))
+        {
+            return None;
+        }
+        let (number, waker) = (self.next_number(), waker.clone());
+        waiting.borrow_mut().insert(number, waker);
+        Some(Waiter { owner, number })
     }
 
-    fn wake_foreign(&self, entry: Entry) {
-        let Some(waker) = self.foreign.take(entry.0) else { return };
+    #[cold]
+    pub(super) fn wake_foreign(&self, number: NonZero<u32>) {
+        let Some(waker) = self.foreign.take(number) else { return };
         self.foreign.woken.replace(Some(Vec::new()));
         waker.wake();
         for task in self.foreign.woken.take().into_iter().flatten() {
             self.resume(task, Cause::ForeignAwait);
         }
-    }
-}
-
-/// Drops the waker along with its job, if that never runs.
-struct Entry(Waiter);
-
-impl Drop for Entry {
-    fn drop(&mut self) {
-        Tasks::try_with(|tasks| tasks?.foreign.take(self.0));
     }
 }

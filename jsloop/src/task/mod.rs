@@ -35,7 +35,7 @@ pub(crate) use stuck::{Suspended, WaitsFor};
 
 use crate::current::part;
 use crate::mailbox::Address;
-use crate::memory::Table;
+use crate::memory::{Scoped, Table};
 use crate::queues::microtasks::JobQueues;
 use crate::spans::Spans;
 
@@ -44,11 +44,15 @@ pub(crate) struct Tasks {
     /// Those that have started and not finished.
     table: RefCell<Table<state::Task>>,
     last_number: Cell<u32>,
-    polled: Cell<Option<polling::Polled>>,
+    /// The innermost poll in progress. A first poll happens inside its caller's.
+    polled: Scoped<polling::Polled>,
     wakers: waker::Wakers,
     foreign: foreign::ForeignWakers,
     freed: stuck::Freed,
-    shortcuts: shortcuts::Shortcuts,
+    #[cfg_attr(jsloop_plain, expect(dead_code))]
+    waker_cache: shortcuts::WakerCache,
+    #[cfg_attr(jsloop_plain, expect(dead_code))]
+    spare_tasks: shortcuts::SpareTasks,
     queues: Rc<JobQueues>,
     spans: Rc<Spans>,
 }
@@ -60,11 +64,12 @@ impl Tasks {
         Tasks {
             table: RefCell::default(),
             last_number: Cell::new(0),
-            polled: Cell::new(None),
+            polled: Scoped::new(),
             wakers: waker::Wakers::new(mailbox),
             foreign: Default::default(),
             freed: Default::default(),
-            shortcuts: Default::default(),
+            waker_cache: Default::default(),
+            spare_tasks: Default::default(),
             queues,
             spans,
         }

@@ -7,11 +7,9 @@ use std::task::{Context, Poll};
 
 use futures_core::FusedFuture;
 
-use super::Tasks;
 use super::awaiting::poll_await;
-use crate::current::Part;
 use crate::position::Caller;
-use crate::promise::{AwaitState, await_plain_value};
+use crate::promise::{AwaitState, PlainValue};
 
 /// `await null`: the rest of the async function goes to the back of the microtask queue.
 ///
@@ -19,7 +17,7 @@ use crate::promise::{AwaitState, await_plain_value};
 /// [`yield_to_loop`](crate::yield_to_loop).
 #[track_caller]
 pub fn null() -> Null {
-    Null { awaiting: AwaitState::NOT_STARTED, at: Location::caller() }
+    Null { awaiting: AwaitState::Idle { is_over: false }, at: Location::caller() }
 }
 
 /// The future that [`null`] returns.
@@ -32,19 +30,17 @@ pub struct Null {
 impl Future for Null {
     type Output = ();
 
+    #[inline(always)]
     #[track_caller]
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
         let Null { awaiting, at } = self.get_mut();
-        // JavaScript wraps a plain value in a promise that has settled already. We need none: with
-        // a first ticket of 0, a ticket is its own offset.
-        let subscribe = |resume| await_plain_value(at, resume);
-        Tasks::with(|tasks| poll_await(tasks, awaiting, Some(0), at, context.waker(), subscribe))
+        poll_await(awaiting, PlainValue, at, context.waker())
     }
 }
 
 impl FusedFuture for Null {
     fn is_terminated(&self) -> bool {
-        self.awaiting == AwaitState::OVER
+        self.awaiting.is_over()
     }
 }
 

@@ -10,7 +10,7 @@ use std::task::{Context, Poll, ready};
 use futures_task::{FutureObj, LocalFutureObj, LocalSpawn, Spawn, SpawnError};
 use pin_project_lite::pin_project;
 
-use super::Tasks;
+use super::{Tasks, shortcuts};
 use crate::current::Part;
 use crate::position::Caller;
 use crate::promise::{Origin, Outcome, Promise, Resolver};
@@ -50,17 +50,30 @@ pub(crate) fn spawn_at<F>(
 where
     F: Future<Output: Outcome> + 'static,
 {
+    Tasks::with(|tasks| shortcuts::spawn(tasks, (name, at), future, call))
+}
+
+/// An async function is a task whose result goes to a promise.
+fn call<F>(
+    tasks: &Tasks,
+    name: &'static str,
+    at: Caller,
+    future: F,
+) -> Promise<<F::Output as Outcome>::Value>
+where
+    F: Future<Output: Outcome> + 'static,
+{
     let (promise, resolver) = Promise::pending(Origin::AsyncFunction(name, at));
-    Tasks::with(|tasks| tasks.start(name, at, AsyncFunction { future, resolver }));
+    tasks.start(name, at, AsyncFunction { future, resolver: Some(resolver) });
     promise
 }
 
 pin_project! {
     /// `async { resolver.follow(future.await) }`, which the compiler would store at twice the size.
-    struct AsyncFunction<F, T> {
+    pub(super) struct AsyncFunction<F, T> {
         #[pin]
-        future: F,
-        resolver: Resolver<T>,
+        pub future: F,
+        pub resolver: Option<Resolver<T>>,
     }
 }
 
@@ -70,7 +83,9 @@ impl<F: Future<Output: Outcome<Value = T>>, T: Clone + 'static> Future for Async
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
         let function = self.project();
         let returned = ready!(function.future.poll(context));
-        function.resolver.follow(returned.into_resolution(), || Tasks::with(Tasks::polled_from));
+        if let Some(resolver) = function.resolver.take() {
+            resolver.follow(returned.into_resolution(), || Tasks::with(Tasks::polled_from));
+        }
         Poll::Ready(())
     }
 }

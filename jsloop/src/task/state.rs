@@ -27,9 +27,11 @@ enum State {
     Woken(BoxedFuture),
 }
 
-/// Why a task is polled again.
+/// Why a task is polled.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Cause {
+    /// It has just been spawned.
+    Spawn,
     /// The microtask of one of its `await`s is running.
     Await,
     /// The microtask that a wake queued is running.
@@ -41,7 +43,8 @@ pub(super) enum Cause {
 pub(super) struct Task {
     state: State,
     /// How many of its `await`s have a job waiting. Inside `join!` there can be several.
-    awaits: u32,
+    /// A poll's new ones are added when it ends, so until then this may dip below 0.
+    awaits: i32,
     pub number: NonZero<u32>,
     pub started_at: Caller,
     /// The `.await` where its latest poll stopped, if it stopped at one.
@@ -59,15 +62,17 @@ impl Task {
         if cause == Cause::Await {
             self.awaits -= 1;
         }
-        self.awaits_at = None;
         // After any other cause, the wake's microtask is still to come.
         let is_woken = self.is_woken() && cause != Cause::Wake;
         self.replace_state(State::Running { is_woken })
     }
 
     /// Takes the future back after a poll that returned `Pending`.
-    pub fn suspend(&mut self, future: BoxedFuture) {
-        self.state = if self.is_woken() { State::Woken(future) } else { State::Waiting(future) };
+    pub fn suspend(&mut self, future: BoxedFuture, new_awaits: i32, awaits_at: Option<Caller>) {
+        let State::Running { is_woken } = self.state else { unreachable!("it was being polled") };
+        self.state = if is_woken { State::Woken(future) } else { State::Waiting(future) };
+        self.awaits += new_awaits;
+        self.awaits_at = awaits_at;
     }
 
     /// Says whether this wake needs a microtask.
@@ -79,10 +84,6 @@ impl Task {
         !was_woken
     }
 
-    pub fn add_await(&mut self) {
-        self.awaits += 1;
-    }
-
     /// The job of one of its `await`s has been dropped, because the promise can never settle.
     pub fn lose_await(&mut self) {
         self.awaits -= 1;
@@ -91,6 +92,10 @@ impl Task {
     /// Whether it stopped at an `await`, and none is left to resume it. A waker still might.
     pub fn awaits_in_vain(&self) -> bool {
         self.awaits == 0 && self.awaits_at.is_some() && matches!(self.state, State::Waiting(_))
+    }
+
+    pub fn is_suspended(&self) -> bool {
+        !matches!(self.state, State::Running { .. })
     }
 
     fn is_woken(&self) -> bool {

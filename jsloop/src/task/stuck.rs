@@ -38,6 +38,7 @@ impl Tasks {
         self.free_if_stuck(task);
     }
 
+    #[cold]
     pub(super) fn free_if_stuck(&self, key: Key) {
         let group = self.table.borrow().get(key).and_then(|task| {
             let awaits_at = task.awaits_at.filter(|_| task.awaits_in_vain())?;
@@ -63,7 +64,7 @@ impl Tasks {
 
     fn add_suspended(&self, mut groups: Suspended) -> Suspended {
         shortcuts::drop_cached_wakers(self);
-        for (key, task) in self.table.borrow().iter() {
+        for (key, task) in self.table.borrow().iter().filter(|(_, task)| task.is_suspended()) {
             let waits_for = match task.awaits_at {
                 _ if self.wakers.knows(key) => WaitsFor::Wake,
                 Some(at) => WaitsFor::Promise(at.into()),

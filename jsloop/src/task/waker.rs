@@ -7,8 +7,8 @@
 //! only a weak reference itself, so when the last clone is dropped, `Drop` tells it to stop waiting.
 
 use std::cell::{Cell, RefCell};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
-use std::sync::{Arc, Weak};
 use std::task::Wake;
 
 use super::state::Cause;
@@ -17,7 +17,7 @@ use crate::current::{self, Part};
 use crate::key::LoopId;
 use crate::mailbox::{Address, Message};
 use crate::memory::{AtomicKey, Key};
-use crate::os::AtomicBool;
+use crate::os::{AtomicBool, Weak, downgrade};
 use crate::spans::Kind;
 
 pub(super) struct TaskWaker {
@@ -123,22 +123,23 @@ impl Wakers {
     pub fn remember(&self, waker: &Arc<TaskWaker>) {
         let (mut by_slot, slot) = (self.by_slot.borrow_mut(), waker.task.get().slot as usize);
         if slot >= by_slot.len() {
-            by_slot.resize(slot + 1, None);
+            by_slot.resize_with(slot + 1, || None);
         }
-        if by_slot[slot].replace(Arc::downgrade(waker)).is_none() {
+        if by_slot[slot].replace(downgrade(waker)).is_none() {
             self.count.update(|count| count + 1);
         }
     }
 
     /// A finished task's waker keeps nothing alive, whoever holds it.
     pub fn forget(&self, task: Key) {
-        if self.by_slot.borrow_mut().get_mut(task.slot as usize).and_then(Option::take).is_some() {
+        if self.knows(task) {
+            self.by_slot.borrow_mut()[task.slot as usize] = None;
             self.count.update(|count| count - 1);
         }
     }
 
     pub fn knows(&self, task: Key) -> bool {
-        self.with_entry(task, |_| ()).is_some()
+        self.count.get() > 0 && self.with_entry(task, |_| ()).is_some()
     }
 
     fn has_owners(&self, task: Key) -> bool {

@@ -41,8 +41,13 @@ impl Timers {
         self.spans.asked(ms);
         let (now, depth) = (self.start_time(at), self.depth.get());
         let duration = self.host.delay(ms, depth);
-        let (job, work) = self.spans.track(kind, at, Job::new(callback));
-        let key = self.lists.borrow_mut().add(job, work, duration, depth.saturating_add(1));
+        let work = self.spans.new_work(kind, at);
+        let key = self.lists.borrow_mut().add(
+            self.spans.job_for(work, callback),
+            work,
+            duration,
+            depth.saturating_add(1),
+        );
         match self.host.turn() {
             Turn::Phases => self.lists.borrow_mut().join_list(key.slot, duration, now),
             Turn::OneTask => {

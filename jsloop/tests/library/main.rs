@@ -7,6 +7,7 @@ mod driving;
 mod dropping;
 mod ending;
 mod futures_and_ticks;
+mod layers;
 #[cfg(feature = "macros")]
 mod macros;
 mod misuse;

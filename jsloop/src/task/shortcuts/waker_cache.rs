@@ -16,6 +16,7 @@ use std::sync::atomic::{Ordering, fence};
 use std::task::Waker;
 
 use crate::memory::Key;
+use crate::os;
 use crate::task::Tasks;
 use crate::task::trace::into_waker;
 use crate::task::waker::TaskWaker;
@@ -27,7 +28,7 @@ const ENTRIES: usize = 16;
 #[derive(Default)]
 pub struct WakerCache([Cell<Option<Box<Entry>>>; ENTRIES]);
 
-struct Entry {
+pub(super) struct Entry {
     task: Key,
     waker: Waker,
     /// What `waker` points to. These are the cache's two references.
@@ -44,7 +45,7 @@ pub struct Lent<'a> {
 
 #[inline(always)]
 pub fn waker_for(tasks: &Tasks, task: Key) -> Lent<'_> {
-    let entry = match tasks.shortcuts.entry(task).take() {
+    let entry = match tasks.waker_cache.entry(task).take() {
         Some(entry) if entry.task == task => entry,
         Some(mut entry) if !entry.is_remembered && !tasks.wakers.knows(task) => {
             entry.point_at(task);
@@ -59,15 +60,12 @@ pub fn waker_for(tasks: &Tasks, task: Key) -> Lent<'_> {
 #[inline(never)]
 fn replace(tasks: &Tasks, task: Key, other: Option<Box<Entry>>) -> Box<Entry> {
     drop(other);
-    let is_remembered = tasks.wakers.knows(task);
-    let inner =
-        if is_remembered { tasks.wakers.get_or_make(task) } else { tasks.wakers.make(task) };
-    Box::new(Entry { task, waker: into_waker(Arc::clone(&inner)), inner, is_remembered })
+    Box::new(Entry::new(tasks, task))
 }
 
 /// From now on, only a waker that somebody else holds counts as held.
 pub fn drop_cached_wakers(tasks: &Tasks) {
-    for entry in &tasks.shortcuts.0 {
+    for entry in &tasks.waker_cache.0 {
         entry.set(entry.take().filter(|entry| !entry.is_remembered));
     }
 }
@@ -80,8 +78,40 @@ impl WakerCache {
 }
 
 impl Entry {
+    pub fn new(tasks: &Tasks, task: Key) -> Entry {
+        let is_remembered = tasks.wakers.knows(task);
+        let inner =
+            if is_remembered { tasks.wakers.get_or_make(task) } else { tasks.wakers.make(task) };
+        Entry { task, waker: into_waker(Arc::clone(&inner)), inner, is_remembered }
+    }
+
     #[inline(always)]
-    fn point_at(&mut self, task: Key) {
+    pub fn task(&self) -> Key {
+        self.task
+    }
+
+    #[inline(always)]
+    pub fn waker(&self) -> &Waker {
+        &self.waker
+    }
+
+    /// Whether somebody else holds a clone.
+    #[inline(always)]
+    pub fn is_shared(&self) -> bool {
+        os::owners(&self.inner) > 2
+    }
+
+    /// Puts it in the cache after a poll.
+    #[inline(always)]
+    pub fn give_back(mut self: Box<Self>, tasks: &Tasks) {
+        if self.is_shared() && !self.is_remembered {
+            self.remember(tasks);
+        }
+        tasks.waker_cache.entry(self.task).set(Some(self));
+    }
+
+    #[inline(always)]
+    pub fn point_at(&mut self, task: Key) {
         // Another thread may have had a clone during the last poll. This orders its use before ours.
         fence(Ordering::Acquire);
         self.task = task;
@@ -111,10 +141,8 @@ impl Deref for Lent<'_> {
 impl Drop for Lent<'_> {
     #[inline(always)]
     fn drop(&mut self) {
-        let Some(mut entry) = self.entry.take() else { return };
-        if Arc::strong_count(&entry.inner) > 2 && !entry.is_remembered {
-            entry.remember(self.tasks);
+        if let Some(entry) = self.entry.take() {
+            entry.give_back(self.tasks);
         }
-        self.tasks.shortcuts.entry(entry.task).set(Some(entry));
     }
 }
