@@ -27,12 +27,7 @@ pub(crate) trait Part: Sized + 'static {
     /// Calls `action` with this part of the running loop, or with `None` if no loop is running.
     #[inline(always)]
     fn try_with<R>(action: impl FnOnce(Option<&Self>) -> R) -> R {
-        // Unlike `with`, `try_with` is inlined even without LTO.
-        let result = Self::thread_local().try_with(
-            #[inline(always)]
-            |current| current.with(action),
-        );
-        result.expect("it has no destructor, so it is always there")
+        Scoped::with_local(Self::thread_local(), action)
     }
 
     /// Calls `action` with this part of the running loop, and panics if there is none.

@@ -82,7 +82,7 @@ impl Requests {
     pub(super) fn start_on_thread(&self, at: Caller, job: Job, turns: u32) -> Key {
         let (key, work) = self.add(Kind::Io, at, job, turns);
         self.spans.enqueue(work, None);
-        self.all.borrow_mut()[key.slot].waits_for = WaitsFor::Thread;
+        self.all.borrow_mut()[key.slot()].waits_for = WaitsFor::Thread;
         self.on_threads.update(|count| count + 1);
         key
     }
@@ -105,7 +105,7 @@ impl Requests {
             _ => self.delay_until(key, now.saturating_add(late)),
         }
         let late_turns = self.time.jitter(Moment::RequestTurns(self.spans.position(at)));
-        self.all.borrow_mut()[key.slot].held_back = (late_turns, now.saturating_add(MILLISECOND));
+        self.all.borrow_mut()[key.slot()].held_back = (late_turns, now.saturating_add(MILLISECOND));
         key
     }
 
@@ -133,7 +133,7 @@ impl Requests {
 
     fn delay_until(&self, key: Key, due: Nanos) {
         let delay = self.delays.borrow_mut().insert(due, key);
-        self.all.borrow_mut()[key.slot].waits_for = WaitsFor::Time(delay);
+        self.all.borrow_mut()[key.slot()].waits_for = WaitsFor::Time(delay);
     }
 
     /// When a simulated request's delay ends, unless it has ended.

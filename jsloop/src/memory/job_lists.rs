@@ -106,14 +106,18 @@ impl<R> JobLists<R> {
     fn move_one(&mut self, index: u32, queue: &Ring<R>, moved: &mut impl FnMut(u32)) -> u32 {
         if index & SMALL != 0 {
             let (node, next) = self.small.vacate(index - SMALL);
-            take_small(node, &self.small_types).map(|job| queue.push(job));
+            if let Some(job) = take_small(node, &self.small_types) {
+                queue.push(job);
+            }
             return next;
         }
         let (node, next) = self.large.vacate(index);
         if node.number != 0 {
             moved(node.number);
         }
-        Job::take(&mut node.job).map(|job| queue.push(job));
+        if let Some(job) = Job::take(&mut node.job) {
+            queue.push(job);
+        }
         next
     }
 

@@ -9,11 +9,26 @@ use super::spare::Recycled;
 
 /// A slot, and which of its uses is meant. So the key of a value that has gone finds nothing, even
 /// when its slot has been used again.
+///
+/// The slot is the high half of one word. The low half is the generation, which is always odd.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Key {
-    pub slot: u32,
-    /// Always odd.
-    generation: NonZero<u32>,
+pub(crate) struct Key(NonZero<u64>);
+
+impl Key {
+    #[inline(always)]
+    fn new(slot: u32, generation: u32) -> Key {
+        Key(NonZero::<u64>::MIN | (u64::from(slot) << 32 | u64::from(generation)))
+    }
+
+    #[inline(always)]
+    pub fn slot(self) -> u32 {
+        (self.0.get() >> 32) as u32
+    }
+
+    #[inline(always)]
+    fn generation(self) -> u32 {
+        self.0.get() as u32
+    }
 }
 
 /// A key that can be read from any thread, and changed.
@@ -21,20 +36,17 @@ pub(crate) struct AtomicKey(AtomicU64);
 
 impl AtomicKey {
     pub fn new(key: Key) -> AtomicKey {
-        let atomic = AtomicKey(AtomicU64::new(0));
-        atomic.set(key);
-        atomic
+        AtomicKey(AtomicU64::new(key.0.get()))
     }
 
     #[inline(always)]
     pub fn set(&self, key: Key) {
-        self.0.store(u64::from(key.generation.get()) << 32 | u64::from(key.slot), Relaxed);
+        self.0.store(key.0.get(), Relaxed);
     }
 
     #[inline(always)]
     pub fn get(&self) -> Key {
-        let bits = self.0.load(Relaxed);
-        Key { slot: bits as u32, generation: NonZero::<u32>::MIN | (bits >> 32) as u32 }
+        Key(NonZero::<u64>::MIN | self.0.load(Relaxed))
     }
 }
 
@@ -72,21 +84,20 @@ impl<T> Table<T> {
         };
         // A vacant slot has nothing to drop.
         std::mem::forget(entry.value.replace(ManuallyDrop::into_inner(value)));
-        let generation = NonZero::<u32>::MIN | entry.generation;
-        entry.generation = generation.get();
+        entry.generation |= 1;
         self.first_vacant = entry.next_vacant;
         self.len += 1;
-        Key { slot, generation }
+        Key::new(slot, entry.generation)
     }
 
     #[inline(always)]
     pub fn remove(&mut self, key: Key) -> Option<T> {
         self.get(key)?;
-        let entry = &mut self.slots[key.slot as usize];
+        let entry = &mut self.slots[key.slot() as usize];
         entry.generation = entry.generation.wrapping_add(1);
         // A slot that has run out of generations is not used again.
         if entry.generation != 0 {
-            entry.next_vacant = std::mem::replace(&mut self.first_vacant, key.slot);
+            entry.next_vacant = std::mem::replace(&mut self.first_vacant, key.slot());
         }
         self.len -= 1;
         entry.value.take()
@@ -94,8 +105,8 @@ impl<T> Table<T> {
 
     #[inline(always)]
     pub fn get(&self, key: Key) -> Option<&T> {
-        let entry = self.slots.get(key.slot as usize)?;
-        if entry.generation != key.generation.get() {
+        let entry = self.slots.get(key.slot() as usize)?;
+        if entry.generation != key.generation() {
             std::hint::cold_path();
             return None;
         }
@@ -107,13 +118,13 @@ impl<T> Table<T> {
     pub fn get_mut(&mut self, key: Key) -> Option<&mut T> {
         self.get(key)?;
         // SAFETY: `get` has found the value.
-        Some(unsafe { self.slots[key.slot as usize].value.as_mut().unwrap_unchecked() })
+        Some(unsafe { self.slots[key.slot() as usize].value.as_mut().unwrap_unchecked() })
     }
 
     /// The key of whatever is in a slot. If it is vacant, the key finds nothing yet.
     #[inline(always)]
     pub fn key_at(&self, slot: u32) -> Key {
-        Key { slot, generation: NonZero::<u32>::MIN | self.slots[slot as usize].generation }
+        Key::new(slot, self.slots[slot as usize].generation)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Key, &T)> {

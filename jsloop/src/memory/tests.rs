@@ -134,7 +134,7 @@ fn a_stale_key_finds_nothing_in_a_slot_that_is_used_again() {
     let first = table.insert("first");
     assert_eq!(table.remove(first), Some("first"));
     let second = table.insert("second");
-    assert_eq!((second.slot, table.get(first).copied()), (first.slot, None));
+    assert_eq!((second.slot(), table.get(first).copied()), (first.slot(), None));
     assert_eq!((table.remove(first), table.len()), (None, 1));
 }
 

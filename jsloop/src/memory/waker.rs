@@ -19,23 +19,29 @@ pub(crate) fn observed_waker<W: ObservedWake>(waker: Arc<W>) -> Waker {
 /// Never inlined, so that there is one copy of the table: `will_wake` compares its address.
 #[inline(never)]
 fn into_raw<W: ObservedWake>(waker: Arc<W>) -> RawWaker {
-    let table = const {
-        &RawWakerVTable::new(
-            |pointer| {
-                // SAFETY: the module's argument.
-                let waker = ManuallyDrop::new(unsafe { Arc::<W>::from_raw(pointer.cast()) });
-                waker.was_cloned();
-                into_raw(Arc::clone(&waker))
-            },
-            // SAFETY: the module's argument.
-            |pointer| unsafe { Arc::<W>::from_raw(pointer.cast()) }.wake(),
-            // SAFETY: the module's argument.
-            |pointer| {
-                ManuallyDrop::new(unsafe { Arc::<W>::from_raw(pointer.cast()) }).wake_by_ref()
-            },
-            // SAFETY: the module's argument.
-            |pointer| drop(unsafe { Arc::<W>::from_raw(pointer.cast()) }),
-        )
-    };
+    let table =
+        const { &RawWakerVTable::new(clone::<W>, wake::<W>, wake_by_ref::<W>, release::<W>) };
     RawWaker::new(Arc::into_raw(waker).cast(), table)
+}
+
+unsafe fn clone<W: ObservedWake>(pointer: *const ()) -> RawWaker {
+    // SAFETY: the module's argument.
+    let waker = ManuallyDrop::new(unsafe { Arc::<W>::from_raw(pointer.cast()) });
+    waker.was_cloned();
+    into_raw(Arc::clone(&waker))
+}
+
+unsafe fn wake<W: ObservedWake>(pointer: *const ()) {
+    // SAFETY: the module's argument.
+    unsafe { Arc::<W>::from_raw(pointer.cast()) }.wake();
+}
+
+unsafe fn wake_by_ref<W: ObservedWake>(pointer: *const ()) {
+    // SAFETY: the module's argument.
+    ManuallyDrop::new(unsafe { Arc::<W>::from_raw(pointer.cast()) }).wake_by_ref();
+}
+
+unsafe fn release<W>(pointer: *const ()) {
+    // SAFETY: the module's argument.
+    drop(unsafe { Arc::<W>::from_raw(pointer.cast()) });
 }

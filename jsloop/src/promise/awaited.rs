@@ -5,44 +5,35 @@ use std::num::NonZero;
 use super::cell::PromiseCell;
 use super::reactions::Reactions;
 use super::{Promise, trace};
-use crate::current::Part;
+use crate::current::{self, Part};
 use crate::job::Callback;
-use crate::key::LoopId;
 use crate::memory::Ticket;
 use crate::position::Caller;
 use crate::spans::Kind;
 
 /// How far the `await` on one handle has come.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum AwaitState {
-    Idle {
-        is_over: bool,
-    },
-    /// The ticket of its microtask comes `offset` after the promise's first.
-    Waiting {
-        waiter: Waiter,
-        offset: u64,
-    },
+pub(crate) struct AwaitState {
+    /// `None` before it starts and after it is over.
+    pub waiter: Option<Waiter>,
+    /// How far the ticket of its microtask comes after the promise's first.
+    pub offset: u64,
 }
 
 impl AwaitState {
-    pub fn is_over(self) -> bool {
-        self == AwaitState::Idle { is_over: true }
-    }
-
-    pub fn waiter(self) -> Option<Waiter> {
-        match self {
-            AwaitState::Idle { .. } => None,
-            AwaitState::Waiting { waiter, .. } => Some(waiter),
-        }
-    }
+    pub const NOT_STARTED: AwaitState = AwaitState { waiter: None, offset: 0 };
+    pub const OVER: AwaitState = AwaitState { waiter: None, offset: 1 };
 }
 
-/// Who an `await` will resume, by the number that its loop has given it.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Waiter {
-    pub owner: LoopId,
-    pub number: NonZero<u32>,
+/// Who an `await` will resume: a loop's id, and a number that the loop has given out.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Waiter(NonZero<u64>);
+
+impl Waiter {
+    /// One of the running loop's.
+    pub fn numbered(number: NonZero<u32>) -> Waiter {
+        Waiter(NonZero::<u64>::from(number) | u64::from(current::running()) << 32)
+    }
 }
 
 /// What can be awaited: a promise, or a plain value.
@@ -63,7 +54,7 @@ impl<T> Promise<T> {
     }
 
     pub(crate) fn is_await_over(&self) -> bool {
-        self.awaiting.is_over()
+        self.awaiting == AwaitState::OVER
     }
 }
 

@@ -56,10 +56,11 @@ use crate::spans::{Kind, PromiseKey};
 ///
 /// Where `futures::FutureExt` is imported, Rust prefers that trait's lazy `then`. Write
 /// `(&promise).then(..)` there.
+#[repr(C)] // In this order, a new handle is written in the same two pieces that a move reads.
 pub struct Promise<T> {
-    cell: Shared<PromiseCell<T>>,
     /// Each handle is awaited separately.
     awaiting: AwaitState,
+    cell: Shared<PromiseCell<T>>,
 }
 
 impl<T: Clone + 'static> Promise<T> {
@@ -192,7 +193,7 @@ impl<T: Clone + 'static> Promise<T> {
     }
 
     #[inline(always)]
-    fn fulfilled(value: T, origin: Origin) -> Promise<T> {
+    pub(crate) fn fulfilled(value: T, origin: Origin) -> Promise<T> {
         let cell = Shared::new(PromiseCell::fulfilled(value));
         trace::made(&cell, origin);
         trace::settled(&cell);
@@ -209,7 +210,7 @@ impl<T> Promise<T> {
     }
 
     fn of(cell: Shared<PromiseCell<T>>) -> Promise<T> {
-        Promise { cell, awaiting: AwaitState::Idle { is_over: false } }
+        Promise { cell, awaiting: AwaitState::NOT_STARTED }
     }
 
     fn key(&self) -> PromiseKey {

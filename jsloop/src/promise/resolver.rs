@@ -44,7 +44,6 @@ impl<T: Clone + 'static> Resolver<T> {
     }
 
     /// Does what a callback's return value asks for. `at` gives the callback's line.
-    #[inline(always)]
     pub(crate) fn follow(&self, resolution: Resolution<T>, at: impl FnOnce() -> Caller) {
         match resolution {
             Resolution::Value(value) => self.settle(Ok(value)),

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use crate::completion::Completion;
 use crate::current::{Part, part};
 use crate::host::Host;
-use crate::job::{Callback, Job, JobQueue};
+use crate::job::{Callback, JobQueue};
 use crate::memory::Ticket;
 use crate::position::Caller;
 use crate::spans::{Kind, Spans};
@@ -73,12 +73,12 @@ impl JobQueues {
 
     pub fn push_tick(&self, at: Caller, callback: impl Callback) {
         self.note_caller(at);
-        self.ticks.push(self.spans.queued(Kind::Tick, at, Job::new(callback)));
+        self.spans.push_to(&self.ticks, Kind::Tick, at, callback);
     }
 
     pub fn push_microtask(&self, kind: Kind, at: Caller, callback: impl Callback) -> Ticket {
         self.note_caller(at);
-        self.microtasks.push(self.spans.queued(kind, at, Job::new(callback)))
+        self.spans.push_to(&self.microtasks, kind, at, callback)
     }
 
     pub fn ticks(&self) -> &JobQueue {

@@ -8,7 +8,8 @@ use super::{
     may_be_watched, ms, out_of_line,
 };
 use crate::clock::Nanos;
-use crate::job::{Callback, Job};
+use crate::job::{Callback, Job, JobQueue};
+use crate::memory::Ticket;
 use crate::position::{Caller, Position};
 
 impl Spans {
@@ -37,6 +38,34 @@ impl Spans {
         let (job, id) = self.track(kind, at, job);
         self.enqueue(id, None);
         job
+    }
+
+    /// `queue.push(self.queued(..))`. With the whole watched case out of line, the other has no
+    /// registers to save.
+    #[inline(always)]
+    pub fn push_to(
+        self: &Rc<Self>,
+        queue: &JobQueue,
+        kind: Kind,
+        at: Caller,
+        callback: impl Callback,
+    ) -> Ticket {
+        #[cold]
+        #[inline(never)]
+        fn watched(
+            spans: &Rc<Spans>,
+            queue: &JobQueue,
+            kind: Kind,
+            at: Caller,
+            callback: impl Callback,
+        ) -> Ticket {
+            queue.push(spans.queued(kind, at, Job::new(callback)))
+        }
+        if may_be_watched() {
+            watched(self, queue, kind, at, callback)
+        } else {
+            queue.push(Job::new(callback))
+        }
     }
 
     /// As [`queued`](Self::queued), for a task that has nothing left to wait for.

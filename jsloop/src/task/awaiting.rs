@@ -8,7 +8,6 @@
 //! alive.
 
 use std::mem::ManuallyDrop;
-use std::num::NonZero;
 use std::panic::Location;
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
@@ -17,11 +16,12 @@ use futures_core::FusedFuture;
 
 use super::state::Cause;
 use super::{Tasks, shortcuts};
-use crate::current::{self, Part};
+use crate::current::Part;
 use crate::error::Error;
-use crate::memory::{Key, Ticket};
+use crate::memory::Key;
 use crate::position::Caller;
 use crate::promise::{AwaitState, Awaitable, Promise, Waiter};
+use crate::queues::microtasks::JobQueues;
 
 impl<T: Clone + 'static> Future for Promise<T> {
     type Output = Result<T, Error>;
@@ -41,6 +41,7 @@ impl<T: Clone + 'static> FusedFuture for Promise<T> {
     }
 }
 
+#[inline(always)]
 #[track_caller]
 pub(super) fn poll_await(
     state: &mut AwaitState,
@@ -48,68 +49,47 @@ pub(super) fn poll_await(
     at: Caller,
     waker: &Waker,
 ) -> Poll<()> {
-    Tasks::with(|tasks| {
-        if let AwaitState::Waiting { offset, .. } = *state
-            && let Some(first_ticket) = awaited.first_ticket()
-            && tasks.queues.microtasks().has_called(Ticket::wrapping_add(first_ticket, offset))
-        {
-            *state = AwaitState::Idle { is_over: true };
-            return Poll::Ready(());
-        }
-        shortcuts::begin_await(tasks, state, awaited, (at, waker), wait);
-        Poll::Pending
-    })
+    if state.waiter.is_some()
+        && let Some(ticket) = awaited.first_ticket().map(|first| first.wrapping_add(state.offset))
+        && JobQueues::with(|queues| queues.microtasks().has_called(ticket))
+    {
+        *state = AwaitState::OVER;
+        return Poll::Ready(());
+    }
+    shortcuts::begin_await(state, awaited, (at, waker), wait);
+    Poll::Pending
 }
 
 /// Attaches a reaction that resumes whoever is polling.
 fn wait(tasks: &Tasks, state: &mut AwaitState, awaited: impl Awaitable, at: Caller, waker: &Waker) {
-    // Polled early by the same waiter, it keeps its ticket. A new waiter needs its own.
-    let earlier = state.waiter();
-    let new = tasks.polled.with(|polled| match polled.filter(|polled| polled.owns(waker)) {
-        Some(polled) => {
-            polled.awaits_at.set(Some(at));
-            let waiter = Waiter { owner: current::running(), number: polled.number };
-            (earlier != Some(waiter)).then(|| {
-                polled.new_awaits.update(|awaits| awaits + 1);
-                (waiter, Resumes::Task(polled.task))
-            })
+    tasks.polled.with(|polled| {
+        let Some(polled) = polled.filter(|polled| polled.owns(waker)) else {
+            return tasks.wait_with_foreign_waker(state, awaited, at, waker);
+        };
+        polled.awaits_at.set(Some(at));
+        // Polled early by the same task, it keeps its ticket. A new waiter needs its own.
+        let waiter = Some(Waiter::numbered(polled.number));
+        if state.waiter != waiter {
+            polled.new_awaits.update(|awaits| awaits + 1);
+            let resumption = Resumption(polled.task);
+            *state = AwaitState { waiter, offset: awaited.subscribe(at, || resumption.run()) };
         }
-        None => tasks.keep_foreign(waker, earlier).map(|it| (it, Resumes::Foreign(it.number))),
     });
-    if let Some((waiter, resumes)) = new {
-        let resumption = Resumption(resumes);
-        let offset = awaited.subscribe(at, move || resumption.run());
-        *state = AwaitState::Waiting { waiter, offset };
-    }
 }
 
 /// The job of an `await`. It is either run, or dropped by a promise that can never settle.
-struct Resumption(Resumes);
-
-#[derive(Clone, Copy)]
-enum Resumes {
-    Task(Key),
-    /// The waker that `foreign.rs` keeps under this number.
-    Foreign(NonZero<u32>),
-}
+struct Resumption(Key);
 
 impl Resumption {
     fn run(self) -> Result<(), Error> {
-        let resumes = ManuallyDrop::new(self).0;
-        Tasks::with(|tasks| match resumes {
-            Resumes::Task(task) => tasks.resume(task, Cause::Await),
-            Resumes::Foreign(number) => tasks.wake_foreign(number),
-        });
+        let task = ManuallyDrop::new(self).0;
+        Tasks::with(|tasks| tasks.resume(task, Cause::Await));
         Ok(())
     }
 }
 
 impl Drop for Resumption {
     fn drop(&mut self) {
-        Tasks::try_with(|tasks| match (tasks, self.0) {
-            (Some(tasks), Resumes::Task(task)) => tasks.lose_await(task),
-            (Some(tasks), Resumes::Foreign(number)) => drop(tasks.foreign.take(number)),
-            (None, _) => {}
-        });
+        Tasks::try_with(|tasks| tasks.map(|tasks| tasks.lose_await(self.0)));
     }
 }

@@ -5,21 +5,21 @@
 //! wake costs a microtask, and the `await` has had its one. So the task is polled in this microtask.
 
 use std::cell::RefCell;
-use std::num::NonZero;
 use std::task::Waker;
 
 use rustc_hash::FxHashMap;
 
 use super::Tasks;
 use super::state::Cause;
-use crate::current;
+use crate::current::Part;
 use crate::memory::Key;
-use crate::promise::Waiter;
+use crate::position::Caller;
+use crate::promise::{AwaitState, Awaitable, Waiter};
 
 #[derive(Default)]
 pub(super) struct ForeignWakers {
     /// One for each such `await` whose job has not run yet.
-    waiting: RefCell<FxHashMap<NonZero<u32>, Waker>>,
+    waiting: RefCell<FxHashMap<Waiter, Waker>>,
     /// `Some` while one of those is being woken: the tasks that it has woken in its turn.
     woken: RefCell<Option<Vec<Key>>>,
 }
@@ -30,33 +30,51 @@ impl ForeignWakers {
         self.woken.borrow_mut().as_mut().map(|woken| woken.push(task)).is_some()
     }
 
-    pub fn take(&self, number: NonZero<u32>) -> Option<Waker> {
-        self.waiting.borrow_mut().remove(&number)
+    fn take(&self, waiter: Waiter) -> Option<Waker> {
+        self.waiting.borrow_mut().remove(&waiter)
     }
 }
 
 impl Tasks {
-    /// Keeps a clone of `waker` as a new waiter, unless `earlier` will wake the same one.
+    /// Attaches a reaction that wakes `waker`, unless the `await` has one for that waker already.
     #[cold]
-    pub(super) fn keep_foreign(&self, waker: &Waker, earlier: Option<Waiter>) -> Option<Waiter> {
-        let (owner, waiting) = (current::running(), &self.foreign.waiting);
-        if let Some(earlier) = earlier.filter(|earlier| earlier.owner == owner)
-            && waiting.borrow().get(&earlier.number).is_some_and(|kept| kept.will_wake(waker))
-        {
-            return None;
+    pub(super) fn wait_with_foreign_waker(
+        &self,
+        state: &mut AwaitState,
+        awaited: impl Awaitable,
+        at: Caller,
+        waker: &Waker,
+    ) {
+        let waiting = &self.foreign.waiting;
+        let is_same = |waiter| waiting.borrow().get(&waiter).is_some_and(|it| it.will_wake(waker));
+        if state.waiter.is_some_and(is_same) {
+            return;
         }
-        let (number, waker) = (self.next_number(), waker.clone());
-        waiting.borrow_mut().insert(number, waker);
-        Some(Waiter { owner, number })
+        let (waiter, waker) = (Waiter::numbered(self.next_number()), waker.clone());
+        waiting.borrow_mut().insert(waiter, waker);
+        let kept = Kept(waiter);
+        let offset = awaited.subscribe(at, move || {
+            Tasks::with(|tasks| tasks.wake_foreign(kept));
+            Ok(())
+        });
+        *state = AwaitState { waiter: Some(waiter), offset };
     }
 
-    #[cold]
-    pub(super) fn wake_foreign(&self, number: NonZero<u32>) {
-        let Some(waker) = self.foreign.take(number) else { return };
+    fn wake_foreign(&self, kept: Kept) {
+        let Some(waker) = self.foreign.take(kept.0) else { return };
         self.foreign.woken.replace(Some(Vec::new()));
         waker.wake();
         for task in self.foreign.woken.take().into_iter().flatten() {
             self.resume(task, Cause::ForeignAwait);
         }
+    }
+}
+
+/// Drops the waker along with its job, if that never runs.
+struct Kept(Waiter);
+
+impl Drop for Kept {
+    fn drop(&mut self) {
+        Tasks::try_with(|tasks| tasks?.foreign.take(self.0));
     }
 }

@@ -17,7 +17,7 @@ use crate::promise::{AwaitState, PlainValue};
 /// [`yield_to_loop`](crate::yield_to_loop).
 #[track_caller]
 pub fn null() -> Null {
-    Null { awaiting: AwaitState::Idle { is_over: false }, at: Location::caller() }
+    Null { awaiting: AwaitState::NOT_STARTED, at: Location::caller() }
 }
 
 /// The future that [`null`] returns.
@@ -40,7 +40,7 @@ impl Future for Null {
 
 impl FusedFuture for Null {
     fn is_terminated(&self) -> bool {
-        self.awaiting.is_over()
+        self.awaiting == AwaitState::OVER
     }
 }
 

@@ -121,7 +121,7 @@ impl Wakers {
     }
 
     pub fn remember(&self, waker: &Arc<TaskWaker>) {
-        let (mut by_slot, slot) = (self.by_slot.borrow_mut(), waker.task.get().slot as usize);
+        let (mut by_slot, slot) = (self.by_slot.borrow_mut(), waker.task.get().slot() as usize);
         if slot >= by_slot.len() {
             by_slot.resize_with(slot + 1, || None);
         }
@@ -133,7 +133,7 @@ impl Wakers {
     /// A finished task's waker keeps nothing alive, whoever holds it.
     pub fn forget(&self, task: Key) {
         if self.knows(task) {
-            self.by_slot.borrow_mut()[task.slot as usize] = None;
+            self.by_slot.borrow_mut()[task.slot() as usize] = None;
             self.count.update(|count| count - 1);
         }
     }
@@ -147,6 +147,6 @@ impl Wakers {
     }
 
     fn with_entry<R>(&self, task: Key, action: impl FnOnce(&Weak<TaskWaker>) -> R) -> Option<R> {
-        self.by_slot.borrow().get(task.slot as usize)?.as_ref().map(action)
+        self.by_slot.borrow().get(task.slot() as usize)?.as_ref().map(action)
     }
 }

@@ -99,8 +99,8 @@ impl TimerLists {
     /// Starts a timer again, unless it has ended.
     pub fn rejoin_list(&mut self, key: Key, start: Nanos) {
         let Some(&mut TimerEntry { duration, .. }) = self.timers.get_mut(key) else { return };
-        self.unlink(key.slot);
-        self.join_list(key.slot, duration, start);
+        self.unlink(key.slot());
+        self.join_list(key.slot(), duration, start);
     }
 
     /// Starts a timer from `start`, at the back of its duration's list.
@@ -120,7 +120,7 @@ impl TimerLists {
     /// Starts a timer in a list of its own.
     pub fn stand_alone(&mut self, key: Key, due: Nanos) {
         let list = self.wheel.insert(due, List { duration: None, first: NONE, last: NONE });
-        self.link(key.slot, list, due);
+        self.link(key.slot(), list, due);
     }
 
     /// `clearTimeout`. A list that loses its head keeps its expiry, and may later jump the queue.
@@ -180,7 +180,7 @@ impl TimerLists {
     #[inline]
     pub fn begin_callback(&mut self, key: Key) -> Option<Job> {
         let job = Job::take(&mut self.timers.get_mut(key)?.job);
-        self.unlink(key.slot);
+        self.unlink(key.slot());
         job
     }
 
@@ -225,7 +225,7 @@ impl TimerLists {
 
     #[inline]
     fn remove(&mut self, key: Key) -> Option<Job> {
-        self.unlink(key.slot);
+        self.unlink(key.slot());
         let timer = self.timers.remove(key)?;
         self.keeping_alive -= usize::from(timer.keeps_alive);
         timer.job

@@ -49,7 +49,7 @@ impl Timers {
             depth.saturating_add(1),
         );
         match self.host.turn() {
-            Turn::Phases => self.lists.borrow_mut().join_list(key.slot, duration, now),
+            Turn::Phases => self.lists.borrow_mut().join_list(key.slot(), duration, now),
             Turn::OneTask => {
                 self.start_in_browser(key, now.saturating_add(Nanos::from(duration) * MILLISECOND));
             }

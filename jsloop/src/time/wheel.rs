@@ -81,7 +81,7 @@ impl<T> Wheel<T> {
 
     pub fn insert(&mut self, expiry: Nanos, value: T) -> WheelKey {
         let rank = self.next_rank(expiry);
-        let key = self.entries.insert(Entry { rank, location: Location::Reached, value }).slot;
+        let key = self.entries.insert(Entry { rank, location: Location::Reached, value }).slot();
         self.file_in_order(key);
         key
     }

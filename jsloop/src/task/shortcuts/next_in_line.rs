@@ -13,7 +13,7 @@
 use std::cell::Cell;
 use std::task::{Poll, Waker};
 
-use crate::current;
+use crate::current::Part;
 use crate::position::Caller;
 use crate::promise::{AwaitState, Awaitable, Waiter};
 use crate::spans::may_be_watched;
@@ -41,15 +41,15 @@ impl NextInLine {
 }
 
 /// Begins an `await` with a bare ticket if it may, and otherwise with `plainly`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
+#[track_caller]
 pub fn begin_await<A: Awaitable>(
-    tasks: &Tasks,
     state: &mut AwaitState,
     awaited: A,
     (at, waker): (Caller, &Waker),
     plainly: impl FnOnce(&Tasks, &mut AwaitState, A, Caller, &Waker),
 ) {
-    // Keeping the plain way out of line leaves `poll` small enough to be inlined.
+    // The plain way stays out of line, so that it is not copied into every `.await`.
     #[inline(never)]
     fn out_of_line<A>(
         tasks: &Tasks,
@@ -61,9 +61,14 @@ pub fn begin_await<A: Awaitable>(
     ) {
         plainly(tasks, state, awaited, at, waker);
     }
-    if !take_ticket(tasks, state, awaited, at, waker) {
-        out_of_line(tasks, state, awaited, at, waker, plainly);
-    }
+    Tasks::with(
+        #[inline(always)]
+        |tasks| {
+            if !take_ticket(tasks, state, awaited, at, waker) {
+                out_of_line(tasks, state, awaited, at, waker, plainly);
+            }
+        },
+    );
 }
 
 #[inline(always)]
@@ -82,7 +87,7 @@ fn take_ticket(
                 && queues.microtasks().is_empty()
                 && polled.shortcut.0.get() == Ticket::OnOffer
                 && polled.owns(waker)
-                && matches!(state, AwaitState::Idle { .. })
+                && state.waiter.is_none()
                 && !awaited.is_rejected()
                 && !may_be_watched()
                 // The watchdog counts this job too, and must get control back when its batch ends.
@@ -91,8 +96,7 @@ fn take_ticket(
                 polled.shortcut.0.set(Ticket::Taken);
                 queues.note_caller(at);
                 let offset = queues.microtasks().issue_bare_ticket().wrapping_sub(first_ticket);
-                let waiter = Waiter { owner: current::running(), number: polled.number };
-                *state = AwaitState::Waiting { waiter, offset };
+                *state = AwaitState { waiter: Some(Waiter::numbered(polled.number)), offset };
                 return true;
             }
             false

@@ -2,6 +2,7 @@
 
 use std::task::{Poll, Waker};
 
+use crate::current::Part;
 use crate::memory::Key;
 use crate::position::Caller;
 use crate::promise::AwaitState;
@@ -27,14 +28,14 @@ impl NextInLine {
     }
 }
 
+#[track_caller]
 pub fn begin_await<A>(
-    tasks: &Tasks,
     state: &mut AwaitState,
     awaited: A,
     (at, waker): (Caller, &Waker),
     plainly: impl FnOnce(&Tasks, &mut AwaitState, A, Caller, &Waker),
 ) {
-    plainly(tasks, state, awaited, at, waker);
+    Tasks::with(|tasks| plainly(tasks, state, awaited, at, waker));
 }
 
 pub fn while_next_in_line(_: &Tasks, _: &Polled, mut poll: impl FnMut() -> Poll<()>) -> Poll<()> {

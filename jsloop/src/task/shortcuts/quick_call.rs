@@ -12,6 +12,7 @@
 
 use std::cell::Cell;
 use std::num::NonZero;
+use std::ptr;
 use std::task::{Context, Poll};
 
 use super::waker_cache::Entry;
@@ -32,6 +33,7 @@ struct Spare {
     waker: Entry,
     /// `None` if its task has been given away, which leaves just the waker to use again.
     number: Option<NonZero<u32>>,
+    started_at: Caller,
     next: Option<Box<Spare>>,
 }
 
@@ -60,55 +62,89 @@ pub fn spawn<F: Future<Output: Outcome> + 'static>(
     );
     std::mem::forget(if_it_panics);
 
-    let Poll::Ready(returned) = answer else {
-        let (promise, resolver) = Promise::pending(Origin::Hidden(at));
-        std::mem::forget(function.as_mut().project().resolver.replace(resolver));
-        give_task_away(tasks, spare);
-        tasks.suspend(&polled, function);
-        return promise;
-    };
-    // A wake would have queued a microtask.
-    let was_woken = tasks.queues.microtasks().next_ticket() != next_ticket;
-    if was_woken || polled.new_awaits.get() != 0 || spare.waker.is_shared() {
-        out_of_line(move || (give_task_away(tasks, spare), tasks.remove(task)));
-    } else {
-        tasks.spare_tasks.push(spare);
+    match answer {
+        Poll::Pending => suspend(tasks, spare, &polled, function, at),
+        Poll::Ready(returned) => {
+            // A wake would have queued a microtask.
+            let was_woken = tasks.queues.microtasks().next_ticket() != next_ticket;
+            give_back(tasks, spare, was_woken || polled.new_awaits.get() != 0);
+            promise_for(returned.into_resolution(), function, at)
+        }
     }
-    let promise = match returned.into_resolution() {
-        Resolution::Value(value) => Promise::resolve(value),
-        other => out_of_line(move || {
-            let (promise, resolver) = Promise::pending(Origin::Hidden(at));
-            resolver.follow(other, || at);
-            promise
-        }),
-    };
-    drop(function);
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn suspend<F: Future<Output: Outcome<Value = T>> + 'static, T: Clone + 'static>(
+    tasks: &Tasks,
+    spare: Box<Spare>,
+    polled: &Polled,
+    mut function: Pinned<AsyncFunction<F, T>>,
+    at: Caller,
+) -> Promise<T> {
+    let (promise, resolver) = Promise::pending(Origin::Hidden(at));
+    std::mem::forget(function.as_mut().project().resolver.replace(resolver));
+    give_task_away(tasks, spare);
+    tasks.suspend(polled, function);
     promise
 }
 
-#[inline(always)]
-fn take_spare(tasks: &Tasks, started_at: Caller) -> (Box<Spare>, NonZero<u32>) {
-    let mut spare = tasks.spare_tasks.0.take();
-    if let Some(spare) = &mut spare {
-        std::mem::forget(tasks.spare_tasks.0.replace(spare.next.take()));
+/// For a function that has returned. If its task `was_used`, a job may still come for it.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn give_back(tasks: &Tasks, spare: Box<Spare>, was_used: bool) {
+    if was_used || spare.waker.is_shared() {
+        out_of_line(move || {
+            let task = spare.waker.task();
+            give_task_away(tasks, spare);
+            tasks.remove(task);
+        });
+    } else {
+        tasks.spare_tasks.push(spare);
     }
-    if let Some(number) = spare.as_ref().and_then(|spare| spare.number) {
-        let spare = spare.expect("it has a number");
-        if let Some(task) = tasks.table.borrow_mut().get_mut(spare.waker.task()) {
-            task.started_at = started_at;
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn promise_for<T: Clone + 'static, F>(
+    resolution: Resolution<T>,
+    function: F,
+    at: Caller,
+) -> Promise<T> {
+    if let Resolution::Value(value) = resolution {
+        // Nobody can tell that its destructor comes first, and the promise then stays in registers.
+        drop(function);
+        return Promise::fulfilled(value, Origin::Hidden(at));
+    }
+    let (promise, resolver) = Promise::pending(Origin::Hidden(at));
+    resolver.follow(resolution, || at);
+    promise
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn take_spare(tasks: &Tasks, started_at: Caller) -> (Box<Spare>, NonZero<u32>) {
+    let mut spare = tasks.spare_tasks.0.take().unwrap_or_else(|| new_spare(tasks, started_at));
+    std::mem::forget(tasks.spare_tasks.0.replace(spare.next.take()));
+    if let Some(number) = spare.number {
+        // Most callers call from the same line again.
+        if !ptr::eq(spare.started_at, started_at) {
+            spare.started_at = started_at;
+            if let Some(task) = tasks.table.borrow_mut().get_mut(spare.waker.task()) {
+                task.started_at = started_at;
+            }
         }
         return (spare, number);
     }
     let number = tasks.next_number();
     let task = tasks.table.borrow_mut().insert(Task::new(number, started_at));
-    let mut spare = spare.unwrap_or_else(|| {
-        out_of_line(move || {
-            Box::new(Spare { waker: Entry::new(tasks, task), number: None, next: None })
-        })
-    });
     spare.waker.point_at(task);
-    spare.number = Some(number);
+    (spare.number, spare.started_at) = (Some(number), started_at);
     (spare, number)
+}
+
+#[cold]
+#[inline(never)]
+fn new_spare(tasks: &Tasks, started_at: Caller) -> Box<Spare> {
+    let number = tasks.next_number();
+    let task = tasks.table.borrow_mut().insert(Task::new(number, started_at));
+    Box::new(Spare { waker: Entry::new(tasks, task), number: Some(number), started_at, next: None })
 }
 
 #[inline(always)]

@@ -73,7 +73,7 @@ pub fn drop_cached_wakers(tasks: &Tasks) {
 impl WakerCache {
     #[inline(always)]
     fn entry(&self, task: Key) -> &Cell<Option<Box<Entry>>> {
-        &self.0[task.slot as usize % ENTRIES]
+        &self.0[task.slot() as usize % ENTRIES]
     }
 }
 
