@@ -39,12 +39,19 @@ impl<'a> Pass<'_> {
         self.wrap(Span::new(start, it.span.end), open, &close, |this| {
             let keyword = this.next_token(it.span.start + "for".len() as u32);
             this.replace(Span::sized(keyword, "await".len() as u32), "");
+            let pauses = this.function.pauses;
             match &it.left {
                 // Only `for await` may have a variable called `async` here.
                 ForStatementLeft::AssignmentTargetIdentifier(name) => {
                     this.wrap(name.span, "(", ")", |this| this.loop_head(&it.left));
                 }
                 head => this.loop_head(head),
+            }
+            // The engine cannot compile a `yield` in a loop's head inside `try`.
+            if this.function.pauses > pauses && this.function.is_async_generator() {
+                let what =
+                    "'yield' or 'await' in the pattern of a 'for await' in an async generator";
+                this.refuse(what, it.left.span().start);
             }
             let (before, after) = this.pause(it.span.start, Wait::ForAwaitNext);
             let close = format!("),@loop.ask({}){after})", this.hidden_call(it.span.start, "next"));

@@ -19,6 +19,8 @@ pub(crate) struct Enclosing {
     is_generator: bool,
     /// Whether `@frame` is in scope. It is not yet among the parameters.
     has_frame: bool,
+    /// How many `await`s and async `yield`s have been met in it.
+    pub pauses: u32,
     /// The loops around the node being visited, innermost last.
     pub loops: Vec<OpenLoop>,
     /// The labels around it. Each has the last label of the statement that it stands before.
@@ -174,6 +176,7 @@ impl<'a> Pass<'_> {
 
     /// The code before and after a value that makes the function wait for it. It is one operand.
     pub fn pause(&mut self, offset: u32, wait: Wait) -> (String, String) {
+        self.function.pauses += 1;
         // An async generator runs as a plain one, whose driver awaits whatever it yields.
         let keyword = if self.function.is_generator { "yield" } else { "await" };
         if !self.setting.is_watched {

@@ -81,7 +81,11 @@ pub(super) fn run(
         open_withs: 0,
         is_in_shortcut: false,
         inferred_name: None,
-        variables: if setting.is_watched { Variables::new(scoping) } else { Variables::default() },
+        variables: if setting.is_watched {
+            Variables::new(program, scoping)
+        } else {
+            Variables::default()
+        },
         reads_last_match: false,
         edits: Vec::new(),
         facts: Facts::default(),

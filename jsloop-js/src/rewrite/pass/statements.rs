@@ -102,7 +102,7 @@ impl<'a> Pass<'_> {
     /// The host loads the module, and so decides how many steps that takes.
     pub(super) fn dynamic_import(&mut self, it: &ImportExpression<'a>) {
         if it.phase.is_some() {
-            self.refuse("import.source() and import.defer()", it.span.start);
+            self.refuse("import.source() or import.defer()", it.span.start);
         }
         let site = self.site(it.span.start);
         self.replace(Span::sized(it.span.start, "import".len() as u32), "@.import");

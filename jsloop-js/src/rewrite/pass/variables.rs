@@ -4,8 +4,9 @@
 //! `(k) => k === 0 ? a : b`, which each statement hands to its probe. Reading a variable runs none
 //! of the program's code, and the block's own declarations tell which ones have a value yet.
 
+use oxc_ast::ast::{Expression, Program, Statement, VariableDeclarator};
 use oxc_semantic::{ScopeId, Scoping, SymbolFlags, SymbolId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Pass;
 use crate::rewrite::Note;
@@ -24,11 +25,14 @@ pub(super) struct Variables {
 }
 
 impl Variables {
-    pub fn new(scoping: &Scoping) -> Self {
+    pub fn new(program: &Program, scoping: &Scoping) -> Self {
         let mut variables = Self::default();
+        let required = required(program);
         let is_data = |&symbol: &SymbolId| {
             let flags = scoping.symbol_flags(symbol);
-            flags.intersects(SymbolFlags::Variable) && !flags.intersects(SymbolFlags::Function)
+            flags.intersects(SymbolFlags::Variable)
+                && !flags.intersects(SymbolFlags::Function)
+                && !required.contains(&symbol)
         };
         for symbol in scoping.symbol_ids().filter(is_data) {
             let scope = scoping.symbol_scope_id(symbol);
@@ -57,6 +61,21 @@ impl Variables {
         symbols.sort();
         symbols
     }
+}
+
+/// The names that the top level takes from `require`. Like imports, they are not worth showing.
+fn required(program: &Program) -> FxHashSet<SymbolId> {
+    let is_required = |it: &&VariableDeclarator| {
+        let module =
+            it.init.as_ref().map(|it| it.as_member_expression().map_or(it, |it| it.object()));
+        matches!(module, Some(Expression::CallExpression(call)) if call.is_require_call())
+    };
+    let declarators = program.body.iter().flat_map(|it| match it {
+        Statement::VariableDeclaration(it) => it.declarations.as_slice(),
+        _ => &[],
+    });
+    let names = declarators.filter(is_required).flat_map(|it| it.id.get_binding_identifiers());
+    names.map(|it| it.symbol_id()).collect()
 }
 
 /// The scope of the function that `scope` is in, or the top level's.
