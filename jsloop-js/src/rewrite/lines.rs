@@ -31,11 +31,6 @@ impl Lines {
         start.copied().unwrap_or(self.text.len() as u32)
     }
 
-    pub fn line(&self, line: u32) -> &str {
-        let whole = &self.text[self.start(line) as usize..self.start(line + 1) as usize];
-        whole.trim_end_matches(['\n', '\r', '\u{2028}', '\u{2029}'])
-    }
-
     /// The line of a byte, and its column in characters.
     pub fn position(&self, offset: u32) -> (u32, u32) {
         let line = self.starts().partition_point(|&start| start <= offset) as u32;

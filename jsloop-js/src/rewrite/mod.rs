@@ -31,7 +31,7 @@ pub use self::pass::{BATCH, PREFIX};
 pub use self::script::{Place, Script};
 use self::sites::Sites;
 pub use self::sites::{Note, Site, Wait};
-pub use self::survey::{Survey, survey};
+pub use self::survey::survey;
 
 /// The rules by which a text is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,7 +107,7 @@ impl Scripts {
 
     /// As [`Self::add`], for a file whose steps are not shown, such as a package's.
     pub fn add_folded(&self, name: &str, source: &str, kind: Kind) -> Result<Rc<Script>, Refusal> {
-        self.rewrite(name, source, Setting { is_folded: true, ..kind.into() }, None)
+        self.rewrite(name, source, kind.into(), None)
     }
 
     /// Rewrites the text of an `eval`, in which every place is shown as its `caller`'s.
@@ -124,7 +124,7 @@ impl Scripts {
             return Ok(known.clone());
         }
         let blank_lines = evaluated.used_lines;
-        let setting = Setting { is_strict, blank_lines, is_folded: true, ..Kind::Eval.into() };
+        let setting = Setting { is_strict, blank_lines, ..Kind::Eval.into() };
         let script = self.rewrite(EVAL_NAME, source, setting, caller)?;
         let last = blank_lines + script.source.position(source.len() as u32).0;
         evaluated.by_line.extend((blank_lines + 1..=last).map(|line| (line, script.clone())));
@@ -148,8 +148,6 @@ impl Scripts {
         let script = Rc::new(Script {
             index,
             name: name.to_owned(),
-            kind: setting.kind,
-            is_folded: setting.is_folded,
             engine_name: if is_taken { format!("{name}#{index}") } else { name.to_owned() },
             source: Lines::new(source.to_owned()),
             edited,

@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::Kind;
 use super::edits::Edited;
 use super::facts::Facts;
 use super::lines::Lines;
@@ -13,9 +12,6 @@ pub struct Script {
     /// How many scripts were added before it.
     pub index: usize,
     pub name: String,
-    pub kind: Kind,
-    /// Whether its steps are hidden in a watched run.
-    pub is_folded: bool,
     pub(super) engine_name: String,
     pub(super) source: Lines,
     pub(crate) edited: Edited,
@@ -39,11 +35,6 @@ impl Script {
         &self.source.text
     }
 
-    /// One line of [`Self::source`].
-    pub fn line(&self, line: u32) -> &str {
-        self.source.line(line)
-    }
-
     /// The text for the engine, to be run under [`Self::engine_name`] and not in strict mode.
     pub fn code(&self) -> &str {
         &self.edited.code.text
@@ -60,10 +51,5 @@ impl Script {
             let (line, column) = self.source.position(offset);
             Place { script: self.clone(), offset, line, column }
         })
-    }
-
-    /// The place of a line and column of [`Self::code`], as the engine counts them.
-    pub fn place_in_code(self: &Rc<Self>, line: u32, column: u32) -> Place {
-        self.place(self.edited.spot(line, column).offset)
     }
 }

@@ -19,10 +19,9 @@ pub enum Note {
         variables: Vec<(String, u32)>,
     },
     Suspend(Wait),
-    /// For `p.then(show)`: `p.then`, `then`, and `show`. Long texts are cut short.
+    /// For `p.then(show)`: `p.then` and `show`. Long texts are cut short.
     Call {
         callee: String,
-        name: String,
         arguments: Vec<String>,
     },
     /// Where the result of a call is about to be stored.

@@ -15,7 +15,7 @@ mod values;
 
 use rquickjs::{Ctx, Function, Object, Result, Value};
 
-pub use self::frames::{Frame, origin, stack};
+pub use self::frames::{origin, stack};
 use crate::value::lossy;
 
 /// Adds the functions that the scripts of this folder call.

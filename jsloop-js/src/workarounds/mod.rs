@@ -17,6 +17,7 @@
 //! | `math` | gives other last digits |
 //! | `last_match` | has no `RegExp.$1` |
 //!
+//! One more is with the code that it serves, in `node/modules/finished.rs`.
 //! `eval`, `function_text` and `with` keep the rewriting itself complete and out of sight.
 //!
 //! Each script is one function of the *kit*, which `kit.js` fills. Most are compiled on first use,

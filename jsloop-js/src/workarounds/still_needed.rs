@@ -11,7 +11,7 @@ fn differs(source: &str, node: &str) {
     let helpers = "var logged = [], tick = 0; const log = (value) => logged.push(value);
         (async () => { while (tick < 50) { await null; tick++; } })();";
     context.with(|ctx| ctx.eval::<(), _>(format!("{helpers}{source}")).unwrap());
-    while runtime.execute_pending_job().unwrap() {}
+    context.with(|ctx| ctx.drain_jobs().unwrap());
     let logged: String = context.with(|ctx| ctx.eval("logged.join(' ')").unwrap());
     assert_ne!(logged, node, "the engine now agrees with Node");
 }

@@ -83,7 +83,6 @@ impl<'a> Pass<'_> {
     ) -> (String, String) {
         let note = Note::Call {
             callee: self.quote_callee(callee),
-            name: name_of(callee).map_or("", |it| it.source_text(self.source)).to_owned(),
             arguments: arguments.iter().map(|it| self.quote(it.span())).collect(),
         };
         // The probe is shown the class of `new X(y)`, so that it can watch a promise's executor.
@@ -102,8 +101,7 @@ impl<'a> Pass<'_> {
         if !self.setting.is_watched {
             return String::new();
         }
-        let note =
-            Note::Call { callee: format!("{name}()"), name: name.to_owned(), arguments: vec![] };
+        let note = Note::Call { callee: format!("{name}()"), arguments: vec![] };
         format!("@.call({},0)", self.noted_site(offset, note))
     }
 

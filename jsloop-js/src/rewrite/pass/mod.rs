@@ -50,7 +50,6 @@ pub const BATCH: u32 = 500;
 pub(crate) struct Setting {
     pub kind: Kind,
     pub is_watched: bool,
-    pub is_folded: bool,
     /// Whether it is the text of an `eval` in strict code.
     pub is_strict: bool,
     /// How many lines to put before it.
@@ -59,7 +58,7 @@ pub(crate) struct Setting {
 
 impl From<Kind> for Setting {
     fn from(kind: Kind) -> Self {
-        Self { kind, is_watched: false, is_folded: false, is_strict: false, blank_lines: 0 }
+        Self { kind, is_watched: false, is_strict: false, blank_lines: 0 }
     }
 }
 
