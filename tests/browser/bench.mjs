@@ -93,6 +93,12 @@ async function measure(name, url) {
     report(`${name}: scrub, ${steps} steps`, await page.evaluate(scrub, tiny ? 3 : 100));
     report(`${name}: Run to first step, ${turns} tasks`, [await page.evaluate(runToFirstStep)]);
   }
+  const links = tiny ? 20 : 10_000;
+  await user.run(
+    `let c = Promise.resolve(); for (let i = 0; i < ${links}; i++) c = c.then(() => i)`,
+  );
+  await settled();
+  report(`${name}: scrub, ${links} promises alive`, await page.evaluate(scrub, tiny ? 3 : 100));
   assert.deepEqual(user.faults, []);
   await page.close();
 }
