@@ -3,7 +3,8 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { globSync, readFileSync, statSync } from "node:fs";
+import { copyFileSync, globSync, mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
 import path from "node:path";
 import { after, test } from "node:test";
 import { FILE, JSLOOP, ROOT, Visitor, fileUrl, launch } from "./harness.mjs";
@@ -12,13 +13,12 @@ import { FILE, JSLOOP, ROOT, Visitor, fileUrl, launch } from "./harness.mjs";
 const LANGUAGES = { js: "js", cjs: "js", mjs: "js", ts: "ts", cts: "ts", mts: "ts", html: "html" };
 
 const browser = await launch();
-after(() => browser.close());
-const { page, faults } = await Visitor.open(browser, fileUrl(), { offline: true });
-
-test("the file is at most 3 MB, and opens with no network", () => {
-  assert.ok(statSync(FILE).size <= 3e6, `it has ${statSync(FILE).size} bytes`);
-  assert.deepEqual(faults, []);
+const scratch = mkdtempSync(path.join(tmpdir(), "jsloop-"));
+after(() => {
+  rmSync(scratch, { recursive: true });
+  return browser.close();
 });
+const { page, faults } = await Visitor.open(browser, fileUrl(), { offline: true });
 
 // The page keeps its functions to itself, so this is a second copy of those that reach the module.
 const modules = ["program", "links", "server", "workers", "api"]
@@ -29,10 +29,15 @@ await page.evaluate(`{${modules}; Object.assign(window, { askRun, seeded }) }`);
 
 /** In the page. */
 async function run(program) {
-  const { trace, problem } = await window.askRun(window.seeded(program));
+  let { trace, problem } = await window.askRun(window.seeded(program));
+  // Node tells by itself that a file of TypeScript is a module. The playground offers that host.
+  if (program.language === "ts" && problem?.offer && !trace) {
+    ({ trace, problem } = await window.askRun(window.seeded({ ...program, ...problem.offer })));
+  }
   const lines = trace?.console.filter(({ stderr }) => !stderr) ?? [];
   const stdout = lines.map(({ text, open }) => (open ? text : `${text}\n`)).join("");
-  return { stdout, exit: trace?.end.code ?? 1, problem };
+  const isUnsettled = /unsettled top-level await/.test(problem?.message);
+  return { stdout, exit: isUnsettled ? 13 : (trace?.end.code ?? 1), problem };
 }
 
 function* casesIn(folder) {
@@ -61,6 +66,11 @@ function* casesIn(folder) {
   }
 }
 
+test("the file is at most 3 MB, and opens with no network", () => {
+  assert.ok(statSync(FILE).size <= 3e6, `it has ${statSync(FILE).size} bytes`);
+  assert.deepEqual(faults, []);
+});
+
 for (const expected of globSync(`${ROOT}/tests/corpus/*/expected.json`).sort()) {
   const folder = path.dirname(expected);
   test(`corpus/${path.basename(folder)}`, async (t) => {
@@ -75,9 +85,11 @@ for (const expected of globSync(`${ROOT}/tests/corpus/*/expected.json`).sort()) 
         right++;
         continue;
       }
-      // A case may need more than the playground's limits, or more than any sandbox has.
-      const isAtLimit = /stopped the program at the limit|RangeError: Maximum call/;
-      const flags = ["run", "--sandbox", "--host", program.host, ...args, file];
+      // A case may need more than the playground's limits, a disk, or its own file's name.
+      const isAtLimit = /stopped the program (at the limit|with a RangeError)|Maximum call stack/;
+      const copy = path.join(scratch, `main${path.extname(file)}`);
+      copyFileSync(file, copy);
+      const flags = ["run", "--sandbox", "--host", program.host, ...args, copy];
       const native = spawnSync(JSLOOP, flags, { encoding: "utf8" });
       if (isAtLimit.test(ran.problem?.message) || !isRight(native.stdout, native.status)) {
         beyond.push(name);
