@@ -65,8 +65,8 @@ impl Pool {
             None if waits.is_zero() => cost::file_request(),
             _ => exactly(waits + works.unwrap_or(SYSTEM_CALL)),
         };
-        embed::request(label, latency, done);
-        let ends = now + waits + works.unwrap_or_default();
+        // `explore` may make it late, and then what queues behind it is late too.
+        let ends = embed::request(label, latency, done).due().unwrap_or(now);
         free_at[worker] = ends;
         watch::on_worker(
             watch::last_work(),

@@ -20,7 +20,7 @@ const KINDS = {
 class Stats {
   /** @param {number[]} numbers */
   constructor(numbers) {
-    Object.assign(this, Object.fromEntries(FIELDS.map((name, at) => [name, numbers[at]])));
+    for (let at = 0; at < FIELDS.length; at++) this[FIELDS[at]] = numbers[at];
   }
 }
 

@@ -13,7 +13,6 @@ const { expectObject, expectString } = load('errors');
 const POSIX = {
   sep: '/',
   delimiter: ':',
-  separator: /\//,
   /** @param {string} name */
   fold: (name) => name,
   /** @returns {Root} */
@@ -26,7 +25,6 @@ const POSIX = {
 const WINDOWS = {
   sep: '\\',
   delimiter: ';',
-  separator: /[\\/]/,
   /** @param {string} name */
   fold: (name) => name.toLowerCase(),
   /** @returns {Root} */
@@ -39,12 +37,14 @@ const WINDOWS = {
 };
 
 /** @param {typeof POSIX} system */
-function pathModule({ sep, delimiter, separator, fold, rootOf }) {
+function pathModule({ sep, delimiter, fold, rootOf }) {
+  const isSeparator = (/** @type {string} */ letter) => letter === '/' || letter === sep;
+
   /** The names in `text`, with `.` and `..` worked out. Nothing lies above an absolute path's root. */
   function namesIn(/** @type {string} */ text, /** @type {boolean} */ isAbsolute) {
     /** @type {string[]} */
     const names = [];
-    for (const name of text.split(separator)) {
+    for (const name of text.replaceAll(sep, '/').split('/')) {
       if (name === '..' && names.length > 0 && names.at(-1) !== '..') names.pop();
       else if (name !== '' && name !== '.' && !(name === '..' && isAbsolute)) names.push(name);
     }
@@ -54,9 +54,9 @@ function pathModule({ sep, delimiter, separator, fold, rootOf }) {
   /** Where the last name starts and ends, leaving out the separators after it. */
   function lastName(/** @type {string} */ path, /** @type {number} */ from) {
     let end = path.length;
-    while (end > from && separator.test(path[end - 1])) end--;
+    while (end > from && isSeparator(path[end - 1])) end--;
     let start = end;
-    while (start > from && !separator.test(path[start - 1])) start--;
+    while (start > from && !isSeparator(path[start - 1])) start--;
     return [start, end];
   }
 
@@ -65,7 +65,7 @@ function pathModule({ sep, delimiter, separator, fold, rootOf }) {
     expectString('path', path);
     const { text, device, isAbsolute } = rootOf(path);
     const tail = namesIn(path.slice(text.length), isAbsolute).join(sep) || (isAbsolute ? '' : '.');
-    const ending = tail && separator.test(path.slice(-1)) ? sep : '';
+    const ending = tail && isSeparator(path.slice(-1)) ? sep : '';
     return device + (isAbsolute ? sep : '') + tail + ending;
   }
 
@@ -76,7 +76,7 @@ function pathModule({ sep, delimiter, separator, fold, rootOf }) {
     let joined = [first, ...rest].join(sep);
     // Separators that only meet here must not be read as the start of `\\server\share`.
     if (!/^[\\/]{2}[^\\/]/.test(first)) {
-      while (separator.test(joined[0]) && separator.test(joined[1])) joined = joined.slice(1);
+      while (isSeparator(joined[0]) && isSeparator(joined[1])) joined = joined.slice(1);
     }
     return normalize(joined);
   }
