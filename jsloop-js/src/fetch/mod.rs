@@ -62,8 +62,11 @@ fn fetch_url(ctx: Ctx, text: String) -> Option<String> {
     })
 }
 
-/// The type and the bytes in a `data:` URL.
-fn fetch_data(ctx: Ctx<'_>, url: String) -> Result<Option<List<(String, TypedArray<'_, u8>)>>> {
+/// A content type, and bytes of that type.
+type Content<'js> = List<(String, TypedArray<'js, u8>)>;
+
+/// What a `data:` URL holds.
+fn fetch_data(ctx: Ctx<'_>, url: String) -> Result<Option<Content<'_>>> {
     let Ok(data) = DataUrl::process(&url) else { return Ok(None) };
     let Ok((body, _)) = data.decode_to_vec() else { return Ok(None) };
     Ok(Some(List((data.mime_type().to_string(), TypedArray::new_copy(ctx, body)?))))

@@ -69,7 +69,9 @@ enum Method {
 /// The last key that was derived. A demonstration of the pool asks for the same one again and again,
 /// and on the virtual clock nobody gains by waiting for it each time.
 #[derive(Default)]
-struct Last(Arc<Mutex<Option<(Derivation, Vec<u8>)>>>);
+struct Last(Arc<Mutex<Option<Derived>>>);
+
+type Derived = (Derivation, Vec<u8>);
 
 impl Derivation {
     fn time(&self) -> Duration {

@@ -13,7 +13,7 @@ use crate::event_loop::{current, with_owner};
 use crate::events::AbortSignal;
 use crate::os::thread;
 use crate::position::Caller;
-use crate::promise::{Promise, Resolver};
+use crate::promise::Promise;
 
 #[derive(Clone)]
 pub(super) struct Transfer {
@@ -39,14 +39,16 @@ impl Transfer {
         let (promise, resolver) = Promise::with_resolvers();
         let listener = Rc::new(Cell::new(None));
         let listening = Rc::clone(&listener);
-        let settle = move |resolver: &Resolver<T>, result| {
+        let on_time = resolver.clone();
+        let on_done = move |result| {
             if let (Some(signal), Some(listener)) = (&self.signal, listening.take()) {
                 signal.remove_event_listener(listener);
             }
             match result {
-                Ok(value) => resolver.resolve(finish(value)),
-                Err(cause) => resolver.reject(self.failure(doing, cause)),
+                Ok(value) => on_time.resolve(finish(value)),
+                Err(cause) => on_time.reject(self.failure(doing, cause)),
             }
+            Ok(())
         };
         let is_aborted = Arc::new(AtomicBool::new(false));
         let flag = Arc::clone(&is_aborted);
@@ -55,11 +57,6 @@ impl Transfer {
             wait()
         };
         let start = |work| thread::Builder::new().name("jsloop-fetch".into()).spawn(work).map(drop);
-        let on_time = resolver.clone();
-        let on_done = move |result| {
-            settle(&on_time, result);
-            Ok(())
-        };
         let key = match core.io.requests.on_thread(at, 1, start, wait, on_done) {
             Ok(key) => key,
             Err(error) => {

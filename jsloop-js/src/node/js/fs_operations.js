@@ -240,12 +240,20 @@ function* remove(/** @type {string} */ path, /** @type {Options} */ { force, rec
     const message = `Path is a directory: rm returned EISDIR (is a directory) ${path}`;
     throw Object.assign(coded(Error, 'ERR_FS_EISDIR', message), { syscall: 'rm', path });
   }
-  if (stats.isDirectory()) {
+  yield* stats.isDirectory() ? removeFolder(path) : onPath('unlink')(path);
+}
+
+/** @returns {Steps} A folder is emptied only if that is all that keeps it from being removed. */
+function* removeFolder(/** @type {string} */ path) {
+  try {
+    yield* onPath('rmdir')(path);
+  } catch (/** @type {any} */ error) {
+    if (error.code !== 'ENOTEMPTY') throw error;
     for (const name of yield* onPath('scandir')(path)) {
-      yield* remove(`${path}/${name}`, { force: true, recursive });
+      yield* remove(`${path}/${name}`, { force: true, recursive: true });
     }
+    yield* onPath('rmdir')(path);
   }
-  yield* onPath(stats.isDirectory() ? 'rmdir' : 'unlink')(path);
 }
 
 /** @type {(from: string, to: string, isExclusive: boolean) => void} */
@@ -295,7 +303,7 @@ const onPaths = {
   realpath: onPath('realpath'),
   unlink: onPath('unlink'),
   rmdir(path, options) {
-    return options?.recursive ? remove(pathOf(path), options) : onPath('rmdir')(path);
+    return options?.recursive ? removeFolder(pathOf(path)) : onPath('rmdir')(path);
   },
   rm: (path, options) => remove(pathOf(path), optionsOf(options)),
   access(given, mode = 0) {

@@ -23,6 +23,7 @@ use crate::{host, wording};
 
 /// The promise of a module's end, and its namespace.
 type Outcome<'js> = (Promise<'js>, Object<'js>);
+type KeptOutcome = (Kept<Promise<'static>>, Kept<Object<'static>>);
 
 #[derive(Default)]
 struct Progress {
@@ -30,7 +31,7 @@ struct Progress {
     /// rquickjs has no other way to keep a module. The program cannot reach these functions.
     starters: RefCell<FxHashMap<ModuleId, Kept<Function<'static>>>>,
     /// For each module that has been asked for by itself.
-    outcomes: RefCell<FxHashMap<ModuleId, (Kept<Promise<'static>>, Kept<Object<'static>>)>>,
+    outcomes: RefCell<FxHashMap<ModuleId, KeptOutcome>>,
     /// The modules that the engine has been asked to link, directly or not.
     linked: RefCell<FxHashSet<ModuleId>>,
     /// The modules that `require` was the first to ask for.
