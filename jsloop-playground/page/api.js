@@ -7,7 +7,7 @@ import { workerTransport } from "./workers.js";
 /** @import { Trace } from "/stepper/trace.js" */
 /** @import { Click, Host, Language, Program } from "./program.js" */
 
-/** @typedef {(job: Blob, signal?: AbortSignal) => Promise<Uint8Array>} Transport */
+/** @typedef {(job: string, signal?: AbortSignal) => Promise<Uint8Array>} Transport */
 /**
  * @typedef {object} Lesson
  * @property {string} name
@@ -61,7 +61,7 @@ const transport = partOfFile("worker")
 async function ask(name, fields, signal) {
   // An editor can hold half of a surrogate pair, which is not text to Rust.
   const json = JSON.stringify({ [name]: fields }, (_, value) => value?.toWellFormed?.() ?? value);
-  const reply = await transport(new Blob([json]), signal);
+  const reply = await transport(json, signal);
   /** @type {(from: number, to?: number) => string} */
   const text = (from, to) => new TextDecoder().decode(reply.subarray(from, to));
   const { ok, refused, died } = JSON.parse(text(reply.lastIndexOf(0) + 1));

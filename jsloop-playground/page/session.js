@@ -135,8 +135,11 @@ export class Session {
   #opened(tab) {
     const { controls, output } = this.stepper;
     if (tab !== "loop") controls.pause();
-    output.showAll = tab === "why";
-    controls.seek(tab === "guess" ? 0 : controls.step);
+    const step = tab === "guess" ? 0 : controls.step;
+    if (step !== controls.step || output.showAll !== (tab === "why")) {
+      output.showAll = tab === "why";
+      controls.seek(step);
+    }
     if (tab === "guess") this.#source.editor.view.element.scrollTop = 0;
     if (tab === "hosts") this.#hosts.compare();
   }

@@ -28,7 +28,7 @@ export class SourcePane {
     ];
     // The editor keeps the focus, or a phone would close its keyboard and move the button away.
     for (const it of buttons) it.addEventListener("mousedown", (event) => event.preventDefault());
-    const hint = h("p", { class: "hint" }, "edit, then Ctrl+Enter");
+    const hint = h("p", { class: "hint" }, "Ctrl+Enter runs");
     const head = h("header", {}, this.#language, hint, ...buttons);
     const attributes = { class: "box source", "aria-label": "Source" };
     this.element = h("section", attributes, head, this.editor.view.element, this.#problem);

@@ -10,11 +10,12 @@ const BATCH_BYTES = 1 << 16;
 /** Half of the most that the module is linked to grow to. */
 const NEARLY_FULL_BYTES = 512 << 20;
 
-/** @param {MessageEvent<{ module: WebAssembly.Module, job: ArrayBuffer, seconds: number }>} event */
+/** @param {MessageEvent<{ module: WebAssembly.Module, job: string, seconds: number }>} event */
 onmessage = async ({ data: { module, job, seconds } }) => {
+  const request = new TextEncoder().encode(job);
   const batch = new Uint8Array(BATCH_BYTES);
   let [filled, writes, panic] = [0, 0, ""];
-  /** @type {(more: BlobPart[], isLast?: boolean) => void} */
+  /** @type {(more: (Uint8Array | string)[], isLast?: boolean) => void} */
   const post = (more, isLast = false) => {
     postMessage({ parts: [batch.slice(0, filled), ...more], isLast });
     filled = 0;
@@ -24,7 +25,7 @@ onmessage = async ({ data: { module, job, seconds } }) => {
 
   /** @type {Record<string, (first: number, second: number) => unknown>} */
   const page = {
-    read_job: (address, length) => bytes(address, length).set(new Uint8Array(job)),
+    read_job: (address, length) => bytes(address, length).set(request),
     write_reply(address, length) {
       if (writes++ < SINGLE_WRITES || filled + length > BATCH_BYTES) {
         return post([bytes(address, length).slice()]);
@@ -41,7 +42,7 @@ onmessage = async ({ data: { module, job, seconds } }) => {
   let rust;
   try {
     rust = (await WebAssembly.instantiate(module, { page, env })).exports;
-    rust.answer_job(job.byteLength, seconds);
+    rust.answer_job(request.length, seconds);
     post([], true);
   } catch (error) {
     // Rust has no last words for an allocation that fails.

@@ -18,12 +18,12 @@ export function workerTransport(packed, script) {
   const idle = [new Worker(url)];
 
   /** @type {import("./api.js").Transport} */
-  return async (blob, signal) => {
-    const [module, job] = await Promise.all([compiled, blob.arrayBuffer()]);
+  return async (job, signal) => {
+    const module = await compiled;
     signal?.throwIfAborted();
     const worker = idle.shift() ?? new Worker(url);
     if (!idle.length) idle.push(new Worker(url));
-    /** @type {BlobPart[]} */
+    /** @type {(Uint8Array | string)[]} */
     const parts = [];
     const { promise: isFree, resolve: finish } = Promise.withResolvers();
     const abandon = () => finish(false);
@@ -40,13 +40,27 @@ export function workerTransport(packed, script) {
       parts.push(`\0${JSON.stringify({ refused: "This browser would not start a worker." })}`);
       abandon();
     };
-    worker.postMessage({ module, job, seconds: JOB_SECONDS }, [job]);
+    worker.postMessage({ module, job, seconds: JOB_SECONDS });
 
     if ((await isFree) && idle.length < MAX_IDLE_WORKERS) idle.unshift(worker);
     else worker.terminate();
     clearTimeout(timer);
     signal?.removeEventListener("abort", abandon);
     signal?.throwIfAborted();
-    return new Uint8Array(await new Blob(parts).arrayBuffer());
+    return joined(parts);
   };
+}
+
+/** A `Blob` would do this too, but by way of another process. @param {(Uint8Array | string)[]} parts */
+function joined(parts) {
+  const pieces = parts.map((part) =>
+    typeof part === "string" ? new TextEncoder().encode(part) : part,
+  );
+  const whole = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
+  let filled = 0;
+  for (const piece of pieces) {
+    whole.set(piece, filled);
+    filled += piece.length;
+  }
+  return whole;
 }
