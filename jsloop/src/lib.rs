@@ -92,7 +92,7 @@ pub use io::{SendError, Sender, channel, spawn_blocking};
 #[cfg(feature = "macros")]
 pub use jsloop_macros::{async_fn, main, test};
 #[cfg(loom)]
-pub use os::model::touch_waker_count;
+pub use os::model::{begin_model, touch_waker_count};
 pub use output::Stream;
 pub use position::Position;
 pub use promise::{Outcome, OutcomeOf, Promise, Resolution, Resolver};

@@ -20,6 +20,7 @@ fn model(body: fn(EventLoop)) {
     let mut models = loom::model::Builder::new();
     models.preemption_bound = models.preemption_bound.or(Some(4));
     models.check(move || {
+        jsloop::begin_model();
         let build = || EventLoop::builder().clock(Clock::Virtual).output(|_, _| ()).build();
         on_thread(move || body(build())).join().unwrap();
     });

@@ -30,6 +30,8 @@ pub(super) struct Lifetime {
     is_exiting: Cell<bool>,
     /// An exit is unwinding the Rust stack.
     is_unwinding: Cell<bool>,
+    /// The stack was unwinding already when the innermost `catch_exit` began.
+    began_in_panic: Cell<bool>,
     /// The loop is the whole program, so its exit code may be the process's.
     is_main: Cell<bool>,
     /// Hand control back once the running drain is over.
@@ -64,6 +66,7 @@ impl Lifetime {
 
     /// Runs `work`, which an exit may cut short. `Err` holds a real panic.
     pub fn catch_exit(&self, work: impl FnOnce()) -> Result<(), Box<dyn Any + Send>> {
+        self.began_in_panic.set(thread::panicking());
         let result = catch_unwind(AssertUnwindSafe(work));
         self.is_unwinding.set(false);
         result.or_else(|payload| payload.downcast::<Exit>().map(drop))
@@ -78,14 +81,14 @@ pub(crate) fn leave() -> ! {
     let core = current();
     core.end(Ending::Exited);
     let lifetime = &core.lifetime;
-    let is_second_exit = lifetime.is_unwinding.replace(true);
+    let is_second_exit = lifetime.is_unwinding.replace(true) && thread::panicking();
     if cfg!(panic = "abort") || (is_second_exit && lifetime.is_main.get()) {
         std::process::exit(lifetime.code());
     }
-    // Rust aborts if a destructor unwinds during an unwinding. A loop that is being dropped catches
-    // the exit around each destructor, but anywhere else only the whole process can end. Its status
-    // must then not say that all went well: it may be a test that is failing.
-    if is_second_exit || (thread::panicking() && !core.spans.closing.get()) {
+    // Rust aborts if an unwinding leaves a destructor that another unwinding has called. Unless a
+    // `catch_exit` lies between the two, only the whole process can end. Its status must then not
+    // say that all went well: it may be a test that is failing.
+    if is_second_exit || (thread::panicking() && !lifetime.began_in_panic.get()) {
         let why = "a destructor called `process::exit` while the stack was unwinding";
         // Unlike `eprintln!`, this is not held back by `cargo test`.
         let _ = writeln!(io::stderr(), "jsloop: {why}, so the whole process has to end");

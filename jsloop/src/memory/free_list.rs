@@ -12,6 +12,7 @@ use std::ptr::NonNull;
 /// Class `n` holds blocks of `n + 1` words. Anything larger or more aligned goes to the allocator.
 const WORD: usize = 8;
 const CLASSES: usize = 32;
+const PAGE: usize = 4096;
 const CHUNK: Layout = Layout::new::<Chunk>();
 
 #[repr(align(8))]
@@ -88,14 +89,18 @@ fn with_list<R>(class: usize, action: impl FnOnce(&Cell<Option<Block>>) -> R) ->
 #[cold]
 fn refill(class: usize) -> Block {
     let (chunk, size) = (allocate(CHUNK), (class + 1) * WORD);
-    let blocks = CHUNK.size() / size;
-    // This fails only while the thread is ending. Such a chunk is never returned.
-    let _ = CHUNKS.try_with(|chunks| chunks.borrow_mut().0.push((chunk, blocks)));
-    for index in (1..blocks).rev() {
-        // SAFETY: the blocks lie inside the chunk, apart from each other, at multiples of a word.
-        unsafe { push(class, chunk.add(index * size)) };
+    // SAFETY: the blocks lie inside the chunk.
+    let blocks = (0..CHUNK.size() / size).map(|index| unsafe { chunk.add(index * size) });
+    let mut count = 0;
+    // A write that straddles two pages takes longer than a whole microtask.
+    for block in blocks.rev().filter(|block| block.addr().get() % PAGE + size <= PAGE) {
+        // SAFETY: the blocks are this thread's, apart from each other, at multiples of a word.
+        unsafe { push(class, block) };
+        count += 1;
     }
-    chunk
+    // This fails only while the thread is ending. Such a chunk is never returned.
+    let _ = CHUNKS.try_with(|chunks| chunks.borrow_mut().0.push((chunk, count)));
+    pop(class).expect("a chunk holds many blocks")
 }
 
 fn allocate(layout: Layout) -> Block {

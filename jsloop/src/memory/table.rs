@@ -39,6 +39,7 @@ impl AtomicKey {
         AtomicKey(AtomicU64::new(key.0.get()))
     }
 
+    #[cfg(not(jsloop_plain))]
     #[inline(always)]
     pub fn set(&self, key: Key) {
         self.0.store(key.0.get(), Relaxed);

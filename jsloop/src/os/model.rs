@@ -1,6 +1,8 @@
 //! Stand-ins for loom, which cannot see inside `crossbeam-channel` and has no clock.
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -97,15 +99,19 @@ impl<T> Drop for Receiver<T> {
     }
 }
 
-loom::lazy_static! {
-    static ref ANY_COUNT: AtomicU8 = AtomicU8::new(0);
+// All the threads of a model share one real thread, and so this.
+thread_local!(static ANY_COUNT: RefCell<Option<Rc<AtomicU8>>> = const { RefCell::new(None) });
+
+/// Each execution of a model calls this first.
+pub fn begin_model() {
+    ANY_COUNT.set(Some(Rc::new(AtomicU8::new(0))));
 }
 
 /// A `Waker` has to be a standard `Arc`, whose count loom cannot see. So the loop calls this before
 /// it reads a waker's count, and a model calls it before it clones or drops a waker. loom then tries
 /// the two in either order. It is `Relaxed`, so that it hides no missing synchronisation.
 pub fn touch_waker_count() {
-    ANY_COUNT.fetch_add(1, Relaxed);
+    ANY_COUNT.with_borrow(Option::clone).expect("the model has begun").fetch_add(1, Relaxed);
 }
 
 pub(crate) struct Weak<T>(std::sync::Weak<T>);

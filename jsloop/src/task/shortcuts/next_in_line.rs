@@ -8,7 +8,7 @@
 //! is empty, and this poll is all that the running microtask does. The next thing that the loop
 //! would do is then to poll this task. A trace shows each job, so it is not used while watched.
 //!
-//! **It gains** what the table in `docs/performance.md` says.
+//! **It gains** a factor of about two on such an `await`.
 
 use std::cell::Cell;
 use std::task::{Poll, Waker};

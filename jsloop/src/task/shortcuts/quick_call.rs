@@ -8,7 +8,7 @@
 //! it was made, and a task is kept as a spare only if nothing can resume it. A trace shows the
 //! promise during the first poll, so this is not used while watched.
 //!
-//! **It gains** what the table in `docs/performance.md` says.
+//! **It gains** a factor of about one and a half on calling and awaiting such a function.
 
 use std::cell::Cell;
 use std::num::NonZero;

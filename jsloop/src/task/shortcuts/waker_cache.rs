@@ -7,7 +7,7 @@
 //! only references to it. A cached waker could make the loop believe that somebody may still wake
 //! its task, so the cache lets go before the loop asks that.
 //!
-//! **It gains** what the table in `docs/performance.md` says.
+//! **It gains** a factor of about four on an `await` or a wake.
 
 use std::cell::Cell;
 use std::ops::Deref;
