@@ -1,5 +1,5 @@
-//! The engine's `for await` does not wait for `return()` when it is left early, and does not close a
-//! plain iterator whose value rejects. So it is written out with plain `await`s:
+//! The engine's `for await` does not wait for `return()` when its body throws, and it closes an
+//! iterator whose own answer rejected. So it is written out with plain `await`s:
 //!
 //! ```js
 //! { const @loop = new Loop();

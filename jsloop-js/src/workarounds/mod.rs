@@ -7,7 +7,8 @@
 //! | File | The engine by itself |
 //! |---|---|
 //! | `async_generators` | drops queued requests, and takes other ticks |
-//! | `for_await`, `async_iterators` | does not wait for `return()`, nor close what rejected |
+//! | `for_await` | does not wait for `return()` after a throw |
+//! | `async_iterators` | closes a plain iterator late, or never, when its value rejects |
 //! | `from_async` | takes other ticks |
 //! | `continue_in_for` | lets closures see the next turn's `let` |
 //! | `stacked_labels` | cannot continue a loop by the first of two labels |

@@ -32,7 +32,7 @@ fn for_await() {
     differs(
         "const close = async () => { await null; await null; log('closed'); return {}; };
         const items = { [Symbol.asyncIterator]: () => ({ next: () => ({}), return: close }) };
-        (async () => { for await (const item of items) break; log('after'); })();",
+        (async () => { for await (const item of items) throw 1; })().catch(() => log('after'));",
         "closed after",
     );
 }
@@ -41,7 +41,7 @@ fn for_await() {
 fn async_iterators() {
     differs(
         "function* items() { try { yield Promise.reject(); } finally { log('closed'); } }
-        (async () => { for await (const item of items()); })().catch(() => log('caught'));",
+        (async function* () { yield* items(); })().next().catch(() => log('caught'));",
         "closed caught",
     );
 }
