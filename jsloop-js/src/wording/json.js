@@ -61,7 +61,8 @@
       }
     },
 
-    stringify(/** @type {unknown} */ _, /** @type {unknown} */ value, /** @type {unknown} */ replacer, /** @type {unknown} */ space) {
+    /** @type {(receiver: unknown, value: unknown, replacer: unknown, space: unknown) => string | undefined} */
+    stringify(_, value, replacer, space) {
       try {
         const text = stringify(value, replacer, space);
         kit.chargeJson(text?.length ?? 0);

@@ -93,13 +93,14 @@
      */
     #step(kind, value, { resolve, reject }) {
       if (!this.#body) {
-        return kind === 'throw' ? reject(value) : resolve({ value: kind === 'return' ? value : undefined, done: true });
+        if (kind === 'throw') return reject(value);
+        return resolve({ value: kind === 'return' ? value : undefined, done: true });
       }
       const isRelaying = this.#isRelaying;
       this.#isRelaying = false;
       let step;
       try {
-        step = isRelaying ? apply(resumers.next, this.#body, [{ kind, value }]) : apply(resumers[kind], this.#body, [value]);
+        step = apply(resumers[isRelaying ? 'next' : kind], this.#body, [isRelaying ? { kind, value } : value]);
       } catch (error) {
         this.#body = undefined;
         return reject(error);
@@ -148,7 +149,8 @@
     new Proxy({}, {
       __proto__: null,
       get: (/** @type {object} */ _, /** @type {PropertyKey} */ key) => get(key),
-      set: (/** @type {object} */ _, /** @type {PropertyKey} */ key, /** @type {unknown} */ value) => (set(key, value), true),
+      set: (/** @type {object} */ _, /** @type {PropertyKey} */ key, /** @type {unknown} */ value) =>
+        (set(key, value), true),
     });
 
   /**

@@ -28,7 +28,10 @@
     function StandIn(executor) {
       /** @type {(resolve: unknown, reject: unknown) => void} */
       const watching = (resolve, reject) =>
-        executor(resolve, typeof reject === 'function' ? (/** @type {unknown} */ error) => reject(completed(error)) : reject);
+        executor(
+          resolve,
+          typeof reject === 'function' ? (/** @type {unknown} */ error) => reject(completed(error)) : reject,
+        );
       return construct(kind, [watching]);
     }
     defineProperty(StandIn, 'resolve', {

@@ -57,7 +57,8 @@
   // The engine keeps these two settings out of sight, and the program gets plain properties instead.
   /** @type {any} */
   const errors = Error;
-  errors.prepareStackTrace = (/** @type {unknown} */ error, /** @type {object[]} */ sites) => load('stack').hook(error, sites);
+  errors.prepareStackTrace = (/** @type {unknown} */ error, /** @type {object[]} */ sites) =>
+    load('stack').hook(error, sites);
   // Enough for ten of the program's frames, among the host's.
   errors.stackTraceLimit = 24;
   delete errors.prepareStackTrace;

@@ -5,8 +5,10 @@
 //! |---|---|---|
 //! | `function f() {` | `function f() { --@calls \|\| ..;` | time and limits |
 //! | `while (c) body` | `while (c) { --@turns \|\| ..; body }` | the same |
-//! | `a.f(x)` | `a.f(1 ? @kept = x : @)` | "a.f is not a function", "5 is not a function" |
+//! | `a.f(x)` | `(@receiver = a).f(1 ? @kept = x : @)` | "a.f is not a function", "5 is not a function" |
 //! | `a.b = c` | `(@target = a).b = c` | "Cannot assign to read only property" |
+//! | `await x` | `await (@.isTracking ? @.awaited(x) : x)` | `AsyncLocalStorage` |
+//! | `import(x)` | `@.import(.., x)` | Node's loader |
 //! | `throw x` | `throw @.thrown(.., x)` | the line of an uncaught value |
 //!
 //! A watched run also gets these, which report and change nothing:
