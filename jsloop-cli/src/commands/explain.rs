@@ -38,10 +38,15 @@ pub struct ExplainArgs {
     max_trace: usize,
 }
 
+/// It all happens on the engine's thread, so that the trace can reuse the memory of the run.
 pub fn main(args: &ExplainArgs) -> Result<i32, String> {
+    jsloop_js::on_big_stack(|| explain(args))
+}
+
+fn explain(args: &ExplainArgs) -> Result<i32, String> {
     let (program, options) = match args.schedule {
         Some(_) => explore::load(&args.program)?,
-        None => args.program.load()?,
+        None => args.program.load_here()?,
     };
     let file = args.out.as_ref().map(ViewFile::new).transpose()?;
     if let Some(file) = &file {
@@ -79,22 +84,20 @@ fn show(trace: &Trace, file: Option<ViewFile>, why: Option<&[String]>) -> Result
     Ok(())
 }
 
-/// Runs a program once, and records it.
+/// Runs a program once, and records it. This and [`confirm_races`] need the engine's big stack.
 pub fn record(
     program: &Program,
     options: &Options,
     limit: usize,
     schedule: Option<&Schedule>,
-    output: impl FnMut(Stream, &str) + Send + 'static,
+    output: impl FnMut(Stream, &str) + 'static,
 ) -> (Outcome, Trace) {
     let recorder = Recorder::new().limit(limit).source(&program.name, &program.source);
-    let outcome = jsloop_js::on_big_stack(|| {
-        let mut builder = EventLoop::builder().output(output);
-        if let Some(schedule) = schedule {
-            builder = schedule.apply(builder);
-        }
-        recorder.record(|| jsloop_js::run(program, options, builder))
-    });
+    let mut builder = EventLoop::builder().output(output);
+    if let Some(schedule) = schedule {
+        builder = schedule.apply(builder);
+    }
+    let outcome = recorder.record(|| jsloop_js::run(program, options, builder));
     (outcome, recorder.trace())
 }
 
@@ -105,7 +108,7 @@ pub fn confirm_races(trace: &mut Trace, program: &Program, options: &Options) {
         return;
     }
     let explorer = Explorer::new().time_limit(CONFIRMING);
-    if let Ok(found) = explore::search(program, options, explorer)
+    if let Ok(found) = jsloop_js::explore(program, options, explorer)
         && trace.is_among(&found)
     {
         trace.learn_from(&found);

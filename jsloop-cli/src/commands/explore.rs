@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use clap::Args;
-use jsloop::explain::{Exploration, Explorer, JITTER_MS, MAX_RUNS};
+use jsloop::explain::{Explorer, JITTER_MS, MAX_RUNS};
 use jsloop::{Clock, Stream};
-use jsloop_js::{Options, Outcome, Program};
+use jsloop_js::{Options, Program};
 
 use super::explain::print_view;
 use super::run::report;
@@ -36,13 +36,17 @@ pub struct ExploreArgs {
 }
 
 pub fn main(args: &ExploreArgs) -> Result<i32, String> {
+    jsloop_js::on_big_stack(|| explore(args))
+}
+
+fn explore(args: &ExploreArgs) -> Result<i32, String> {
     let (program, options) = load(&args.program)?;
     let max_runs = if args.max_runs == 0 { usize::MAX } else { args.max_runs };
     let mut explorer = Explorer::new().jitter_ms(args.jitter).max_runs(max_runs);
     if args.max_seconds > 0 {
         explorer = explorer.time_limit(Duration::from_secs(args.max_seconds));
     }
-    let found = match search(&program, &options, explorer) {
+    let found = match jsloop_js::explore(&program, &options, explorer) {
         Ok(found) => found,
         Err(outcome) => {
             report(&outcome);
@@ -75,18 +79,9 @@ pub fn main(args: &ExploreArgs) -> Result<i32, String> {
 
 /// The program, with the options under which the same schedule always gives the same run.
 pub fn load(args: &ProgramArgs) -> Result<(Program, Options), String> {
-    let (program, options) = args.load()?;
+    let (program, options) = args.load_here()?;
     if options.clock == Clock::Real {
         return Err("a schedule needs the virtual clock, whose timing it can choose".to_owned());
     }
     Ok((program, Options { seed: args.seed.unwrap_or(0), ..options.for_exploring() }))
-}
-
-/// [`jsloop_js::explore`], on a thread that has the stack for it.
-pub fn search(
-    program: &Program,
-    options: &Options,
-    explorer: Explorer,
-) -> Result<Exploration, Box<Outcome>> {
-    jsloop_js::on_big_stack(|| jsloop_js::explore(program, options, explorer))
 }

@@ -51,12 +51,13 @@ pub fn main(args: &QuizArgs) -> Result<i32, String> {
         say(&list());
         return Ok(0);
     }
-    let question = match &args.lesson {
-        Some(name) => Question::from_lesson(name)?,
-        None => {
-            Question::generate(args.level, args.seed.unwrap_or_else(|| fastrand::u64(..100_000)))
-        }
-    };
+    let question = jsloop_js::on_big_stack(|| match &args.lesson {
+        Some(name) => Question::from_lesson(name),
+        None => Ok(Question::generate(
+            args.level,
+            args.seed.unwrap_or_else(|| fastrand::u64(..100_000)),
+        )),
+    })?;
     let printed = question.printed();
     let choices = Choices::new(printed.iter().map(|&(_, text)| text));
     say(&format!("{}\n\n{}\n{choices}", question.heading, numbered(&question.program.source)));
@@ -156,8 +157,7 @@ impl Question {
 
     fn generate(level: u8, seed: u64) -> Self {
         let options = crate::system::options();
-        let source =
-            jsloop_js::on_big_stack(|| puzzle::generate(level, seed, options.system.clone()));
+        let source = puzzle::generate(level, seed, options.system.clone());
         Self::new(
             format!("Level {level}, seed {seed}: this runs in Node."),
             Program::new("puzzle.js", &source),

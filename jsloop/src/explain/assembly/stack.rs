@@ -191,6 +191,7 @@ impl Assembly<'_> {
             }
         }
         let before = self.resumes(frame).map(|before| &self.trace.frames[before].variables[..]);
+        variables.reserve_exact(seen.len().saturating_sub(variables.len()));
         for &(name, text) in seen {
             if variables.iter().all(|known| known.name != name) {
                 let old = before.unwrap_or_default().iter().find(|old| old.name == name);
@@ -215,7 +216,9 @@ impl Assembly<'_> {
         let is_the_callback = below + 1 == left
             && self.running_work().is_some_and(|work| self.trace.works[work].kind != Kind::Script);
         if is_the_callback && self.trace.frames[below].variables.is_empty() {
-            let variables = self.trace.frames[left].variables.iter().filter_map(last).collect();
+            let mut variables: Vec<_> =
+                self.trace.frames[left].variables.iter().filter_map(last).collect();
+            variables.shrink_to_fit();
             self.trace.frames[below].variables = variables;
         }
     }

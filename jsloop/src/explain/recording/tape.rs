@@ -14,9 +14,11 @@ use crate::explain::{assembly, narration, verdict};
 use crate::spans::hints::Appetite;
 
 /// A trace is full once it holds this many bytes of the program's text.
-const TEXT_LIMIT: usize = 24 << 20;
+const TEXT_LIMIT: usize = 16 << 20;
 /// What it costs to keep a piece of text, apart from the text.
 const TEXT_OVERHEAD: usize = 64;
+/// Even a folded callback takes time to hear of, and a flood this long is likely never to end.
+const FOLDED_LIMIT: usize = 1_000_000;
 /// Variables are followed until this many of their values have been listed.
 const VARIABLES_LIMIT: usize = 100_000;
 /// A trace is also full once it has this many facts for each step that it may have.
@@ -49,6 +51,7 @@ pub(super) struct Tape {
 
     /// How much has been kept.
     steps: usize,
+    folded_callbacks: usize,
     text: usize,
     variables: usize,
     /// The variables as they were last listed, unless the frame has changed since.
@@ -96,7 +99,8 @@ impl Tape {
         // Turns and phases are not steps, and a program could go round them for ever.
         let has_room = self.steps + usize::from(fact.is_step()) <= self.limit
             && self.facts.len() / FACTS_PER_STEP <= self.limit
-            && self.text <= TEXT_LIMIT;
+            && self.text <= TEXT_LIMIT
+            && self.folded_callbacks <= FOLDED_LIMIT;
         if !has_room && !self.is_full {
             self.fill();
         }
@@ -175,6 +179,7 @@ impl Tape {
             | Fact::Paint(text)
             | Fact::Throw { error: text, .. }
             | Fact::Unhandled { error: text, .. } => self.text += text.len() + TEXT_OVERHEAD,
+            Fact::Fold { callbacks, .. } => self.folded_callbacks += callbacks,
             // A waker's methods cannot ask who calls them, as the loop's own functions do.
             Fact::Wake { .. } | Fact::WakerCloned { .. }
                 if cfg!(debug_assertions) && self.backtraces.len() < BACKTRACE_LIMIT =>
