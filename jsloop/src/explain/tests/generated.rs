@@ -75,7 +75,7 @@ fn queue(host: Host, path: &str, callbacks: &[Callback]) {
                 let round = move || {
                     rounds += 1;
                     if let Some(run) = run.take_if(|_| rounds == 2) {
-                        own.get().map(clear_interval);
+                        own.get().into_iter().for_each(clear_interval);
                         run();
                     }
                 };

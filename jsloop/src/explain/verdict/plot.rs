@@ -66,7 +66,8 @@ impl Progress {
                 }
             }
             Effect::Release(work) => {
-                if std::mem::take(&mut self.is_held[work]) && self.is_asked[work] {
+                let was_held = std::mem::take(&mut self.is_held[work]);
+                if was_held && self.is_asked[work] {
                     return vec![work];
                 }
             }

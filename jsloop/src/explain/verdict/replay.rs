@@ -127,7 +127,7 @@ impl Run {
                 Effect::Print(line) => self.replayed.borrow_mut().lines.push(line),
                 Effect::Cancel(work) => {
                     self.cancelled.borrow_mut()[work] = true;
-                    self.timers.borrow()[work].map(crate::clear_timeout);
+                    self.timers.borrow()[work].into_iter().for_each(crate::clear_timeout);
                 }
                 _ => {
                     let ready = self.progress.borrow_mut().apply(effect);
@@ -173,7 +173,7 @@ impl Run {
             let mut timers = run.timers.borrow_mut();
             match run.replay.next[round] {
                 Some(next) => (timers[next], round) = (timers[round], next),
-                None => _ = timers[round].map(crate::clear_interval),
+                None => timers[round].into_iter().for_each(crate::clear_interval),
             }
         };
         self.timers.borrow_mut()[first] = Some(crate::set_interval(play_round, ms));
