@@ -151,6 +151,17 @@ fn a_program_that_fails_is_explained_as_far_as_it_got() {
 }
 
 #[test]
+fn the_steps_after_a_flood_are_still_there() {
+    let source = "let n = 0;
+        const id = setInterval(function tick() { if (++n === 2000) clearInterval(id) }, 1);
+        setTimeout(function last() { console.log('after') }, 5000);";
+    let ran = jsloop(&["explain", "-", "--max-trace=3000"], source);
+    assert_shows(ran.exits(0), "steps are folded here");
+    assert_shows(&ran, "`tick [interval 1 ms]` (line 2) has its turn");
+    assert_shows(&ran, "`last [timeout 5000 ms]` (line 3) fell due at 5,000 ms");
+}
+
+#[test]
 fn nothing_runs_if_the_file_cannot_be_written_and_no_file_is_lost_to_a_syntax_error() {
     let file = save("explain-kept.html", "kept");
     jsloop(&["explain", "-", "--out", &format!("{file}/a.html")], "console.log(1)")

@@ -197,6 +197,8 @@ fn a_run_that_is_stopped_names_its_limit() {
     let mut sample = Sample::new("setInterval(() => {}, 10)");
     sample.options.limits.tasks = 5;
     let trace = trace_of(sample);
-    assert!(trace.end.limit.is_some());
-    assert_says(&trace, &["A limit stops the program"]);
+    assert_says(
+        &trace,
+        &["A limit ends the run", "limit of 5", "`interval 10 ms` (line 1) was still"],
+    );
 }

@@ -1,6 +1,6 @@
 //! What each work is called, so that it can be told from its neighbours.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Assembly;
 use crate::explain::model::{Job, Kind, Promise, Work};
@@ -152,9 +152,13 @@ fn is_next_round(work: &Work) -> bool {
 /// as they were made, but only if two of them ever waited together.
 fn number(works: &[Work], group: &[usize], numbers: &mut [usize]) {
     let column = |&work: &usize| works[work].at.map_or(0, |at| at.column);
-    let mut columns: Vec<_> = group.iter().map(column).collect();
-    columns.sort_unstable();
-    columns.dedup();
+    let mut seen = FxHashSet::default();
+    let mut columns: Vec<_> = group.iter().map(column).filter(|&it| seen.insert(it)).collect();
+    // In `await (await a).b` the second comes first, and awaits are counted as they come.
+    if works[group[0]].kind != Kind::Await {
+        columns.sort_unstable();
+    }
+    let ordinals: FxHashMap<_, _> = columns.iter().copied().zip(1..).collect();
     let overlap = |pair: &[usize]| {
         let (earlier, later) = (&works[pair[0]], &works[pair[1]]);
         let waits_from = later.attached.or(later.queued);
@@ -166,7 +170,7 @@ fn number(works: &[Work], group: &[usize], numbers: &mut [usize]) {
         numbers[*work] = match columns.len() {
             _ if by_age => age + 1,
             1 => 0,
-            _ => columns.partition_point(|&other| other <= column(work)),
+            _ => ordinals[&column(work)],
         };
     }
 }

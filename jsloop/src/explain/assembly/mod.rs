@@ -87,6 +87,8 @@ struct Assembly<'a> {
     stand_ins: FxHashMap<Id, Id>,
     /// The works that will be attached to a promise.
     reactions: FxHashSet<Id>,
+    /// The last timer that was set at each position.
+    timers: FxHashMap<Option<At>, usize>,
     pool: Pool,
 
     /// The promise that has each key now.

@@ -37,6 +37,11 @@ impl<'a> Assembly<'a> {
         let known = self.ids.get(&mention.id).copied();
         let index = known.unwrap_or_else(|| self.new_work(Some(mention.id)));
         self.describe(index, mention);
+        // Its rounds in between were folded, but it is the interval that it was.
+        if let (Kind::Interval, Some(&earlier)) = (mention.kind, self.timers.get(&mention.at)) {
+            self.repeat(index, earlier);
+            self.relabel(index);
+        }
         let work = &mut self.trace.works[index];
         work.made_by = origin.and_then(|origin| self.ids.get(&origin).copied());
         work.cause = work.made_by;
@@ -177,6 +182,7 @@ impl<'a> Assembly<'a> {
             let kept = timing.delay.map(|delay| delay.to_string());
             let asked = work.asked.take().or(timing.asked.clone());
             (work.delay, work.asked) = (timing.delay, asked.filter(|it| Some(it) != kept.as_ref()));
+            self.timers.insert(work.at, index);
             self.relabel(index);
         }
         self.note_outcome(index);

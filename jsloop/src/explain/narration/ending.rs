@@ -5,7 +5,7 @@ use tracing::level_filters::STATIC_MAX_LEVEL;
 
 use super::Scene;
 use crate::explain::assembly::fact::Fact;
-use crate::explain::model::{Place, Trace};
+use crate::explain::model::{Kind, Place, Trace};
 use crate::explain::words::{capital, count, excerpt, number};
 
 pub(in crate::explain) const COMPILED_OUT: &str = "Nothing can be recorded, because this build \
@@ -17,16 +17,27 @@ impl Trace {
     /// trace was [read from its stream](Self::from_stream). `limit` is a sentence that names it.
     pub fn stop(&mut self, limit: &str) {
         self.end.limit = Some(limit.to_owned());
+        let sentence = self.stopped(limit);
         if let Some(last) = self.steps.last_mut() {
             (last.says, last.about) = (self.sentences.len(), Vec::new());
-            self.sentences.push(stopped(limit));
+            self.sentences.push(sentence);
         }
     }
-}
 
-fn stopped(limit: &str) -> String {
-    let limit = limit.lines().next().unwrap_or_default().trim_start_matches("jsloop: ");
-    format!("A limit stops the program. {}.", capital(limit.trim_end_matches('.')))
+    fn stopped(&self, limit: &str) -> String {
+        let limit = limit.lines().next().unwrap_or_default().trim_end_matches('.');
+        let ran = self.works.iter().enumerate().filter(|(_, it)| it.ran.is_some() && !it.is_job());
+        let culprit = match ran.max_by_key(|(_, task)| task.ran) {
+            Some((index, last)) if last.kind == Kind::Interval && last.previous.is_some() => {
+                format!(
+                    " {} was still repeating: an interval goes on until it is cleared.",
+                    self.name(index)
+                )
+            }
+            _ => String::new(),
+        };
+        format!("A limit ends the run: {limit}.{culprit}")
+    }
 }
 
 impl Scene<'_> {
@@ -56,7 +67,7 @@ impl Scene<'_> {
 
     fn ending(&self) -> String {
         if let Some(limit) = &self.trace.end.limit {
-            return stopped(limit);
+            return self.trace.stopped(limit);
         }
         match self.notes.ending {
             // Whoever started the loop may still turn a failure, or a 0, into another exit code.
