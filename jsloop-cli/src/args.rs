@@ -104,13 +104,8 @@ pub enum ClockName {
 
 impl ProgramArgs {
     /// Reads the files that the arguments name, and settles on a host. An error is a sentence for the
-    /// user.
+    /// user. The thread must have stack enough to parse the program.
     pub fn load(&self) -> Result<(Program, Options), String> {
-        jsloop_js::on_big_stack(|| self.load_here())
-    }
-
-    /// As [`load`](Self::load), on a thread that has stack enough to parse the program.
-    pub fn load_here(&self) -> Result<(Program, Options), String> {
         let program = read_program(&self.file)?;
         let defaults = system::options();
         let mut options = Options {

@@ -46,7 +46,7 @@ pub fn main(args: &ExplainArgs) -> Result<i32, String> {
 fn explain(args: &ExplainArgs) -> Result<i32, String> {
     let (program, options) = match args.schedule {
         Some(_) => explore::load(&args.program)?,
-        None => args.program.load_here()?,
+        None => args.program.load()?,
     };
     let file = args.out.as_ref().map(ViewFile::new).transpose()?;
     if let Some(file) = &file {

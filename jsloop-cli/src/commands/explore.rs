@@ -79,7 +79,7 @@ fn explore(args: &ExploreArgs) -> Result<i32, String> {
 
 /// The program, with the options under which the same schedule always gives the same run.
 pub fn load(args: &ProgramArgs) -> Result<(Program, Options), String> {
-    let (program, options) = args.load_here()?;
+    let (program, options) = args.load()?;
     if options.clock == Clock::Real {
         return Err("a schedule needs the virtual clock, whose timing it can choose".to_owned());
     }

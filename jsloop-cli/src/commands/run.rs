@@ -8,7 +8,7 @@ use crate::terminal;
 
 pub fn main(args: &ProgramArgs) -> Result<i32, String> {
     jsloop_js::on_big_stack(|| {
-        let (program, options) = args.load_here()?;
+        let (program, options) = args.load()?;
         let builder = EventLoop::builder().output(terminal::write);
         jsloop_js::run_then(&program, &options, builder, |outcome| {
             report(&outcome);

@@ -52,7 +52,8 @@ pub fn assert_shows(ran: &Ran, phrase: &str) {
 fn explore_finds_the_recorded_outputs(folder: &str) {
     for (file, host, recording) in corpus(folder) {
         let runs = if recording.outputs.len() > 1 { "--max-runs=60" } else { "--max-runs=4" };
-        let ran = jsloop(&["explore", "--json", "--max-seconds=0", runs, "--host", &host, &file], "");
+        let ran =
+            jsloop(&["explore", "--json", "--max-seconds=0", runs, "--host", &host, &file], "");
         let found: BTreeSet<String> = serde_json::from_str(&ran.exits(0).stdout).unwrap();
         assert_eq!(found, recording.outputs, "{file} on {host}");
     }
