@@ -51,6 +51,8 @@ pub(super) struct Tape {
 
     /// How much has been kept.
     steps: usize,
+    /// A flood's prints are limited as text, and do not use up the room for steps.
+    prints: usize,
     folded_callbacks: usize,
     text: usize,
     variables: usize,
@@ -98,7 +100,7 @@ impl Tape {
         let Some(fact) = self.unless_redundant(fact) else { return };
         // Turns and phases are not steps, and a program could go round them for ever.
         let has_room = self.steps + usize::from(fact.is_step()) <= self.limit
-            && self.facts.len() / FACTS_PER_STEP <= self.limit
+            && (self.facts.len() - self.prints) / FACTS_PER_STEP <= self.limit
             && self.text <= TEXT_LIMIT
             && self.folded_callbacks <= FOLDED_LIMIT;
         if !has_room && !self.is_full {
@@ -174,6 +176,7 @@ impl Tape {
 
     fn keep(&mut self, stamped: Stamped) {
         self.steps += usize::from(!stamped.folded && stamped.fact.is_step());
+        self.prints += usize::from(matches!(stamped.fact, Fact::Log { .. }));
         match &stamped.fact {
             Fact::Log { text, .. }
             | Fact::Paint(text)
