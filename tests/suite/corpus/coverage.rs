@@ -11,6 +11,7 @@ const ONLY_JAVASCRIPT: &[(&str, &[&str])] = &[
     ("thenables", &["promise-thenable", "await-subclass", "report-executor-and-thenable"]),
     ("EventEmitter", &["event-emitter-", "event-once-promise", "report-await-once-misses-event"]),
     ("a module's own promise", &["await-top-level-never-settles", "rejection-top-level-await"]),
+    ("getters and proxies", &["watching-leaves-promises-alone"]),
     ("untyped arguments", &["tick-arguments", "tick-bad-callback"]),
     ("console.log's formatting", &["report-log-"]),
 ];
