@@ -1,4 +1,4 @@
-//! Tasks have no priority
+//! Timers have no priority
 //!
 //! However much a callback matters, as a timer it waits behind every equal timer that was set
 //! before it. To go first it needs a different queue.

@@ -81,7 +81,7 @@ export class Machine {
       ]),
     ];
     const hostApis = used([this.#hostApis]);
-    const pool = uses(["pool", "lane"]) ? [new Pool()] : [];
+    const pool = replay?.uses(["pool", "lane"]) ? [new Pool(replay.trace.works)] : [];
     const queues = used(queuesOf(browser));
 
     const stack = new CallStack();
