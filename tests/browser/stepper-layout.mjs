@@ -74,12 +74,17 @@ export function cutOff() {
     for (let outer = element.parentElement; outer; outer = outer.parentElement) {
       const isRoot = outer === document.documentElement;
       if (!isRoot && getComputedStyle(outer).overflow === "visible") continue;
-      const room = isRoot ? new DOMRect(0, 0, innerWidth, innerHeight) : outer.getBoundingClientRect();
+      const room = isRoot
+        ? new DOMRect(0, 0, innerWidth, innerHeight)
+        : outer.getBoundingClientRect();
       // Of something that is taller than its pane, the start will do.
-      const bottom = box.height > room.height && element.matches(".line, .entry") ? box.top + 14 : box.bottom;
+      const bottom =
+        box.height > room.height && element.matches(".line, .entry") ? box.top + 14 : box.bottom;
       const isInside =
-        box.top >= room.top - 1 && bottom <= room.bottom + 1 &&
-        box.left >= room.left - 1 && box.right <= room.right + 1;
+        box.top >= room.top - 1 &&
+        bottom <= room.bottom + 1 &&
+        box.left >= room.left - 1 &&
+        box.right <= room.right + 1;
       if (!isInside) return outer;
     }
   };

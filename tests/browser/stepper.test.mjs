@@ -91,7 +91,10 @@ test("an update that is lost across an await can be watched", async (t) => {
 
 test("a run gets the boxes that it uses, and no others", async (t) => {
   const boxes = (user) => user.page.locator(".machine h2:visible").allTextContents();
-  assert.deepEqual(await boxes(await open(t, lesson("call_stack.js"))), ["Call stack", "Event loop"]);
+  assert.deepEqual(await boxes(await open(t, lesson("call_stack.js"))), [
+    "Call stack",
+    "Event loop",
+  ]);
   const user = await open(t, "setTimeout(() => {})");
   assert.deepEqual(await boxes(user), ["Call stack", "Event loop", "Host APIs", "Task queue"]);
 });

@@ -95,7 +95,8 @@ export class Machine {
     this.screen.arrange(replay);
 
     // A run that uses everything would crowd one column, so the other takes the host's box.
-    const isBusy = promises.length * 2 + pool.length * 2 + queues.length > 4 && !this.screen.isDrawn;
+    const isBusy =
+      promises.length * 2 + pool.length * 2 + queues.length > 4 && !this.screen.isDrawn;
     const left = [stack, this.#variables, ...(isBusy ? hostApis : [])];
     const right = [...promises, ...(isBusy ? [] : hostApis), ...pool, ...queues];
     this.#boxes = [...left, ...right];

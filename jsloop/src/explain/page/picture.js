@@ -20,7 +20,10 @@ export class Picture {
   constructor(onClick) {
     this.#cover.addEventListener("click", ({ offsetX, offsetY }) => {
       const scale = (this.#frame?.clientWidth ?? 0) / this.#cover.clientWidth;
-      const target = this.#frame?.contentDocument?.elementFromPoint(offsetX * scale, offsetY * scale);
+      const target = this.#frame?.contentDocument?.elementFromPoint(
+        offsetX * scale,
+        offsetY * scale,
+      );
       onClick(target?.closest("[data-path]")?.getAttribute("data-path") ?? "body");
     });
     const scroll = (/** @type {WheelEvent} */ { deltaX, deltaY }) =>

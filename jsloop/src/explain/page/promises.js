@@ -44,7 +44,8 @@ export class Promises extends Box {
       const element = cardOf(replay, promises[index], step);
       const works = waiters.get(index) ?? [];
       const chips = withGaps(chipsOf(replay, works, named, MOST_WAITERS), works.length);
-      if (chips.length) element.append(h("ol", { class: "chips", "aria-label": "Waiting" }, ...chips));
+      if (chips.length)
+        element.append(h("ol", { class: "chips", "aria-label": "Waiting" }, ...chips));
       element.classList.toggle("named", spokenOf.includes(index));
       return { element, position, kept: subjects.includes(index) };
     });

@@ -5,7 +5,8 @@
 
 /** @param {string} json @returns {Trace} */
 export function unpack(json) {
-  const [plain, [paints, folds], [works, frames, promises], [steps, times, says]] = JSON.parse(json);
+  const [plain, [paints, folds], [works, frames, promises], [steps, times, says]] =
+    JSON.parse(json);
   const [host, sources, sentences, console, end] = plain;
   return {
     ...{ host, sources, sentences, console, end, paints, folds },
@@ -36,7 +37,11 @@ function unpackWorks(table) {
 function unpackFrames(table) {
   const [step] = counters(1);
   /** @param {any[]} value */
-  const valueOf = ([toStep, text, changed]) => ({ step: step(toStep), text: text ?? undefined, changed });
+  const valueOf = ([toStep, text, changed]) => ({
+    step: step(toStep),
+    text: text ?? undefined,
+    changed,
+  });
   /** @param {any[]} variable */
   const variableOf = ([name, values]) => ({ name, values: values.map(valueOf) });
   return rowsOf(table).map(([name, at, toParent, variables], index) => ({
