@@ -13,3 +13,4 @@ mod program;
 mod quiz;
 mod sandbox;
 mod unrecorded;
+mod watching;

@@ -31,6 +31,11 @@ impl Watched<'_, '_> {
     }
 
     pub(super) fn caller(&self) -> Caller {
+        self.caller_beyond(0)
+    }
+
+    /// The same, looking past the constructors of this many `subclasses` of `Promise`.
+    pub(super) fn caller_beyond(&self, mut subclasses: usize) -> Caller {
         let script = |file: &str| match self.state.is_shown(file) {
             true => Script::Shown,
             false => Script::Hidden,
@@ -43,8 +48,12 @@ impl Watched<'_, '_> {
         let mut frames =
             trace.lines().enumerate().filter(|(_, line)| !is_plumbing(line)).peekable();
         let mut built_ins = Vec::new();
-        while let Some(name) = frames.peek().and_then(|(_, line)| built_in(line)) {
-            built_ins.push(name.to_owned());
+        while let Some((_, line)) = frames.peek() {
+            match built_in(line) {
+                Some(name) => built_ins.push(name.to_owned()),
+                None if subclasses > 0 => subclasses -= 1,
+                None => break,
+            }
             frames.next();
         }
         let file = frames.next().and_then(|(level, _)| self.file_at(level as isize));

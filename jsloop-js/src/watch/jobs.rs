@@ -10,7 +10,7 @@ use jsloop::Position;
 use jsloop::embed::watch::{self, Kind, Maker, PromiseKey, WorkId};
 use rquickjs::promise::PromiseState;
 use rquickjs::{Ctx, Result, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::caller::Script;
 use super::marks::Moment;
@@ -63,6 +63,8 @@ pub struct Jobs {
     is_nameless: Cell<bool>,
     /// The promise for which the running job calls a thenable's `then`, until that is reported.
     follower: Cell<Option<PromiseKey>>,
+    /// The promise of each module that has yet to end.
+    modules: RefCell<FxHashSet<PromiseKey>>,
 }
 
 /// What a call of `then` is for.
@@ -123,9 +125,18 @@ pub fn reaction_runs<'js>(ctx: &Ctx<'js>, tag: Tag, reason: Option<&Value<'js>>)
 pub fn microtask(ctx: &Ctx, kind: Kind, label: &str) -> Tag {
     watched(ctx).map_or(0, |run| {
         let tag = watch::job(kind, label, run.position());
-        run.keep(tag, kind, run.position(), None);
+        // One of the host's own steps is labelled with the call that it belongs to.
+        let callee = if kind == Kind::Promise { label.into() } else { run.callee() };
+        run.keep(tag, Reaction { kind, at: run.position(), pending: None, callee });
         tag
     })
+}
+
+/// Notes the promise of a module's `evaluation`, by which the job that ends it will be known.
+pub fn module(evaluation: &Value) {
+    if let Some(run) = watched(evaluation.ctx()).filter(|_| is_pending(evaluation)) {
+        run.watcher.jobs.modules.borrow_mut().insert(run.key(evaluation));
+    }
 }
 
 /// Reports a call of `then`, which `attach` carries out.
@@ -193,8 +204,7 @@ fn is_rejected(promise: &Value) -> bool {
 }
 
 impl<'js> Watched<'_, 'js> {
-    fn keep(&self, tag: Tag, kind: Kind, at: Position, pending: Option<PromiseKey>) {
-        let reaction = Reaction { kind, at, pending, callee: self.callee() };
+    fn keep(&self, tag: Tag, reaction: Reaction) {
         self.watcher.jobs.waiting.borrow_mut().insert(tag, reaction);
         self.mark();
     }
@@ -211,14 +221,17 @@ impl<'js> Watched<'_, 'js> {
         on.filter(|promise| is_rejected(promise)).inspect(|promise| self.settled(promise));
         let key = on.map_or(0, |promise| self.key(promise));
         watch::waits(tag, key, settles);
-        self.keep(tag, kind, at, on.is_some_and(is_pending).then_some(key));
+        let pending = on.is_some_and(is_pending).then_some(key);
+        self.keep(tag, Reaction { kind, at, pending, callee: self.callee() });
     }
 
     /// The label of a job that the host or a package makes for itself.
     fn hidden_step(&self) -> String {
         if !self.is_inside_a_call() {
-            let running = self.watcher.jobs.running.borrow();
-            self.set_callee(running.as_ref().map(|job| job.callee.clone()).unwrap_or_default());
+            // The job may have run some of the program meanwhile, such as an imported module.
+            let running = self.watcher.jobs.running.borrow().clone();
+            running.iter().for_each(|job| self.state.arrive(job.at));
+            self.set_callee(running.map(|job| job.callee).unwrap_or_default());
         }
         match &*self.callee() {
             "" => String::new(),
@@ -249,7 +262,7 @@ impl<'js> Watched<'_, 'js> {
             return hidden(Kind::AfterFinally, finally.at, None);
         }
         if let Some((kind, result)) = built_in.and_then(combinator).zip(self.combined()) {
-            return hidden(kind, result.at, Some(result.key));
+            return hidden(kind, self.position(), Some(result));
         }
         if caller.script == Script::Hidden {
             return Purpose {
@@ -279,9 +292,22 @@ impl<'js> Watched<'_, 'js> {
     /// A statement of a top level runs. In a job that is none of the program's, that is the engine
     /// starting a module whose imports had to be waited for.
     pub(super) fn module_starts(&self) {
+        self.name_job(Kind::Module, "the module starts");
+    }
+
+    /// `promise` has settled. If it is a module's, in a job that is none of the program's, that is the
+    /// engine hearing that a top level with an `await` has come to its end.
+    pub(super) fn module_may_end(&self, promise: PromiseKey) {
+        if self.watcher.jobs.modules.borrow_mut().remove(&promise) {
+            self.name_job(Kind::Promise, "the module ends");
+        }
+    }
+
+    /// Says what the running job is, unless that is known.
+    fn name_job(&self, kind: Kind, label: &str) {
         let jobs = &self.watcher.jobs;
         if jobs.is_nameless.get() {
-            let report = || watch::job(Kind::Module, "the module starts", self.position());
+            let report = || watch::job(kind, label, self.position());
             self.job_is(watch::as_of(jobs.queued.get().mark, report));
         }
     }

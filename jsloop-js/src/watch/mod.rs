@@ -19,7 +19,7 @@ use rquickjs::{Ctx, Result, Value};
 
 use crate::engine::{State, raw, reactions, state};
 pub use frames::add_probes;
-pub use jobs::{Tag, Waiter, job, microtask, reaction_runs, then, wait};
+pub use jobs::{Tag, Waiter, job, microtask, module, reaction_runs, then, wait};
 pub use marks::skip_markers;
 pub use promises::{hear_of, settled, unseen};
 

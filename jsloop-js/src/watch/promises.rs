@@ -13,6 +13,7 @@ use super::caller::{Caller, Script};
 use super::jobs::combinator;
 use super::{Watched, watched};
 use crate::engine::raw;
+use crate::value;
 
 /// What has been reported about a promise.
 #[derive(Clone)]
@@ -39,11 +40,18 @@ pub struct Promises {
     /// The address of the newest.
     newest: Cell<u64>,
     /// The result of the latest call of `Promise.all` or its kin.
-    combined: RefCell<Option<Known>>,
+    combined: Cell<Option<PromiseKey>>,
 }
 
 fn address(promise: &Value) -> Option<u64> {
     promise.as_promise().map(|promise| raw::address(promise))
+}
+
+/// How many classes stand between `promise` and `Promise`.
+fn subclasses(promise: &Value) -> usize {
+    /// The promise itself, `Promise.prototype` and `Object.prototype`.
+    const PLAIN_CHAIN: usize = 3;
+    promise.as_object().map_or(0, |it| value::chain(it).count().saturating_sub(PLAIN_CHAIN))
 }
 
 /// The engine calls this as a promise is made or fulfilled, and around a call of a thenable's `then`.
@@ -85,11 +93,12 @@ impl<'js> Watched<'_, 'js> {
             Some(Expected::Unseen) => return drop(promises.known.borrow_mut().remove(&address)),
             Some(Expected::Made(maker, call, at)) => (maker, call.into(), at),
             None => {
-                let caller = self.caller();
+                let subclasses = subclasses(promise);
+                let caller = self.caller_beyond(subclasses);
                 let built_ins = caller.built_ins.iter().map(String::as_str);
                 let makers: Vec<&str> = built_ins.filter(|name| *name != "Promise").collect();
                 is_combined = makers.first().is_some_and(|name| combinator(name).is_some());
-                match self.call_shown(&caller, &makers) {
+                match self.call_shown(&caller, &makers, subclasses > 0) {
                     Some(call) => (Maker::Call, call.into(), self.position()),
                     None => (Maker::Internal, self.callee(), self.position()),
                 }
@@ -99,7 +108,7 @@ impl<'js> Watched<'_, 'js> {
         let known = Known { key: promises.count.get(), maker, call, at };
         watch::promise_made(known.key, maker, &known.call, at);
         if is_combined {
-            promises.combined.replace(Some(known.clone()));
+            promises.combined.set(Some(known.key));
         }
         promises.known.borrow_mut().insert(address, known);
         promises.newest.set(address);
@@ -108,12 +117,12 @@ impl<'js> Watched<'_, 'js> {
 
     /// What the program called, if it is making a promise with one of the functions of `Promise`.
     /// `makers` are the built-ins at work, apart from the constructor.
-    fn call_shown(&self, caller: &Caller, makers: &[&str]) -> Option<String> {
+    fn call_shown(&self, caller: &Caller, makers: &[&str], is_subclass: bool) -> Option<String> {
         match makers {
             _ if caller.script != Script::Shown => None,
             // A combinator wraps an input that is not a promise.
             ["resolve", outer, ..] if combinator(outer).is_some() => None,
-            [name, ..] if MAKERS.contains(name) || combinator(name).is_some() => {
+            [name, ..] if !is_subclass && (MAKERS.contains(name) || combinator(name).is_some()) => {
                 Some(format!("Promise.{name}"))
             }
             // A subclass comes through this constructor, whatever the program called.
@@ -140,8 +149,8 @@ impl<'js> Watched<'_, 'js> {
         self.watcher.promises.count.get()
     }
 
-    pub(super) fn combined(&self) -> Option<Known> {
-        self.watcher.promises.combined.borrow().clone()
+    pub(super) fn combined(&self) -> Option<PromiseKey> {
+        self.watcher.promises.combined.get()
     }
 
     /// Corrects the maker of a promise that was taken for an internal one, and gives its key.
@@ -175,6 +184,7 @@ impl<'js> Watched<'_, 'js> {
             return;
         };
         if state != PromiseState::Pending {
+            self.module_may_end(known.key);
             let value = self.preview(&raw::promise_result(promise));
             watch::promise_settled(known.key, state == PromiseState::Rejected, &value);
             self.mark();

@@ -19,7 +19,7 @@ use super::{exports, finished};
 use crate::engine::{raw, source, state};
 use crate::host::errors::coded;
 use crate::value::{self, Kept, define};
-use crate::{host, wording};
+use crate::{host, watch, wording};
 
 /// The promise of a module's end, and its namespace.
 type Outcome<'js> = (Promise<'js>, Object<'js>);
@@ -71,6 +71,7 @@ fn start<'js>(ctx: &Ctx<'js>, id: ModuleId) -> Result<Outcome<'js>> {
     }
     let starter = progress.starters.borrow()[&id].clone().restore(ctx)?;
     let List((evaluation, namespace)): List<Outcome> = starter.call(())?;
+    watch::module(&evaluation);
     let kept = (Kept::save(ctx, evaluation.clone()), Kept::save(ctx, namespace.clone()));
     progress.outcomes.borrow_mut().insert(id, kept);
     Ok((evaluation, namespace))
@@ -110,7 +111,9 @@ fn add_twin(ctx: &Ctx, id: ModuleId) -> Result<()> {
         &quoted(engine_name),
         outline.exported.iter().any(|it| it == "default"),
     );
-    mark_handled(&Module::evaluate(ctx.clone(), finished::twin_name(engine_name), code)?);
+    let twin = Module::evaluate(ctx.clone(), finished::twin_name(engine_name), code)?;
+    mark_handled(&twin);
+    watch::module(&twin);
     progress.twinned.borrow_mut().insert(id);
     Ok(())
 }
