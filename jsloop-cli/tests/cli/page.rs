@@ -95,6 +95,8 @@ fn what_jsloop_lacks_ends_the_run_by_name() {
         ("document.querySelector(':hover')", ":hover"),
         ("button.addEventListener('transitionend', () => {})", "transitionend"),
         ("new Image().onload = () => {}", "load event of <img>"),
+        ("button.innerHTML = '<p><img src=x onerror=alert(1)>'", "error event of <img>"),
+        ("button.insertAdjacentHTML('afterend', '<svg onload=alert(1)>')", "load event of <svg>"),
         ("onerror = () => true; localStorage.a", "localStorage"),
         ("button.outerHTML = '<a href=next.html id=a></a>'; a.click()", "next.html"),
     ] {

@@ -80,7 +80,7 @@ function noteListener(target, type) {
   }
   if (type === 'hashchange' || type === 'popstate')
     throw host.unsupported(`the ${type} event: its page has no address`);
-  const loadsSomething = /^(?:audio|iframe|img|link|video)$/.test(
+  const loadsSomething = /^(?:audio|embed|iframe|img|link|object|source|style|svg|video)$/.test(
     target === globalThis ? '' : target.localName,
   );
   if (loadsSomething && /^(?:load|error|canplay|ended)/.test(type)) {

@@ -273,6 +273,8 @@ function fill(parent, text, context) {
   dom.fill(state.handle, text, context && handleOf(context));
   state.childNodes = state.children = undefined;
   counts.moves++;
+  // These handlers wait for nothing that the program does, so they are set up, or refused, now.
+  if (context) dom.select(state.handle, '[onload], [onerror]', false).forEach(wrap);
   if (removed) recordChildren(parent, [...childrenOf(parent, 'childNodes')], removed, null);
 }
 
