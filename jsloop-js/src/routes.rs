@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use url::Url;
 
@@ -23,28 +24,17 @@ pub struct Route {
     /// A string is sent as it is, and anything else as JSON. Status 204, 205 and 304 send none.
     #[serde(default)]
     pub body: Value,
-    /// How long the answer takes.
-    #[serde(default)]
-    pub delay: Delay,
+    /// How long the answer takes, in milliseconds.
+    #[serde(default, deserialize_with = "milliseconds")]
+    pub delay: u32,
     /// With `location` and a status such as 302, the answer is a redirect.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub headers: BTreeMap<String, String>,
 }
 
-/// A time in milliseconds.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
-#[serde(untagged, expecting = "a delay must be whole milliseconds, or a range such as [10, 200]")]
-pub enum Delay {
-    /// The same on every run.
-    Exactly(u32),
-    /// The least and the most. A run takes the least.
-    Between(u32, u32),
-}
-
-impl Default for Delay {
-    fn default() -> Self {
-        Self::Exactly(0)
-    }
+fn milliseconds<'de, D: Deserializer<'de>>(delay: D) -> Result<u32, D::Error> {
+    u32::deserialize(delay)
+        .map_err(|_| D::Error::custom("a delay must be one number of whole milliseconds"))
 }
 
 fn ok() -> u16 {
@@ -88,17 +78,11 @@ pub(crate) fn find<'r>(routes: &'r [Route], asked: &Url) -> Option<&'r Route> {
 impl Route {
     /// Whether it can be served. An error is a sentence for the user.
     pub fn check(&self) -> Result<(), String> {
-        let (least, most) = match self.delay {
-            Delay::Exactly(ms) => (ms, ms),
-            Delay::Between(least, most) => (least, most),
-        };
         let (part, rule) = if absolute(&self.url).is_none() {
             ("url", "be a URL or a path".to_owned())
         } else if !(200..600).contains(&self.status) {
             ("status", "be from 200 to 599".to_owned())
-        } else if least > most {
-            ("delay", "give its least time first".to_owned())
-        } else if most > LONGEST_DELAY {
+        } else if self.delay > LONGEST_DELAY {
             ("delay", format!("be at most {LONGEST_DELAY} ms"))
         } else {
             return Ok(());

@@ -59,7 +59,7 @@ fn a_bad_table_of_routes_is_named() {
 fn a_route_may_redirect_and_has_the_body_that_its_status_allows() {
     let routes = save(
         "kinds.json",
-        r#"[{"url": "/old", "status": 307, "headers": {"Location": "new"}, "delay": [10, 200]},
+        r#"[{"url": "/old", "status": 307, "headers": {"Location": "new"}, "delay": 10},
             {"url": "/new", "body": "{\"id\": 1}"}, {"url": "/empty", "status": 204, "body": "a"}]"#,
     );
     let source = "for (const [url, options] of [['/old'], ['/old', { redirect: 'manual' }], ['/empty']]) {
@@ -78,7 +78,7 @@ fn a_number_out_of_range_in_a_route_is_refused() {
         (r#""status": 99"#, "from 200 to 599"),
         (r#""delay": -1"#, "whole milliseconds"),
         (r#""delay": 4000000000"#, "at most"),
-        (r#""delay": [9, 1]"#, "least time first"),
+        (r#""delay": [10, 200]"#, "one number of whole milliseconds"),
     ] {
         let routes = save("range.json", format!(r#"[{{"url": "/a", {field}}}]"#));
         run(&["--routes", &routes], "").exits(1).says(words);

@@ -23,7 +23,7 @@ use crate::engine::cost::First;
 use crate::engine::{State, state, touch};
 use crate::host::{Globals, On, Part, scripts};
 use crate::inspect::raw::bytes;
-use crate::routes::{self, Delay};
+use crate::routes;
 
 pub const PART: Part = Part {
     scripts: scripts!["body", "fetch", "headers", "request", "response"],
@@ -201,8 +201,7 @@ impl Handle {
     }
 }
 
-fn latency(delay: Delay) -> Latency {
-    let (Delay::Exactly(ms) | Delay::Between(ms, _)) = delay;
+fn latency(ms: u32) -> Latency {
     Latency::Time(Duration::from_millis(ms.max(LEAST_DELAY_MS).into()))
 }
 
