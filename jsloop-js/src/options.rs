@@ -96,6 +96,10 @@ impl FromStr for Click {
     }
 }
 
+/// How many of [`Limits::steps`] a turn counts as, in a loop that has no way out. Such a loop is
+/// nearly always endless, and nobody wants to wait long to hear that.
+pub(crate) const STEPS_PER_SPIN: u64 = 250;
+
 /// When a program that shows no sign of ending is stopped. `u64::MAX` is no limit.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {

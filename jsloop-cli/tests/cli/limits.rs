@@ -118,6 +118,33 @@ fn an_endless_loop_stops_whatever_it_catches() {
 }
 
 #[test]
+fn a_loop_with_no_way_out_is_stopped_sooner_and_no_other_is() {
+    let start = "let done = false, n = 0; const o = { n: 0 }, f = () => { done = ++n > 9000; };\n";
+    for endless in
+        ["while (!done) n++;", "while (true) o.n++;", "for (;;) f();", "do f(); while (1);"]
+    {
+        let source = format!("{start}{endless}");
+        for command in ["run", "explain"] {
+            let ran = jsloop(&[command, "--max-steps=250000", "-"], &source);
+            ran.exits(124).says("[stdin]:2:").says("1,000 turns of a loop with no way out");
+        }
+    }
+    for ending in [
+        "while (!done) f();",
+        "while (!done) [done] = [++n > 9000];",
+        "while (o.n < 9000) o.n++;",
+        "while (n++ < 9000);",
+        "for (;;) if (o.n++ > 9000) break;",
+        "outer: for (const once of [1]) for (;;) if (o.n++ > 9000) continue outer;",
+        "(async () => { for (;;) { await null; if (n++ > 9000) process.exit(); } })();",
+        "for (const at of (function* () { for (;;) yield n++; })()) if (at > 9000) break;",
+        "for (let i = 0; i < 9000; i++) do n = o.n; while (done);",
+    ] {
+        run(&["--max-steps=250000"], &format!("{start}{ending}")).exits(0);
+    }
+}
+
+#[test]
 fn an_open_port_is_explained_instead_of_waited_for() {
     let source = "const { port1, port2 } = new MessageChannel();
         port1.onmessage = (event) => console.log(event.data);

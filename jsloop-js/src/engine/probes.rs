@@ -6,8 +6,9 @@ use std::time::Duration;
 use rquickjs::function::Func;
 use rquickjs::{Ctx, Object, Result, Value};
 
-use super::state::state;
+use super::state::{Stop, state};
 use super::{cost, reactions};
+use crate::options::STEPS_PER_SPIN;
 use crate::rewrite::{BATCH, Site};
 
 /// The limit on steps is there to bound real time, of which these take very little.
@@ -16,6 +17,7 @@ const ARITHMETIC_TURNS_PER_STEP: f64 = 8.0;
 pub fn new<'js>(ctx: &Ctx<'js>) -> Result<Object<'js>> {
     let probes = Object::new(ctx.clone())?;
     probes.set("turns", Func::from(turns))?;
+    probes.set("spins", Func::from(spins))?;
     probes.set("calls", Func::from(calls))?;
     probes.set("arithmetic", Func::from(arithmetic))?;
     probes.set("skipped", Func::from(skipped))?;
@@ -37,6 +39,14 @@ fn ran(ctx: &Ctx, site: Site, time: Duration, steps: u64) -> Result<()> {
 
 fn turns(ctx: Ctx, site: Site) -> Result<()> {
     ran(&ctx, site, cost::LOOP_TURN * BATCH, BATCH.into())
+}
+
+/// As [`turns`], for a loop that has no way out.
+fn spins(ctx: Ctx, site: Site) -> Result<()> {
+    ran(&ctx, site, cost::LOOP_TURN * BATCH, 0)?;
+    let state = state(&ctx);
+    let spent = state.budget.steps(u64::from(BATCH) * STEPS_PER_SPIN);
+    spent.map_err(|_| state.stop(&ctx, Stop::Spinning))
 }
 
 fn calls(ctx: Ctx, site: Site) -> Result<()> {

@@ -30,6 +30,8 @@ pub enum Stop {
     /// `process.exit()`.
     Exit,
     Limit(Limit),
+    /// The limit on steps, in a loop whose text gives it no way out.
+    Spinning,
     /// The limit on real time, most of which went on one callback's steps, one drain's jobs, or tasks.
     OutOfTime {
         spent_on: Limit,

@@ -3,7 +3,7 @@
 use rquickjs::Value;
 
 use crate::engine::Stop;
-use crate::options::{Limit, Limits};
+use crate::options::{Limit, Limits, STEPS_PER_SPIN};
 use crate::program::Place;
 use crate::value;
 
@@ -95,6 +95,7 @@ const ENDLESS_CODE: &str =
 fn wording(stop: &Stop, limits: &Limits) -> Option<Wording> {
     let limit = match stop {
         Stop::Limit(limit) => *limit,
+        Stop::Spinning => Limit::Steps,
         Stop::OutOfTime { .. } => Limit::Time,
         _ => return None,
     };
@@ -107,6 +108,11 @@ fn wording(stop: &Stop, limits: &Limits) -> Option<Wording> {
         Limit::Jobs => {
             (format!("{} microtasks and ticks", grouped(limits.jobs)), ENDLESS_JOBS, "--max-jobs")
         }
+        Limit::Steps if *stop == Stop::Spinning => (
+            format!("{} turns of a loop with no way out", grouped(limits.steps / STEPS_PER_SPIN)),
+            ENDLESS_CODE,
+            "--max-steps",
+        ),
         Limit::Steps => {
             (format!("{} calls and loop turns", grouped(limits.steps)), ENDLESS_CODE, "--max-steps")
         }

@@ -6,6 +6,7 @@ use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
+use super::endless::has_no_way_out;
 use super::{BATCH, Pass};
 use crate::rewrite::facts::{PatternSource, Usage};
 use crate::rewrite::{Kind, Site};
@@ -76,8 +77,10 @@ impl<'a> Pass<'_> {
 
     fn loop_body(&mut self, whole: Span, body: &Statement<'a>, turn: Option<Turn>, open: OpenLoop) {
         let site = self.site(whole.start);
-        let report = format!("@turns={BATCH},@.turns({site})");
-        let shortcut = turn.and_then(|turn| self.shortcut(site, &turn));
+        let spins = turn.as_ref().is_some_and(|turn| has_no_way_out(turn, self.scoping));
+        let probe = if spins { "spins" } else { "turns" };
+        let report = format!("@turns={BATCH},@.{probe}({site})");
+        let shortcut = turn.filter(|_| !spins).and_then(|turn| self.shortcut(site, &turn));
         let count = match &shortcut {
             Some(code) => format!("if(!--@turns){{{report};{code}}}"),
             None => self.quiet(&format!("--@turns||({report})")),

@@ -22,6 +22,7 @@
 //! | `p = f()` | `p = @.named(.., f())` | the names of promises |
 
 mod calls;
+mod endless;
 mod functions;
 mod loops;
 mod statements;
