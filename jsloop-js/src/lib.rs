@@ -56,5 +56,5 @@ pub use options::{Click, Limit, Limits, Options};
 pub use program::{MAX_SOURCE_BYTES, Place, Program};
 #[cfg(not(target_arch = "wasm32"))]
 pub use runner::on_big_stack;
-pub use runner::{Cause, Failure, Outcome, STOPPED, choose_host, run, run_then};
+pub use runner::{Cause, Failure, Outcome, STOPPED, choose_host, record, run, run_then};
 pub use system::System;

@@ -97,8 +97,7 @@ pub fn record(
     if let Some(schedule) = schedule {
         builder = schedule.apply(builder);
     }
-    let outcome = recorder.record(|| jsloop_js::run(program, options, builder));
-    (outcome, recorder.trace())
+    jsloop_js::record(program, options, builder, &recorder)
 }
 
 /// If a trace has a race, finds out what that changes by rerunning the program in the sandbox. A

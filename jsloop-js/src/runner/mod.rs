@@ -5,6 +5,7 @@ mod failure;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
+use jsloop::explain::{Recorder, Trace};
 use jsloop::{Builder, Error, Host};
 use rquickjs::Ctx;
 
@@ -105,6 +106,20 @@ pub fn run_then<T>(
     let has_page = state.is_browser() && options.dump_dom;
     let document = has_page.then(|| page::finish(state)).flatten();
     finish(Outcome { host, exit_code, failure, survived: state.first_survived(), document })
+}
+
+/// As [`run`], while `recorder` watches.
+pub fn record(
+    program: &Program,
+    options: &Options,
+    builder: Builder,
+    recorder: &Recorder,
+) -> (Outcome, Trace) {
+    let outcome = recorder.record(|| run(program, options, builder));
+    let mut trace = recorder.trace();
+    // The loop has its own code, and knows nothing of an unsettled top-level `await` or of a limit.
+    trace.end.code = trace.end.code.and(Some(outcome.exit_code));
+    (outcome, trace)
 }
 
 /// The loop's script: it sets up the host, and then runs the program's top level.

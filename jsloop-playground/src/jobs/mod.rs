@@ -172,10 +172,9 @@ fn run(
     }
     let recorder = Recorder::new().limit(MAX_TRACE_STEPS).source(&program.name, &program.source);
     let recorder = recorder.stream_to(recording);
-    let outcome = recorder.record(|| jsloop_js::run(&program, &options, builder));
+    let (outcome, trace) = jsloop_js::record(&program, &options, builder, &recorder);
     let problem = Problem::of(outcome, request, machine);
-    let trace =
-        Some(recorder.trace()).filter(|_| !problem.as_ref().is_some_and(Problem::is_refusal));
+    let trace = Some(trace).filter(|_| !problem.as_ref().is_some_and(Problem::is_refusal));
     Ok(Run { trace, problem })
 }
 

@@ -202,3 +202,9 @@ fn a_run_that_is_stopped_names_its_limit() {
         &["A limit ends the run", "limit of 5", "`interval 10 ms` (line 1) was still"],
     );
 }
+
+#[test]
+fn a_trace_ends_with_the_exit_code_of_the_program() {
+    assert_eq!(trace("await new Promise(() => {})").end.code, Some(13));
+    assert_eq!(trace("try { process.memoryUsage() } catch {}").end.code, Some(1));
+}

@@ -37,9 +37,8 @@ impl Sample {
         let recorder = Recorder::new().source(&self.program.name, &self.program.source);
         on_big_stack(|| {
             let builder = schedule.apply(EventLoop::builder().output(|_, _| {}));
-            recorder.record(|| jsloop_js::run(&self.program, &self.options, builder))
-        });
-        recorder.trace()
+            jsloop_js::record(&self.program, &self.options, builder, &recorder).1
+        })
     }
 
     pub fn explore(&self, explorer: Explorer) -> Exploration {
