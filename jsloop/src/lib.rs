@@ -99,8 +99,8 @@ pub use promise::{Outcome, OutcomeOf, Promise, Resolution, Resolver};
 pub use queues::microtasks::{next_tick, queue_microtask};
 pub use task::{Null, Spawner, null, spawn};
 pub use time::{
-    Interval, Timer, block_for, clear_interval, clear_timeout, interval, now, set_interval,
-    set_timeout, sleep,
+    Interval, Timer, block_for, clear_interval, clear_timeout, interval, latency, now,
+    set_interval, set_timeout, sleep,
 };
 
 /// JavaScript's globals: `use jsloop::prelude::*;`.

@@ -5,6 +5,7 @@
 
 mod api;
 mod interval;
+mod latency;
 mod lists;
 mod timers;
 mod wheel;
@@ -13,5 +14,6 @@ pub use api::{
     Timer, block_for, clear_interval, clear_timeout, now, set_interval, set_timeout, sleep,
 };
 pub use interval::{Interval, interval};
+pub use latency::latency;
 pub(crate) use timers::Timers;
 pub(crate) use wheel::{Wheel, WheelKey};

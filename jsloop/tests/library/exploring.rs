@@ -1,0 +1,1 @@
+//! Tests that search for a bad schedule.

@@ -1,0 +1,1 @@
+//! Tasks, timeouts and errors of Rust's own kind.
