@@ -6,14 +6,19 @@ use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{
-    Error, FnArg, ItemFn, Pat, ReceiverKind, Result, ReturnType, Signature, Type, parse_quote,
-    parse_quote_spanned,
+    Attribute, Error, FnArg, ItemFn, Pat, ReceiverKind, Result, ReturnType, Signature, Type,
+    parse_quote, parse_quote_spanned,
 };
 
 const WHY: &str =
     "an `async_fn` goes on running after its caller has returned, so it cannot borrow";
 
 pub fn expand(options: TokenStream, function: ItemFn) -> TokenStream {
+    // `instrument` has to see an `async fn`, or its span would end at the first `await`.
+    if function.attrs.iter().any(is_instrument) {
+        let ItemFn { attrs, vis, sig, block, .. } = function;
+        return quote! { #(#attrs)* #[::jsloop::async_fn(#options)] #vis #sig #block };
+    }
     let ItemFn { attrs, vis, mut sig, block, .. } = function;
     let checked = check(options, &sig);
     let returned: Type = match &sig.output {
@@ -49,6 +54,10 @@ pub fn expand(options: TokenStream, function: ItemFn) -> TokenStream {
         attrs.iter().all(|attr| !attr.path().is_ident("inline")).then(|| quote!(#[inline]));
     // Returning a promise from an async function is how it adopts one.
     quote! { #(#attrs)* #inline #[allow(clippy::async_yields_async)] #vis #sig { #call } }
+}
+
+fn is_instrument(attribute: &Attribute) -> bool {
+    attribute.path().segments.last().is_some_and(|name| name.ident == "instrument")
 }
 
 /// A generic argument outlives its caller like any other. Saying so here spares the user the bound.

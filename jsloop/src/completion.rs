@@ -8,6 +8,8 @@ use crate::error::Error;
     message = "nobody receives the `{Self}` that this callback returns",
     label = "this returns `{Self}`",
     note = "end it with a semicolon, or return `Result<(), jsloop::Error>` to be able to throw",
+    note = "to throw an error of another type, convert it with `?` or `.or_throw()`. To keep it \
+            for somebody to await, use `jsloop::Task`",
     note = "a future does nothing until it is started: return `spawn(async {{ .. }})`"
 )]
 pub trait Completion {

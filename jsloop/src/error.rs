@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::error::Error as StdError;
 use std::fmt;
+use std::iter::successors;
 use std::panic::Location;
 use std::sync::Arc;
 
@@ -11,7 +12,8 @@ use crate::position::Position;
 /// JavaScript's `Error`. Returning it in an `Err` is a `throw`.
 ///
 /// `?` converts any standard error into it, and it into a `Box<dyn std::error::Error>`. That first
-/// conversion is why it cannot be a standard error itself.
+/// conversion is why it cannot be a standard error itself. An `anyhow::Error` or a boxed error
+/// comes in through [`or_throw`](OrThrow::or_throw), and [`into_std`](Self::into_std) goes back.
 ///
 /// ```
 /// fn parse(text: &str) -> Result<i32, jsloop::Error> {
@@ -24,12 +26,14 @@ use crate::position::Position;
 #[derive(Clone)]
 pub struct Error(Arc<Details>);
 
+type Threadsafe = dyn StdError + Send + Sync;
+
 #[derive(Clone)]
 struct Details {
     name: &'static str,
     message: String,
     made_at: Position,
-    source: Option<Arc<dyn StdError + Send + Sync>>,
+    source: Option<Arc<dyn AsRef<Threadsafe> + Send + Sync>>,
     causes: Vec<Error>,
     is_rejection: bool,
     engine_key: Option<u64>,
@@ -64,9 +68,16 @@ impl Error {
         &self.0.causes
     }
 
-    /// The standard error that this one was converted from, if it is an `E`.
+    /// The standard error that this one was converted from, or the first of that error's sources,
+    /// that is an `E`.
     pub fn downcast_ref<E: StdError + 'static>(&self) -> Option<&E> {
-        self.0.source.as_deref()?.downcast_ref()
+        successors(self.source(), |&error| error.source()).find_map(<dyn StdError>::downcast_ref)
+    }
+
+    /// This error as a standard one, for `anyhow` and the like: `.map_err(Error::into_std)?`.
+    /// [`or_throw`](OrThrow::or_throw) brings it back as it was.
+    pub fn into_std(self) -> impl StdError + Send + Sync + 'static {
+        Standard(self)
     }
 
     /// Whether an uncaught error began as a rejection that nobody handled. Node calls this the
@@ -103,7 +114,24 @@ impl Error {
     }
 
     pub(crate) fn with_source(self, source: impl StdError + Send + Sync + 'static) -> Error {
+        self.with_boxed_source(Box::new(source) as Box<Threadsafe>)
+    }
+
+    fn with_boxed_source(self, source: impl AsRef<Threadsafe> + Send + Sync + 'static) -> Error {
         self.edit(|details| details.source = Some(Arc::new(source)))
+    }
+
+    fn source(&self) -> Option<&(dyn StdError + 'static)> {
+        self.0.source.as_deref().map(|source| source.as_ref() as _)
+    }
+
+    /// The `Error` that was dressed as `standard`, or else a new one with its message.
+    #[track_caller]
+    fn undress(standard: &(dyn StdError + 'static)) -> Result<Error, Error> {
+        match standard.downcast_ref() {
+            Some(Standard(error)) => Ok(error.clone()),
+            None => Err(Error::new(standard)),
+        }
     }
 
     pub(crate) fn into_rejection(self) -> Error {
@@ -139,7 +167,50 @@ impl fmt::Debug for Error {
 impl<E: StdError + Send + Sync + 'static> From<E> for Error {
     #[track_caller]
     fn from(source: E) -> Error {
-        Error::new(&source).with_source(source)
+        Error::undress(&source).unwrap_or_else(|new| new.with_source(source))
+    }
+}
+
+/// Lets `?` throw an error that is not a standard one itself, but holds one: an `anyhow::Error`, an
+/// `eyre::Report` or a `Box<dyn std::error::Error>`. The prelude imports it.
+///
+/// ```
+/// use jsloop::prelude::*;
+///
+/// fn parse(text: &str) -> Result<u32, Box<dyn std::error::Error + Send + Sync>> {
+///     Ok(text.parse()?)
+/// }
+/// fn double(text: &str) -> Result<u32, Error> {
+///     Ok(parse(text).or_throw()? * 2)
+/// }
+/// assert!(double("x").unwrap_err().downcast_ref::<std::num::ParseIntError>().is_some());
+/// ```
+///
+/// An [`Error`] may cross threads, so it keeps only the message of a box that is not `Send` and
+/// `Sync`. `IS_KEPT` tells the two sorts apart, and is always inferred.
+pub trait OrThrow<T, const IS_KEPT: bool> {
+    /// Converts the error, which remembers this line.
+    #[track_caller]
+    fn or_throw(self) -> Result<T, Error>;
+}
+
+impl<T, E: AsRef<Threadsafe> + Send + Sync + 'static> OrThrow<T, true> for Result<T, E> {
+    fn or_throw(self) -> Result<T, Error> {
+        match self {
+            Ok(value) => Ok(value),
+            Err(held) => {
+                Err(Error::undress(held.as_ref()).unwrap_or_else(|new| new.with_boxed_source(held)))
+            }
+        }
+    }
+}
+
+impl<T> OrThrow<T, false> for Result<T, Box<dyn StdError>> {
+    fn or_throw(self) -> Result<T, Error> {
+        match self {
+            Ok(value) => Ok(value),
+            Err(boxed) => Err(Error::undress(&*boxed).unwrap_or_else(|new| new)),
+        }
     }
 }
 
@@ -172,7 +243,7 @@ impl fmt::Debug for Standard {
 
 impl StdError for Standard {
     fn source(&self) -> Option<&(dyn StdError + 'static)> {
-        self.0.0.source.as_deref().map(|source| source as _)
+        self.0.source()
     }
 }
 

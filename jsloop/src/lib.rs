@@ -26,6 +26,7 @@
 //! | choose a host or a clock, or step through time | [`EventLoop`] |
 //! | queue a callback | [`next_tick`], [`queue_microtask`], [`set_timeout`], [`set_interval`], [`set_immediate`], [`request_animation_frame`] |
 //! | write async code | [`Promise`], [`spawn`], `#[jsloop::async_fn]`, [`null`], [`sleep`], [`yield_to_loop`] |
+//! | return any type, abort, or limit a wait | [`Task`], [`timeout`] |
 //! | reach outside | [`spawn_blocking`], [`channel()`], [`fs`], `net`, `fetch` |
 //! | listen and cancel | [`events`], [`process`] |
 //! | see why | `explain`, or any `tracing` subscriber, under the target `jsloop` |
@@ -54,6 +55,7 @@ pub mod events;
 pub mod explain;
 #[cfg(feature = "fetch")]
 mod fetch;
+mod handle;
 mod host;
 mod io;
 mod job;
@@ -71,7 +73,7 @@ mod time;
 
 pub use clock::{Clock, Millis, Moment};
 pub use completion::Completion;
-pub use error::{Error, ParseNameError};
+pub use error::{Error, OrThrow, ParseNameError};
 pub use event_loop::browser::scheduler;
 pub use event_loop::browser::{AnimationFrame, cancel_animation_frame, request_animation_frame};
 pub use event_loop::builder::{Builder, block_on, run};
@@ -84,6 +86,7 @@ pub use event_loop::yielding::{YieldToLoop, yield_to_loop};
 pub use explain::explore;
 #[cfg(feature = "fetch")]
 pub use fetch::{Redirect, Request, Response, fetch};
+pub use handle::Task;
 pub use host::Host;
 pub use io::fs;
 #[cfg(feature = "net")]
@@ -99,8 +102,8 @@ pub use promise::{Outcome, OutcomeOf, Promise, Resolution, Resolver};
 pub use queues::microtasks::{next_tick, queue_microtask};
 pub use task::{Null, Spawner, null, spawn};
 pub use time::{
-    Interval, Timer, block_for, clear_interval, clear_timeout, interval, latency, now,
-    set_interval, set_timeout, sleep,
+    Interval, Timeout, Timer, block_for, clear_interval, clear_timeout, interval, latency, now,
+    set_interval, set_timeout, sleep, timeout,
 };
 
 /// JavaScript's globals: `use jsloop::prelude::*;`.
@@ -108,9 +111,9 @@ pub mod prelude {
     #[cfg(feature = "fetch")]
     pub use crate::fetch::fetch;
     pub use crate::{
-        Error, Immediate, Promise, Resolver, Timer, block_for, cancel_animation_frame,
-        clear_immediate, clear_interval, clear_timeout, log, next_tick, now, null, queue_microtask,
-        request_animation_frame, set_immediate, set_interval, set_timeout, sleep, spawn,
-        yield_to_loop,
+        Error, Immediate, OrThrow as _, Promise, Resolver, Timer, block_for,
+        cancel_animation_frame, clear_immediate, clear_interval, clear_timeout, log, next_tick,
+        now, null, queue_microtask, request_animation_frame, set_immediate, set_interval,
+        set_timeout, sleep, spawn, yield_to_loop,
     };
 }

@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 
+use crate::current::part;
+
 /// One of the two standard streams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stream {
@@ -15,6 +17,8 @@ pub(crate) type Sink = Box<dyn FnMut(Stream, &str)>;
 
 #[derive(Default)]
 pub(crate) struct Output(Option<RefCell<Sink>>);
+
+part!(Output);
 
 impl Output {
     pub fn to(sink: Sink) -> Output {

@@ -120,6 +120,7 @@ impl Core {
 
     fn lend_parts(&self, during: &mut dyn FnMut()) {
         let during = || self.spans.lend(during);
+        let during = || self.output.lend(during);
         let during = || self.queues.lend(during);
         let during = || self.reactions.lend(during);
         let during = || self.rejections.lend(during);

@@ -73,7 +73,7 @@ impl AbortSignal {
         let abort = move || {
             let reason = Error::at(at.into(), "The operation was aborted due to timeout");
             let _ = own.reason.set(reason.named("TimeoutError"));
-            own.target.dispatch(ABORT, true)
+            own.target.dispatch(ABORT, &(), true)
         };
         let timer = set_timeout(abort, ms);
         if current().host.has_process() {

@@ -18,7 +18,9 @@
 //! ```
 
 mod abort;
+mod stream;
 mod target;
 
 pub use abort::{AbortController, AbortSignal};
+pub use stream::EventStream;
 pub use target::{Event, EventTarget, Listener};

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxHashMap;
@@ -14,31 +14,48 @@ use crate::error::Error;
 /// Something that events happen to. Clones are handles to the same target.
 ///
 /// Listeners keep no loop alive. They are `Fn`, since a listener may dispatch its own event again.
-#[derive(Clone, Default)]
-pub struct EventTarget(Rc<RefCell<Events>>);
+///
+/// Each of its events carries a `T`, as a `CustomEvent` carries its `detail`:
+///
+/// ```
+/// use jsloop::{events::EventTarget, prelude::*};
+///
+/// jsloop::run(|| {
+///     let download = EventTarget::<u32>::new();
+///     download.add_event_listener("progress", |event| log!("{}%", event.detail()));
+///     download.dispatch_event_with("progress", 40);
+/// })
+/// .unwrap();
+/// ```
+pub struct EventTarget<T = ()>(Rc<RefCell<Events<T>>>);
 
 /// By the event's name.
-type Events = FxHashMap<Box<str>, Rc<RefCell<Listeners>>>;
+type Events<T> = FxHashMap<Box<str>, Rc<RefCell<Listeners<T>>>>;
 
 /// One event's listeners. Numbers rise, so they are sorted as well as in the order they were added.
-#[derive(Default)]
-struct Listeners {
-    entries: Vec<Entry>,
+struct Listeners<T> {
+    entries: Vec<Entry<T>>,
     /// How many of those have lost their callback.
     removed: usize,
 }
 
-struct Entry {
+struct Entry<T> {
     listener: Listener,
-    callback: Option<Rc<Callback>>,
+    callback: Option<Rc<Callback<T>>>,
     is_once: bool,
 }
 
-type Callback = dyn Fn(&Event<'_>) -> Result<(), Error>;
+type Callback<T> = dyn Fn(&Event<'_, T>) -> Result<(), Error>;
 
-impl Listeners {
+impl<T> Default for Listeners<T> {
+    fn default() -> Self {
+        Listeners { entries: Vec::new(), removed: 0 }
+    }
+}
+
+impl<T> Listeners<T> {
     /// Leaves a gap, and closes the gaps only when they are the majority.
-    fn remove(&mut self, listener: Listener) -> Option<Rc<Callback>> {
+    fn remove(&mut self, listener: Listener) -> Option<Rc<Callback<T>>> {
         let index = self.entries.binary_search_by_key(&listener, |entry| entry.listener).ok()?;
         let callback = self.entries[index].callback.take()?;
         self.removed += 1;
@@ -50,7 +67,7 @@ impl Listeners {
     }
 
     /// The first in a range of numbers. One that listens once is removed.
-    fn next(&mut self, from: Listener, last: Listener) -> Option<(Listener, Rc<Callback>)> {
+    fn next(&mut self, from: Listener, last: Listener) -> Option<(Listener, Rc<Callback<T>>)> {
         let start = self.entries.partition_point(|entry| entry.listener < from);
         let entry = self.entries[start..].iter().find(|entry| entry.callback.is_some())?;
         let listener = Some(entry.listener).filter(|&listener| listener <= last)?;
@@ -65,16 +82,22 @@ pub struct Listener(u64);
 
 /// What a listener is told.
 #[derive(Debug)]
-pub struct Event<'a> {
+pub struct Event<'a, T = ()> {
     name: &'a str,
+    detail: &'a T,
     is_trusted: bool,
     is_stopped: Cell<bool>,
 }
 
-impl Event<'_> {
+impl<T> Event<'_, T> {
     /// `event.type`.
     pub fn name(&self) -> &str {
         self.name
+    }
+
+    /// `event.detail`: the value that it was dispatched with.
+    pub fn detail(&self) -> &T {
+        self.detail
     }
 
     /// Whether it came from outside, and not from [`EventTarget::dispatch_event`].
@@ -89,8 +112,23 @@ impl Event<'_> {
 }
 
 impl EventTarget {
+    /// `dispatchEvent`: calls the listeners now, in the order they were added.
+    #[track_caller]
+    pub fn dispatch_event(&self, name: &str) {
+        self.dispatch_event_with(name, ());
+    }
+
+    /// An event from outside, as a user's click is: a later macrotask calls the listeners. A browser
+    /// runs microtasks between them, and Node does not.
+    #[track_caller]
+    pub fn post_event(&self, name: &str) {
+        self.post_event_with(name, ());
+    }
+}
+
+impl<T> EventTarget<T> {
     /// A target with no listeners.
-    pub fn new() -> EventTarget {
+    pub fn new() -> Self {
         EventTarget::default()
     }
 
@@ -98,7 +136,7 @@ impl EventTarget {
     pub fn add_event_listener<R: Completion>(
         &self,
         name: &str,
-        listener: impl Fn(&Event<'_>) -> R + 'static,
+        listener: impl Fn(&Event<'_, T>) -> R + 'static,
     ) -> Listener {
         self.add(name, false, Rc::new(move |event| listener(event).into_result()))
     }
@@ -107,10 +145,10 @@ impl EventTarget {
     pub fn add_event_listener_once<R: Completion>(
         &self,
         name: &str,
-        listener: impl FnOnce(&Event<'_>) -> R + 'static,
+        listener: impl FnOnce(&Event<'_, T>) -> R + 'static,
     ) -> Listener {
         let listener = Cell::new(Some(listener));
-        let callback = move |event: &Event<'_>| {
+        let callback = move |event: &Event<'_, T>| {
             listener.take().map_or(Ok(()), |call| call(event).into_result())
         };
         self.add(name, true, Rc::new(callback))
@@ -123,22 +161,28 @@ impl EventTarget {
         drop(removed);
     }
 
-    /// `dispatchEvent`: calls the listeners now, in the order they were added.
+    /// [`dispatch_event`](EventTarget::dispatch_event), with a value for the listeners.
     #[track_caller]
-    pub fn dispatch_event(&self, name: &str) {
+    pub fn dispatch_event_with(&self, name: &str, detail: T) {
         // Only what happens between listeners can fail.
-        let _ = self.dispatch(name, false);
+        let _ = self.dispatch(name, &detail, false);
     }
 
-    /// An event from outside, as a user's click is: a later macrotask calls the listeners. A browser
-    /// runs microtasks between them, and Node does not.
+    /// [`post_event`](EventTarget::post_event), with a value for the listeners.
     #[track_caller]
-    pub fn post_event(&self, name: &str) {
+    pub fn post_event_with(&self, name: &str, detail: T)
+    where
+        T: 'static,
+    {
         let (target, owned) = (self.clone(), name.to_owned());
-        embed::post_task(name, move || target.dispatch(&owned, true));
+        embed::post_task(name, move || target.dispatch(&owned, &detail, true));
     }
 
-    fn add(&self, name: &str, is_once: bool, callback: Rc<Callback>) -> Listener {
+    pub(super) fn downgrade(&self) -> WeakTarget<T> {
+        WeakTarget(Rc::downgrade(&self.0))
+    }
+
+    fn add(&self, name: &str, is_once: bool, callback: Rc<Callback<T>>) -> Listener {
         static ADDED: AtomicU64 = AtomicU64::new(0);
         let listener = Listener(ADDED.fetch_add(1, Ordering::Relaxed));
         let entry = Entry { listener, callback: Some(callback), is_once };
@@ -147,8 +191,8 @@ impl EventTarget {
     }
 
     #[track_caller]
-    pub(super) fn dispatch(&self, name: &str, is_trusted: bool) -> Result<(), Error> {
-        let event = Event { name, is_trusted, is_stopped: Cell::new(false) };
+    pub(super) fn dispatch(&self, name: &str, detail: &T, is_trusted: bool) -> Result<(), Error> {
+        let event = Event { name, detail, is_trusted, is_stopped: Cell::new(false) };
         let Some(listeners) = self.0.borrow().get(name).cloned() else { return Ok(()) };
         // A listener that is added during the dispatch does not hear it.
         let last = listeners.borrow().entries.last().map(|entry| entry.listener);
@@ -167,7 +211,28 @@ impl EventTarget {
     }
 }
 
-impl fmt::Debug for EventTarget {
+impl<T> Default for EventTarget<T> {
+    fn default() -> Self {
+        EventTarget(Rc::default())
+    }
+}
+
+impl<T> Clone for EventTarget<T> {
+    fn clone(&self) -> Self {
+        EventTarget(Rc::clone(&self.0))
+    }
+}
+
+/// A handle that does not keep the target and its listeners.
+pub(super) struct WeakTarget<T>(Weak<RefCell<Events<T>>>);
+
+impl<T> WeakTarget<T> {
+    pub fn upgrade(&self) -> Option<EventTarget<T>> {
+        self.0.upgrade().map(EventTarget)
+    }
+}
+
+impl<T> fmt::Debug for EventTarget<T> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str("EventTarget")
     }

@@ -24,6 +24,10 @@ impl<T> Shared<T> {
         Shared(free_list::store(Counted { owners: Cell::new(1), value }), PhantomData)
     }
 
+    pub fn owners(&self) -> usize {
+        self.counted().owners.get()
+    }
+
     /// Takes the value if this is its only owner.
     #[inline(always)]
     pub fn try_unwrap(self) -> Result<T, Self> {

@@ -11,7 +11,8 @@ use super::spare::Recycled;
 /// when its slot has been used again.
 ///
 /// The slot is the high half of one word. The low half is the generation, which is always odd.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// So a later use of a slot has a greater key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Key(NonZero<u64>);
 
 impl Key {

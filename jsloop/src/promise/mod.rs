@@ -14,6 +14,7 @@ mod outcome;
 mod reactions;
 mod rejections;
 mod resolver;
+mod sole;
 mod trace;
 
 use std::fmt;
@@ -21,7 +22,7 @@ use std::panic::Location;
 
 pub(crate) use awaited::{AwaitState, Awaitable, PlainValue, Waiter};
 pub use outcome::{Outcome, OutcomeOf, Resolution};
-pub(crate) use outcome::{Plain, values};
+pub(crate) use outcome::{Plain, refuse_wrapped_promise, values};
 pub(crate) use reactions::Reactions;
 pub(crate) use rejections::{Rejection, Rejections};
 pub use resolver::Resolver;
@@ -104,6 +105,7 @@ impl<T: Clone + 'static> Promise<T> {
         &self,
         on_fulfilled: impl FnOnce(T) -> O + 'static,
     ) -> Promise<O::Value> {
+        refuse_wrapped_promise::<O>();
         self.chain(Kind::Then, Origin::Call("then", Location::caller()), |result| match result {
             Ok(value) => on_fulfilled(value).into_resolution(),
             Err(error) => Resolution::Throw(error),
@@ -118,6 +120,7 @@ impl<T: Clone + 'static> Promise<T> {
         on_fulfilled: impl FnOnce(T) -> O + 'static,
         on_rejected: impl FnOnce(Error) -> R + 'static,
     ) -> Promise<O::Value> {
+        refuse_wrapped_promise::<O>();
         self.chain(Kind::ThenCatch, Origin::Call("then_or_catch", Location::caller()), |result| {
             match result {
                 Ok(value) => on_fulfilled(value).into_resolution(),
@@ -144,6 +147,7 @@ impl<T: Clone + 'static> Promise<T> {
     /// two microtasks more than `then`, because it waits for whatever `cleanup` returned.
     #[track_caller]
     pub fn finally<O: Outcome>(&self, cleanup: impl FnOnce() -> O + 'static) -> Promise<T> {
+        refuse_wrapped_promise::<O>();
         let at = Location::caller();
         self.chain(Kind::Finally, Origin::Call("finally", at), move |result| {
             let cleaned = match cleanup().into_resolution() {

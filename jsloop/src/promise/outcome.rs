@@ -3,6 +3,7 @@
 //! JavaScript looks at a returned value when it runs, to see whether it is a promise. Rust has to
 //! decide from the type, and these traits say how.
 
+use std::any::type_name;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::num::NonZero;
@@ -20,12 +21,18 @@ use crate::error::Error;
 /// | a standard type, or `Ok(anything)` | `return value` | in the next microtask |
 /// | `Err(error)` | `throw error` | in the next microtask, as a `catch` |
 /// | a [`Promise`] | `return promise` | two microtasks later than that, at the soonest |
+/// | a [`Resolution`] | whichever of those it holds | as above |
+///
+/// A callback that may either throw or return a promise returns a [`Resolution`]. `Ok(promise)`
+/// would not wait for the promise, so a call that is given such a callback panics.
+// The compiler shows this message only for a `Result<T, Error>` or a `Promise<T>` whose `T` will
+// not do. Any other type can match just one impl, so it shows the message of that impl's bound.
 #[diagnostic::on_unimplemented(
-    message = "a promise cannot tell whether `{Self}` is a value, a throw or another promise",
+    message = "the value in `{Self}` is not `Clone`, so a promise cannot hold it",
     label = "this returns `{Self}`",
-    note = "wrap a value of your own type in `Ok(..)`; the error type must be `jsloop::Error`, \
-            which `Ok(fallible()?)` converts to",
-    note = "a future does nothing until it is started: return `spawn(async {{ .. }})`"
+    note = "a promise gives each reader a clone. `jsloop::Task` has one reader, and takes any \
+            type: use `Task::spawn` or `Task::blocking`",
+    note = "or derive `Clone`, or share the value in an `Rc`"
 )]
 pub trait Outcome {
     /// What the promise is fulfilled with.
@@ -47,7 +54,23 @@ pub trait OutcomeOf<T> {
     fn into_resolution_of(self) -> Resolution<T>;
 }
 
-/// The three things that a callback can do to its promise.
+/// The three things that a callback can do to its promise. It can return one of these to choose
+/// as it runs:
+///
+/// ```
+/// use jsloop::{Resolution, prelude::*};
+///
+/// let waited = jsloop::block_on(async {
+///     let checked = Promise::resolve(5).then(|ms| {
+///         if ms > 1000 {
+///             return Resolution::Throw(Error::new("too long"));
+///         }
+///         Resolution::Adopt(sleep(ms))
+///     });
+///     checked.await.map(|()| now())
+/// });
+/// assert!(waited.unwrap().unwrap().as_millis() >= 5);
+/// ```
 #[derive(Clone, Debug)]
 pub enum Resolution<T> {
     /// Fulfil it.
@@ -64,9 +87,58 @@ pub enum Resolution<T> {
 /// a number before it has decided which sort.
 #[diagnostic::on_unimplemented(
     message = "a promise cannot tell whether `{Self}` is a value, a throw or another promise",
-    note = "wrap a value of your own type in `Ok(..)`, as a `Result<{Self}, jsloop::Error>`"
+    label = "this returns `{Self}`",
+    note = "wrap a value of your own type in `Ok(..)`. If it is not `Clone`, use `jsloop::Task`, \
+            which takes any type",
+    note = "a future does nothing until it is started: return `spawn(async {{ .. }})`"
 )]
 pub trait Plain {}
+
+/// Nothing implements this. It is here for its message, which a `Result` with another error gets.
+#[diagnostic::on_unimplemented(
+    message = "a promise can be rejected only with a `jsloop::Error`, and not with `{E}`",
+    label = "this returns `{Self}`",
+    note = "`jsloop::Task` keeps your own error type, and takes a value that is not `Clone`: use \
+            `Task::spawn` or `Task::blocking`",
+    note = "or convert the error: `.map_err(jsloop::Error::from)` for a standard error, and \
+            `.or_throw()` for an `anyhow::Error` or a boxed one"
+)]
+pub trait RejectsWith<E> {}
+
+impl<T, E> Plain for Result<T, E> where Self: RejectsWith<E> {}
+
+/// `Clone`, with a message of our own.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not `Clone`, so a promise cannot hold it",
+    label = "this returns `{Self}`",
+    note = "a promise gives each reader a clone. `jsloop::Task` has one reader, and takes any \
+            type: use `Task::spawn` or `Task::blocking`",
+    note = "or derive `Clone`, or share the value in an `Rc`"
+)]
+pub trait Shareable: Clone {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Clone> Shareable for T {}
+
+/// Refuses a callback that returns `Ok(promise)`. JavaScript would wait for that promise, but to the
+/// compiler it is `Ok(anything)`, and no impl can single it out. Its type's name can.
+#[inline(always)]
+#[track_caller]
+pub(crate) fn refuse_wrapped_promise<O>() {
+    #[inline(always)]
+    fn starts_like<O, Example>() -> bool {
+        const END: &str = "u8>, u8>";
+        let example = type_name::<Result<Example, u8>>();
+        type_name::<O>().starts_with(&example[..example.len() - END.len()])
+    }
+    assert!(
+        !starts_like::<O, Promise<u8>>() && !starts_like::<O, Resolution<u8>>(),
+        "this returns a promise inside `Ok(..)`, where nothing would wait for it as JavaScript \
+         does. Write `Resolution::Adopt(promise)` for `Ok(promise)` and `Resolution::Throw(error)` \
+         for `Err(error)`, or in async code `promise.await`. To pass a promise on without waiting \
+         for it, write `Ok(Some(promise))`"
+    );
+}
 
 macro_rules! values {
     ([$($generics:tt)*] $type:ty) => {
@@ -78,8 +150,7 @@ pub(crate) use values;
 
 macro_rules! outcome {
     ($(impl<$value:ident $(: $bound:ident)?> for $type:ty { $resolve:path })*) => {$(
-        #[diagnostic::do_not_recommend]
-        impl<$value: Clone + 'static $(+ $bound)?> Outcome for $type {
+        impl<$value: $($bound +)? Shareable + 'static> Outcome for $type {
             type Value = $value;
 
             fn into_resolution(self) -> Resolution<$value> {
@@ -100,6 +171,7 @@ outcome! {
     impl<T: Plain> for T { Resolution::Value }
     impl<T> for Result<T, Error> { Resolution::from }
     impl<T> for Promise<T> { Resolution::Adopt }
+    impl<T> for Resolution<T> { std::convert::identity }
 }
 
 ignored!([T] Promise<T>);

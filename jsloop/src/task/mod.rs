@@ -10,11 +10,14 @@
 //! | its waker was woken on the loop's thread | a new microtask | `waker.rs` |
 //! | its waker was woken elsewhere | a microtask after a poll-phase macrotask | `waker.rs` |
 //!
-//! All four lead to the one call of `poll`, in `polling.rs`. `state.rs` draws a task's life.
+//! All four lead to the one call of `poll`, in `polling.rs`. `state.rs` draws a task's life, and
+//! `owned.rs` ends one early.
 
 mod awaiting;
+mod feed;
 mod foreign;
 mod null;
+mod owned;
 mod polling;
 mod shortcuts;
 mod spawn;
@@ -28,7 +31,9 @@ use std::num::NonZero;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub(crate) use feed::{Feed, feed};
 pub use null::{Null, null};
+pub(crate) use owned::OwnedTask;
 pub(crate) use spawn::spawn_at;
 pub use spawn::{Spawner, spawn};
 pub(crate) use stuck::{Suspended, WaitsFor};

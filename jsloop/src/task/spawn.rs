@@ -13,7 +13,7 @@ use pin_project_lite::pin_project;
 use super::{Tasks, shortcuts};
 use crate::current::Part;
 use crate::position::Caller;
-use crate::promise::{Origin, Outcome, Promise, Resolver};
+use crate::promise::{Origin, Outcome, Promise, Resolver, refuse_wrapped_promise};
 
 /// Calls an async function: runs `future` up to its first suspension, and returns its promise.
 ///
@@ -50,6 +50,7 @@ pub(crate) fn spawn_at<F>(
 where
     F: Future<Output: Outcome> + 'static,
 {
+    refuse_wrapped_promise::<F::Output>();
     Tasks::with(|tasks| shortcuts::spawn(tasks, (name, at), future, call))
 }
 

@@ -9,6 +9,7 @@ use crate::completion::{Completion, ignored};
 use crate::current::{self, Part};
 use crate::key::LoopId;
 use crate::memory::Key;
+use crate::position::Caller;
 use crate::promise::{Origin, Promise, values};
 use crate::spans::{self, Kind};
 
@@ -36,7 +37,7 @@ pub fn set_timeout<R: Completion>(
 ) -> Timer {
     let (at, ms) = (Location::caller(), ms.millis());
     let callback = move || callback().into_result();
-    Timer::new(Timers::with(|timers| timers.start(Kind::Timeout, at, ms, callback)))
+    Timer::timeout(Timers::with(|timers| timers.start(Kind::Timeout, at, ms, callback)))
 }
 
 /// `setInterval`: runs `callback` every `ms` until it is cleared. Missed runs are not made up.
@@ -50,7 +51,8 @@ pub fn set_interval<R: Completion>(
 ) -> Timer {
     let (at, ms) = (Location::caller(), ms.millis());
     let callback = move || callback().into_result();
-    Timer::new(Timers::with(|timers| timers.start_interval(at, ms, callback)))
+    let key = Timers::with(|timers| timers.start_interval(at, ms, callback));
+    Timer { repeats: true, ..Timer::timeout(key) }
 }
 
 /// `clearTimeout`. It takes either kind of timer, and is harmless on one that has ended.
@@ -75,18 +77,26 @@ pub fn clear_interval(timer: Timer) {
 pub struct Timer {
     owner: LoopId,
     key: Key,
+    repeats: bool,
 }
 
 impl Timer {
-    /// Starts the delay again from now. A timeout that has fired stays fired, since its `FnOnce`
-    /// is spent.
+    /// Starts the delay again from now.
+    ///
+    /// Node also revives a timeout that has fired. Here its `FnOnce` is spent, so this prints a
+    /// warning instead. If it may have fired, clear it and set a new one.
     ///
     /// # Panics
     /// On the browser host.
     #[track_caller]
     pub fn refresh(self) -> Timer {
         let at = Location::caller();
-        self.on_node("refresh", |timers| timers.refresh(self.key, at))
+        self.on_node("refresh", |timers| {
+            timers.refresh(self.key, at);
+            if !self.repeats {
+                timers.spent.warn_of_refresh(self.key, at);
+            }
+        })
     }
 
     /// Lets the loop end without waiting for this timer. It still fires if the loop is running.
@@ -113,8 +123,8 @@ impl Timer {
         Timers::with_owner(self.owner, |timers| timers.keeps_alive(self.key))
     }
 
-    fn new(key: Key) -> Timer {
-        Timer { owner: current::running(), key }
+    fn timeout(key: Key) -> Timer {
+        Timer { owner: current::running(), key, repeats: false }
     }
 
     #[track_caller]
@@ -134,14 +144,27 @@ values!([] Timer);
 
 /// `setTimeout` of `timers/promises`: a promise that a timer fulfils.
 ///
-/// The timer starts now, not when the promise is awaited, and dropping the promise does not clear
-/// it. [`AbortSignal::sleep`](crate::events::AbortSignal::sleep) can be cancelled.
+/// The timer starts now, not when the promise is awaited. Dropping the promise does not clear it,
+/// so a `sleep` that loses a `select!` still keeps the loop alive. Use [`timeout`](crate::timeout)
+/// for that, or [`AbortSignal::sleep`](crate::events::AbortSignal::sleep), which can be cancelled.
 #[track_caller]
 pub fn sleep(ms: impl Millis) -> Promise<()> {
-    let (promise, resolver) = Promise::pending(Origin::Call("sleep", Location::caller()));
-    Timers::with(|timers| timers.spans.name_next(|| "sleep".into()));
-    set_timeout(move || resolver.resolve(()), ms);
+    let (timer, promise) = start_sleep("sleep", Location::caller(), ms.millis());
+    Timers::with(|timers| timers.innermost.note(timer, &promise));
     promise
+}
+
+/// A trace shows both the timer and its promise under the name `call`.
+#[inline]
+#[track_caller]
+pub(super) fn start_sleep(call: &'static str, at: Caller, ms: f64) -> (Timer, Promise<()>) {
+    let (promise, resolver) = Promise::pending(Origin::Call(call, at));
+    let resolve = move || resolver.resolve(()).into_result();
+    let key = Timers::with(|timers| {
+        timers.spans.name_next(|| call.into());
+        timers.start(Kind::Timeout, at, ms, resolve)
+    });
+    (Timer::timeout(key), promise)
 }
 
 /// A busy wait: nothing else runs for `ms`. On the virtual clock it takes no real time.

@@ -1,5 +1,6 @@
 //! Timers. `api.rs` has the calls, and `timers.rs` sets, repeats and fires them. `lists.rs` explains
 //! the order in which they wait, and `wheel.rs` how the first is found.
+//! `interval.rs` and `timeout.rs` are for async Rust, and are built on the calls.
 //!
 //! The loop runs them in `event_loop/timers_phase.rs`, and `clock.rs` tells the time.
 
@@ -7,6 +8,9 @@ mod api;
 mod interval;
 mod latency;
 mod lists;
+mod refresh;
+mod sleeps;
+mod timeout;
 mod timers;
 mod wheel;
 
@@ -15,5 +19,7 @@ pub use api::{
 };
 pub use interval::{Interval, interval};
 pub use latency::latency;
+pub(crate) use sleeps::Cancellable;
+pub use timeout::{Timeout, timeout};
 pub(crate) use timers::Timers;
 pub(crate) use wheel::{Wheel, WheelKey};

@@ -4,6 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::lists::TimerLists;
+use super::refresh::SpentTimers;
+use super::sleeps::Innermost;
 use crate::clock::{MILLISECOND, Moment, Nanos, Time};
 use crate::current::{Part, part};
 use crate::error::Error;
@@ -23,6 +25,8 @@ pub(crate) struct Timers {
     /// The line that last set a timer, or whose interval was last repeated.
     last_caller: Cell<Option<Caller>>,
     macrotasks: Rc<Macrotasks>,
+    pub(super) spent: SpentTimers,
+    pub(super) innermost: Innermost,
     pub(super) host: Host,
     pub(super) time: Rc<Time>,
     pub(super) spans: Rc<Spans>,
@@ -33,7 +37,8 @@ part!(Timers);
 impl Timers {
     pub fn new(host: Host, time: Rc<Time>, spans: Rc<Spans>, macrotasks: Rc<Macrotasks>) -> Timers {
         let (lists, fired, depth) = (RefCell::new(TimerLists::new()), None.into(), 0.into());
-        Timers { lists, fired, depth, last_caller: None.into(), macrotasks, host, time, spans }
+        let (last_caller, spent, innermost) = Default::default();
+        Timers { lists, fired, depth, last_caller, spent, innermost, macrotasks, host, time, spans }
     }
 
     pub(super) fn start(&self, kind: Kind, at: Caller, ms: f64, callback: impl Callback) -> Key {
@@ -158,6 +163,7 @@ impl Timers {
     pub fn fire(&self, key: Key) -> Result<(), Error> {
         let Some(job) = self.lists.borrow_mut().begin_callback(key) else { return Ok(()) };
         self.fired.set(Some(key));
+        self.spent.note(key);
         let result = job.run();
         self.lists.borrow_mut().end_callback(key);
         result

@@ -1,0 +1,103 @@
+//! A task with an owner, who may end it early. `handle.rs` builds the public `Task` on this.
+
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker, ready};
+
+use pin_project_lite::pin_project;
+
+use super::Tasks;
+use super::awaiting::poll_await;
+use crate::current::{self, Part};
+use crate::key::LoopId;
+use crate::memory::Key;
+use crate::position::Caller;
+use crate::promise::{Promise, Resolver};
+use crate::spans::Kind;
+
+/// The right to abort one task.
+///
+/// It counts as one of that task's `await`s. A task whose promise can never settle is thus not given
+/// up as stuck, nor reported, while its owner may still abort it.
+pub(crate) struct OwnedTask {
+    owner: LoopId,
+    task: Key,
+}
+
+impl OwnedTask {
+    /// Polls `future` for the first time. Its output goes to `resolver`, whatever its type.
+    #[track_caller]
+    pub fn start<F: Future + 'static>(
+        name: &'static str,
+        at: Caller,
+        future: F,
+        resolver: Resolver<F::Output>,
+    ) -> OwnedTask {
+        let body = Body { future, resolver: Some(resolver), new_owners: 1 };
+        let task = Tasks::with(|tasks| tasks.start(name, at, body));
+        OwnedTask { owner: current::running(), task }
+    }
+
+    /// The task leaves the table now, so nothing can resume it. Its future is dropped in a
+    /// microtask, because its destructors may want a `RefCell` that the caller has borrowed.
+    pub fn abort(self, at: Caller) {
+        Tasks::with_owner(self.owner, |tasks| {
+            let Some(aborted) = tasks.table.borrow_mut().remove(self.task) else { return };
+            tasks.wakers.forget(self.task);
+            tasks.spans.name_next(|| "drop of the aborted task".into());
+            tasks.queues.push_microtask(Kind::Microtask, at, move || {
+                drop(aborted);
+                Ok(())
+            });
+        });
+    }
+}
+
+impl Drop for OwnedTask {
+    fn drop(&mut self) {
+        Tasks::with_owner(self.owner, |tasks| tasks.lose_await(self.task));
+    }
+}
+
+pin_project! {
+    struct Body<F: Future> {
+        #[pin]
+        future: F,
+        resolver: Option<Resolver<F::Output>>,
+        // 1 until the first poll has counted the owner among the task's `await`s.
+        new_owners: i32,
+    }
+}
+
+impl<F: Future<Output: 'static>> Future for Body<F> {
+    type Output = ();
+
+    fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
+        let body = self.project();
+        let is_aborted = Tasks::with(|tasks| {
+            tasks.polled.with(|polled| {
+                let polled = polled.expect("only the loop polls a task");
+                polled.new_awaits.update(|awaits| awaits + std::mem::take(body.new_owners));
+                tasks.table.borrow().get(polled.task).is_none()
+            })
+        });
+        // A shortcut may poll again without looking in the table, after a task has aborted itself.
+        if is_aborted {
+            return Poll::Pending;
+        }
+        let output = ready!(body.future.poll(context));
+        if let Some(resolver) = body.resolver.take() {
+            resolver.settle(Ok(output));
+        }
+        Poll::Ready(())
+    }
+}
+
+impl<T> Promise<T> {
+    /// An `await` on the line `at` that leaves the result where it is.
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn poll_settled(&mut self, at: Caller, waker: &Waker) -> Poll<()> {
+        let (promise, state) = self.split_for_await();
+        poll_await(state, promise, at, waker)
+    }
+}

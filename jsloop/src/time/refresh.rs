@@ -1,0 +1,46 @@
+//! The one thing that Node's timers can do and ours cannot: run a timeout a second time.
+//!
+//! `refresh()` revives a timeout that has fired, but its Rust callback is an `FnOnce`, and is spent.
+//! So the program is told. On a timeout that was cleared, `refresh()` does nothing in Node either.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashSet;
+
+use crate::current::Part;
+use crate::memory::Key;
+use crate::output::Output;
+use crate::position::Caller;
+
+#[derive(Default)]
+pub(super) struct SpentTimers {
+    /// By slot, the last timer that fired there. To remember every one would take memory without
+    /// end, so one that was cleared looks spent once a later timer has fired in its slot.
+    last_fired: RefCell<Vec<Option<Key>>>,
+    warned_at: RefCell<FxHashSet<Caller>>,
+}
+
+impl SpentTimers {
+    #[inline]
+    pub fn note(&self, timer: Key) {
+        let (mut last_fired, slot) = (self.last_fired.borrow_mut(), timer.slot() as usize);
+        if slot >= last_fired.len() {
+            last_fired.resize(slot + 1, None);
+        }
+        last_fired[slot] = Some(timer);
+    }
+
+    /// Warns, once for each line, unless the timeout has certainly not fired.
+    pub fn warn_of_refresh(&self, timeout: Key, at: Caller) {
+        let last_fired = self.last_fired.borrow().get(timeout.slot() as usize).copied().flatten();
+        if last_fired >= Some(timeout) && self.warned_at.borrow_mut().insert(at) {
+            let (file, line) = (at.file(), at.line());
+            let warning = format!(
+                "jsloop: refresh() at {file}:{line} did nothing, because its timeout is over.\n  \
+                 Node would run a timeout that has fired again, but a Rust `FnOnce` runs once. \
+                 Write `clear_timeout(timer); timer = set_timeout(..)` instead."
+            );
+            Output::with(|output| output.report(&warning));
+        }
+    }
+}
