@@ -25,14 +25,13 @@ use crate::error::Error;
 ///
 /// A callback that may either throw or return a promise returns a [`Resolution`]. `Ok(promise)`
 /// would not wait for the promise, so a call that is given such a callback panics.
-// The compiler shows this message only for a `Result<T, Error>` or a `Promise<T>` whose `T` will
-// not do. Any other type can match just one impl, so it shows the message of that impl's bound.
+// The compiler shows this message for a value that is not `Clone`. `Plain` and `RejectsWith` have the
+// other two. It leaves out the notes for an async block, so each first line has to say it all.
 #[diagnostic::on_unimplemented(
-    message = "the value in `{Self}` is not `Clone`, so a promise cannot hold it",
+    message = "`{Self}` is not `Clone`, so a promise cannot hold it, but a `jsloop::Task` can",
     label = "this returns `{Self}`",
-    note = "a promise gives each reader a clone. `jsloop::Task` has one reader, and takes any \
-            type: use `Task::spawn` or `Task::blocking`",
-    note = "or derive `Clone`, or share the value in an `Rc`"
+    note = "a promise gives each reader a clone, while `Task::spawn` and `Task::blocking` have one \
+            reader. Or derive `Clone`, or share the value in an `Rc`"
 )]
 pub trait Outcome {
     /// What the promise is fulfilled with.
@@ -81,40 +80,33 @@ pub enum Resolution<T> {
     Adopt(Promise<T>),
 }
 
-/// A type that is certainly neither a throw nor a promise.
+/// Says that `T` is certainly neither a throw nor a promise.
 ///
 /// One `Outcome` for all of these, and not one each, is what lets the compiler see that `|| 1` gives
-/// a number before it has decided which sort.
+/// a number before it has decided which sort. It is implemented for `()` and not for `T`, because
+/// only then does the compiler prefer this message to `Outcome`'s.
 #[diagnostic::on_unimplemented(
-    message = "a promise cannot tell whether `{Self}` is a value, a throw or another promise",
-    label = "this returns `{Self}`",
-    note = "wrap a value of your own type in `Ok(..)`. If it is not `Clone`, use `jsloop::Task`, \
-            which takes any type",
+    message = "a promise cannot tell whether `{T}` is a value, a throw or another promise: wrap \
+               a value of your own type in `Ok(..)`",
+    label = "this returns `{T}`",
+    note = "if it is not `Clone`, use `jsloop::Task`, which takes any type",
     note = "a future does nothing until it is started: return `spawn(async {{ .. }})`"
 )]
-pub trait Plain {}
+pub trait Plain<T> {}
 
 /// Nothing implements this. It is here for its message, which a `Result` with another error gets.
 #[diagnostic::on_unimplemented(
-    message = "a promise can be rejected only with a `jsloop::Error`, and not with `{E}`",
-    label = "this returns `{Self}`",
-    note = "`jsloop::Task` keeps your own error type, and takes a value that is not `Clone`: use \
-            `Task::spawn` or `Task::blocking`",
-    note = "or convert the error: `.map_err(jsloop::Error::from)` for a standard error, and \
-            `.or_throw()` for an `anyhow::Error` or a boxed one"
+    message = "a promise can fail only with a `jsloop::Error`, but a `jsloop::Task` can return \
+               your `{E}`",
+    label = "this can fail with `{E}`",
+    note = "use `Task::spawn` or `Task::blocking`. Or convert the error: a standard one with \
+            `.map_err(jsloop::Error::from)`, an `anyhow::Error` or a boxed one with `.or_throw()`"
 )]
 pub trait RejectsWith<E> {}
 
-impl<T, E> Plain for Result<T, E> where Self: RejectsWith<E> {}
+impl<T, E> Plain<Result<T, E>> for () where (): RejectsWith<E> {}
 
-/// `Clone`, with a message of our own.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not `Clone`, so a promise cannot hold it",
-    label = "this returns `{Self}`",
-    note = "a promise gives each reader a clone. `jsloop::Task` has one reader, and takes any \
-            type: use `Task::spawn` or `Task::blocking`",
-    note = "or derive `Clone`, or share the value in an `Rc`"
-)]
+/// `Clone`, under a name that makes the compiler show `Outcome`'s message.
 pub trait Shareable: Clone {}
 
 #[diagnostic::do_not_recommend]
@@ -142,15 +134,17 @@ pub(crate) fn refuse_wrapped_promise<O>() {
 
 macro_rules! values {
     ([$($generics:tt)*] $type:ty) => {
-        impl<$($generics)*> $crate::promise::Plain for $type {}
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> $crate::promise::Plain<$type> for () {}
     };
     ($generics:tt $($type:ty),+) => { $($crate::promise::values!($generics $type);)+ };
 }
 pub(crate) use values;
 
 macro_rules! outcome {
-    ($(impl<$value:ident $(: $bound:ident)?> for $type:ty { $resolve:path })*) => {$(
-        impl<$value: $($bound +)? Shareable + 'static> Outcome for $type {
+    ($($(#[$hint:meta])? impl<$value:ident> for $type:ty $(where (): $bound:path)? { $resolve:path })*) => {$(
+        $(#[$hint])?
+        impl<$value: Shareable + 'static> Outcome for $type $(where (): $bound)? {
             type Value = $value;
 
             fn into_resolution(self) -> Resolution<$value> {
@@ -159,7 +153,7 @@ macro_rules! outcome {
         }
 
         #[diagnostic::do_not_recommend]
-        impl<$value $(: $bound)?> OutcomeOf<$value> for $type {
+        impl<$value> OutcomeOf<$value> for $type $(where (): $bound)? {
             fn into_resolution_of(self) -> Resolution<$value> {
                 $resolve(self)
             }
@@ -168,9 +162,12 @@ macro_rules! outcome {
 }
 
 outcome! {
-    impl<T: Plain> for T { Resolution::Value }
+    impl<T> for T where (): Plain<T> { Resolution::Value }
+    #[diagnostic::do_not_recommend]
     impl<T> for Result<T, Error> { Resolution::from }
+    #[diagnostic::do_not_recommend]
     impl<T> for Promise<T> { Resolution::Adopt }
+    #[diagnostic::do_not_recommend]
     impl<T> for Resolution<T> { std::convert::identity }
 }
 
