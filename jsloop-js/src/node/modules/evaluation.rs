@@ -17,7 +17,7 @@ use super::locate::{self, folder_of};
 use super::outline::Wanted;
 use super::{exports, finished};
 use crate::engine::{raw, source, state};
-use crate::host::errors::coded;
+use crate::host::errors::{coded, unsupported};
 use crate::value::{self, Kept, define};
 use crate::{host, watch, wording};
 
@@ -34,10 +34,14 @@ struct Progress {
     outcomes: RefCell<FxHashMap<ModuleId, KeptOutcome>>,
     /// The modules that the engine has been asked to link, directly or not.
     linked: RefCell<FxHashSet<ModuleId>>,
+    /// Those of them that have run, failed or begun to wait. A failure keeps the rest from their turn.
+    begun: RefCell<FxHashSet<ModuleId>>,
     /// The modules that `require` was the first to ask for.
     required: RefCell<FxHashSet<ModuleId>>,
     /// The modules that have a twin: see [`finished`].
     twinned: RefCell<FxHashSet<ModuleId>>,
+    /// Each importer, with each module that it was linked to directly and not through a twin.
+    bound: RefCell<FxHashSet<(ModuleId, ModuleId)>>,
     /// The stand-ins whose CommonJS file is running now.
     running: RefCell<Vec<ModuleId>>,
 }
@@ -46,22 +50,89 @@ impl Progress {
     fn of(ctx: &Ctx) -> Rc<Self> {
         state(ctx).part()
     }
+
+    fn outcome<'js>(&self, ctx: &Ctx<'js>, id: ModuleId) -> Result<Option<Outcome<'js>>> {
+        let Some((evaluation, namespace)) = self.outcomes.borrow().get(&id).cloned() else {
+            return Ok(None);
+        };
+        Ok(Some((evaluation.restore(ctx)?, namespace.restore(ctx)?)))
+    }
 }
 
 /// Links and runs a module unless that has been done. A failure to link is thrown.
 pub fn evaluate<'js>(ctx: &Ctx<'js>, id: ModuleId) -> Result<Outcome<'js>> {
     let (graph, progress) = (Graph::of(ctx), Progress::of(ctx));
-    if let Some((evaluation, namespace)) = progress.outcomes.borrow().get(&id).cloned() {
-        return Ok((evaluation.restore(ctx)?, namespace.restore(ctx)?));
+    if let Some(outcome) = progress.outcome(ctx, id)? {
+        return Ok(outcome);
     }
-    let mut new = graph.reachable(id);
-    new.retain(|&module| progress.linked.borrow_mut().insert(module));
+    let mut order = graph.running_order(id, &progress.begun.borrow());
+    refuse_if_stranded(ctx, &order)?;
+    progress.linked.borrow_mut().extend(&order);
     let outcome =
         start(ctx, id).map_err(|error| explain_link_failure(ctx, &graph, id).unwrap_or(error))?;
-    if outcome.0.state() == PromiseState::Pending {
-        waiting_for_an_import(ctx, new).into_iter().try_for_each(|module| add_twin(ctx, module))?;
+    if outcome.0.state() == PromiseState::Rejected {
+        order.truncate(count_until_failure(ctx, &order, &outcome.0)?);
+    }
+    order.retain(|&module| progress.begun.borrow_mut().insert(module));
+    if outcome.0.state() != PromiseState::Resolved {
+        for module in waiting_for_an_import(ctx, order) {
+            if state_of(ctx, module, &outcome.0)? == PromiseState::Pending {
+                add_twin(ctx, module)?;
+            }
+        }
     }
     Ok(outcome)
+}
+
+/// The state of a module that has had its turn in the evaluation `whole`.
+fn state_of<'js>(ctx: &Ctx<'js>, id: ModuleId, whole: &Promise<'js>) -> Result<PromiseState> {
+    if let Some((evaluation, _)) = Progress::of(ctx).outcome(ctx, id)? {
+        return Ok(evaluation.state());
+    }
+    // A failure is reported once, through `whole`. The modules of one cycle share a promise, and so
+    // do those that one throw has failed.
+    let (evaluation, _) = start(ctx, id)?;
+    if evaluation != *whole {
+        mark_handled(&evaluation);
+    }
+    Ok(evaluation.state())
+}
+
+/// How many modules of a failed `order` had their turn. Asking about a later one would run it.
+fn count_until_failure<'js>(
+    ctx: &Ctx<'js>,
+    order: &[ModuleId],
+    whole: &Promise<'js>,
+) -> Result<usize> {
+    for (place, &module) in order.iter().enumerate() {
+        if state_of(ctx, module, whole)? == PromiseState::Rejected {
+            return Ok(place + 1);
+        }
+    }
+    Ok(order.len())
+}
+
+/// Whether the module is one of those that only its twin can stand for now: see [`finished`].
+fn needs_its_twin(ctx: &Ctx, id: ModuleId) -> Result<bool> {
+    let progress = Progress::of(ctx);
+    let has_finished = |(evaluation, _): Outcome| evaluation.state() == PromiseState::Resolved;
+    Ok(progress.twinned.borrow().contains(&id)
+        && progress.outcome(ctx, id)?.is_some_and(has_finished))
+}
+
+/// A module that a failure kept from its turn is linked already, so it cannot be led to a twin.
+fn refuse_if_stranded(ctx: &Ctx, order: &[ModuleId]) -> Result<()> {
+    let (graph, progress) = (Graph::of(ctx), Progress::of(ctx));
+    for &module in order.iter().filter(|it| !progress.begun.borrow().contains(it)) {
+        let record = graph.get(module);
+        for &import in record.imports.borrow().iter() {
+            if progress.bound.borrow().contains(&(module, import)) && needs_its_twin(ctx, import)? {
+                let what = format!("importing {} again after a failed import", record.location);
+                return Err(unsupported(ctx, &what));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn start<'js>(ctx: &Ctx<'js>, id: ModuleId) -> Result<Outcome<'js>> {
@@ -97,16 +168,12 @@ fn waiting_for_an_import(ctx: &Ctx, modules: Vec<ModuleId>) -> Vec<ModuleId> {
             importers.remove(&module).into_iter().flatten().filter(|&it| waiting.insert(it)),
         );
     }
-    modules.into_iter().rev().filter(|module| waiting.contains(module)).collect()
+    modules.into_iter().filter(|module| waiting.contains(module)).collect()
 }
 
 fn add_twin(ctx: &Ctx, id: ModuleId) -> Result<()> {
     let (Record { engine_name, outline, .. }, progress) =
         (&*Graph::of(ctx).get(id), Progress::of(ctx));
-    // A failure is reported by whoever asked for the module, and not by these.
-    if !progress.outcomes.borrow().contains_key(&id) {
-        mark_handled(&start(ctx, id)?.0);
-    }
     let code = finished::twin_code(
         &quoted(engine_name),
         outline.exported.iter().any(|it| it == "default"),
@@ -242,13 +309,16 @@ impl Resolver for Prepared {
         _: Option<ImportAttributes<'js>>,
     ) -> Result<String> {
         let graph = Graph::of(ctx);
-        let found = graph.named(importer).and_then(|it| graph.get(it).imported(specifier));
+        let found =
+            graph.named(importer).and_then(|it| Some((it, graph.get(it).imported(specifier)?)));
         // The modules that this file writes give the engine's name itself.
-        let Some(id) = found else { return Ok(specifier.to_owned()) };
-        let (name, progress) = (&graph.get(id).engine_name, Progress::of(ctx));
-        let has_finished = progress.twinned.borrow().contains(&id)
-            && evaluate(ctx, id)?.0.state() == PromiseState::Resolved;
-        Ok(if has_finished { finished::twin_name(name) } else { name.clone() })
+        let Some((importer, id)) = found else { return Ok(specifier.to_owned()) };
+        let name = &graph.get(id).engine_name;
+        if needs_its_twin(ctx, id)? {
+            return Ok(finished::twin_name(name));
+        }
+        Progress::of(ctx).bound.borrow_mut().insert((importer, id));
+        Ok(name.clone())
     }
 }
 

@@ -87,6 +87,24 @@ impl Graph {
         found
     }
 
+    /// `root` and all that it imports, in the order in which they run: each after its imports. The
+    /// imports of a module that has `begun` are not followed.
+    pub fn running_order(&self, root: ModuleId, begun: &FxHashSet<ModuleId>) -> Vec<ModuleId> {
+        let (mut seen, mut order) = (FxHashSet::from_iter([root]), Vec::new());
+        let mut path = vec![(root, 0)];
+        while let Some((id, followed)) = path.pop() {
+            let next = self.get(id).imports.borrow().get(followed).copied();
+            match next.filter(|_| !begun.contains(&id)) {
+                Some(import) => {
+                    path.push((id, followed + 1));
+                    path.extend(seen.insert(import).then_some((import, 0)));
+                }
+                None => order.push(id),
+            }
+        }
+        order
+    }
+
     /// Runs `add`, and then reads all that the new modules import. After a failure none is kept.
     fn grow(&self, ctx: &Ctx, add: impl FnOnce() -> Result<ModuleId>) -> Result<ModuleId> {
         let known = self.modules.borrow().len();

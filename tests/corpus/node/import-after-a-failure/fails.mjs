@@ -1,0 +1,3 @@
+import './waits.mjs';
+import 'data:text/javascript,throw new RangeError()';
+import './unreached.mjs';

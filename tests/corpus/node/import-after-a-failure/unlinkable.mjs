@@ -1,0 +1,2 @@
+import './waits.mjs';
+import { missing } from './slow.mjs';

@@ -1,0 +1,3 @@
+import './main.mjs';
+import 'data:text/javascript,await null';
+console.log('other');
