@@ -20,9 +20,14 @@ pub fn natives(host: &Object) -> Result<()> {
     host.set("whenClosed", Func::from(when_closed))
 }
 
-fn post_message<'js>(ctx: Ctx<'js>, port: u32, deliver: Function<'js>) -> Result<()> {
+fn post_message<'js>(
+    ctx: Ctx<'js>,
+    port: u32,
+    label: String,
+    deliver: Function<'js>,
+) -> Result<()> {
     let deliver = Callback::new(&ctx, deliver, Vec::new())?;
-    embed::post_message(port.into(), "message", move || deliver.fire());
+    embed::post_message(port.into(), label, move || deliver.fire());
     Ok(())
 }
 

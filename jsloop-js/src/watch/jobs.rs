@@ -257,14 +257,16 @@ impl<'js> Watched<'_, 'js> {
             return hidden(Kind::Adopt, self.position(), Some(follower));
         }
         if caller.script == Script::Absent
-            && let Some(finally) = running.filter(|running| running.kind == Kind::Finally)
+            && let Some(finally) = running.as_ref().filter(|running| running.kind == Kind::Finally)
         {
             return hidden(Kind::AfterFinally, finally.at, None);
         }
         if let Some((kind, result)) = built_in.and_then(combinator).zip(self.combined()) {
             return hidden(kind, self.position(), Some(result));
         }
-        if caller.script == Script::Hidden {
+        // A hidden `finally` attaches a handler of its own, when no script is on the stack.
+        let is_in_hidden_job = running.is_some_and(|running| running.kind == Kind::Promise);
+        if caller.script == Script::Hidden || caller.script == Script::Absent && is_in_hidden_job {
             return Purpose {
                 label: self.hidden_step(),
                 ..hidden(Kind::Promise, self.position(), None)

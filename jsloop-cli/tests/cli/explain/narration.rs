@@ -208,3 +208,41 @@ fn a_trace_ends_with_the_exit_code_of_the_program() {
     assert_eq!(trace("await new Promise(() => {})").end.code, Some(13));
     assert_eq!(trace("try { process.memoryUsage() } catch {}").end.code, Some(1));
 }
+
+#[test]
+fn a_busy_wait_is_told_with_its_whole_length() {
+    let wait = "const end = performance.now() + 40; while (performance.now() < end)";
+    assert_says(&trace(&format!("{wait};")), &["busy for 40 ms"]);
+    let timeline = trace(&format!("let passes = 0; {wait} passes++;")).timeline().to_string();
+    assert!(!timeline.contains("busy for 1 ms"), "{timeline}");
+}
+
+#[test]
+fn a_port_that_closes_is_not_a_cancelled_or_late_message() {
+    let source = "const { port1, port2 } = new MessageChannel();
+        port2.on('message', () => port2.close()); port1.postMessage(1);";
+    let phrases = ["no longer keeps the loop alive", "`other port closed`", "its port was not"];
+    assert_says(&trace(source), &phrases);
+}
+
+#[test]
+fn the_hosts_own_finally_is_not_shown_as_the_programs_then() {
+    let trace = trace(
+        "const stop = new AbortController();
+        require('timers/promises').setTimeout(9, 0, stop).catch(() => {}); stop.abort();",
+    );
+    assert!(trace.works.iter().all(|work| work.kind != Kind::Then), "{}", trace.timeline());
+}
+
+#[test]
+fn a_listener_that_follows_microtasks_has_its_own_row() {
+    let mut sample = Sample::new(
+        "button.addEventListener('click', () => queueMicrotask(() => {}));
+        button.addEventListener('click', () => setTimeout(() => {}, 7));",
+    );
+    sample.options.host = Some(Host::Browser);
+    sample.options.clicks = vec!["5".parse::<Click>().unwrap()];
+    let timeline = trace_of(sample).timeline().to_string();
+    let microtask = timeline.lines().find(|line| line.contains("tasks   microtask"));
+    assert!(microtask.is_some_and(|row| row.ends_with("nothing")), "{timeline}");
+}

@@ -78,7 +78,10 @@ class Holder {
   schedule() {
     const { inbox } = this.end;
     const readable = this.isStarted ? inbox.length : Number(inbox.first === FAREWELL);
-    for (; this.tasks < readable; this.tasks++) host.postMessage(this.number, () => this.read());
+    for (; this.tasks < readable; this.tasks++) {
+      const isFarewell = this.end.other === null && this.tasks === inbox.length - 1;
+      host.postMessage(this.number, isFarewell ? 'other port closed' : 'message', () => this.read());
+    }
   }
 
   *read() {
@@ -111,8 +114,8 @@ class Holder {
     if (host.isBrowser) return;
     this.reference(false);
     host.whenClosed(() => {
-      this.send(FAREWELL);
       if (this.end?.other) this.end.other.other = null;
+      this.send(FAREWELL);
       this.end = null;
       this.port.dispatchEvent(new Event('close'));
     });

@@ -134,7 +134,7 @@ return {
       transferList(typeof target === 'string' ? transfer : target),
     );
     const init = { data, ports, source: globalThis, origin: 'null' };
-    host.postMessage(0, () =>
+    host.postMessage(0, 'message', () =>
       fire(globalThis, new (load('messages').MessageEvent)('message', init)),
     );
   },

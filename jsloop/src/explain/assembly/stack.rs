@@ -102,6 +102,12 @@ impl Assembly<'_> {
         // The event comes when the block is over, and the step is dated from its start.
         let began = self.trace.steps.last().map_or(0.0, |last| last.ms).max(self.ms - length);
         self.running.iter_mut().for_each(|running| running.excused += length);
+        // An engine reports a busy wait one millisecond at a time.
+        let last = self.trace.steps.last_mut().filter(|last| last.action == Action::Block);
+        if let Some(lasts) = last.filter(|last| last.at == at).and_then(|last| last.lasts.as_mut())
+        {
+            return *lasts += length;
+        }
         self.step(Action::Block, at);
         (self.last_step().ms, self.last_step().lasts) = (began, Some(length));
     }

@@ -5,7 +5,7 @@ use tracing::level_filters::STATIC_MAX_LEVEL;
 
 use super::Scene;
 use crate::explain::assembly::fact::Fact;
-use crate::explain::model::{Kind, Place, Trace};
+use crate::explain::model::{Kind, Phase, Place, Trace};
 use crate::explain::words::{capital, count, excerpt, number};
 
 pub(in crate::explain) const COMPILED_OUT: &str = "Nothing can be recorded, because this build \
@@ -103,6 +103,8 @@ impl Scene<'_> {
         let round = if self.is_next_round(first) { "the next round of " } else { "" };
         let name = capital(&format!("{round}{}", self.name(first)));
         let natural = matches!(self.notes.ending, Some(Fact::End { early: false, .. }));
+        let queued = self.work(first).queued.map(|step| &self.trace.steps[step]);
+        let was_queued_at_exit = queued.is_some_and(|step| step.phase == Phase::Exit);
         let reason = match (self.places.place_of(first), self.work(first).waits_on) {
             _ if !natural => String::new(),
             (Some(Place::Promise), Some(on)) => {
@@ -112,6 +114,9 @@ impl Scene<'_> {
             (Some(Place::Waker), _) => ": nothing called its waker".into(),
             _ if self.notes.unrefd.contains(&first) => {
                 ": it was unref'd, so the loop did not wait for it".into()
+            }
+            _ if self.work(first).kind == Kind::Message && !was_queued_at_exit => {
+                ": its port was not keeping the loop alive".into()
             }
             _ => ": it was queued too late".into(),
         };

@@ -107,6 +107,10 @@ impl Scene<'_> {
                 "The microtask queue runs until it is empty, even what was added along the way"
             }
             Some((_, Some(Place::Microtask))) => "Microtasks run in the order they were queued",
+            Some((Kind::Script, _)) if self.trace.host == HostName::Esm => {
+                "The module has ended or is waiting, and microtasks come before any timer or other \
+                 task"
+            }
             Some((Kind::Script, _)) => {
                 "The script has finished, and microtasks come before any timer or other task"
             }

@@ -111,6 +111,7 @@ impl Scene<'_> {
             Some(Place::Promise) => {
                 format!("Nothing can settle its promise any more, so {name} will never run.")
             }
+            Some(Place::Io) => format!("{name} no longer keeps the loop alive: the wait is off."),
             _ if self.is_next_round(work) => format!("{name} is cleared, and has no next round."),
             _ => format!("{name} is cancelled, and will never run."),
         }

@@ -30,6 +30,8 @@ const MOST_LINES: usize = 40;
 /// A printed line is cut off after this many characters.
 const LONGEST_LINE: usize = 400;
 const GAP: usize = 2;
+/// What shows that a callback has carried on, after others have run inside it.
+const RESUMING: [Action; 4] = [Action::Call, Action::Log, Action::Queue, Action::Attach];
 
 /// The explained timeline of a [`Trace`]. `{}` writes it as plain text, and `{:#}` in colour.
 #[derive(Clone, Copy, Debug)]
@@ -75,7 +77,9 @@ fn rows(trace: &Trace) -> Vec<Range<usize>> {
     let mut row_work = None;
     for (index, step) in trace.steps.iter().enumerate() {
         // Callbacks can run inside another, which then carries on in a row of its own.
-        let resumes = step.action == Action::Log && step.work != row_work;
+        let resumes = step.work != row_work
+            && (step.action == Action::Log
+                || step.work.is_some() && RESUMING.contains(&step.action));
         let is_between_callbacks = step.action == Action::Fold && step.work != row_work
             || step.action == Action::Paint && step.work.is_none();
         let begins = matches!(step.action, Action::Run | Action::Idle | Action::End);
@@ -198,7 +202,7 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
         }
         match first.action {
             Action::Run => self.say(first.says, PLAIN)?,
-            Action::Log if first.work.is_some() => self.pen.paragraph(
+            action if RESUMING.contains(&action) && first.work.is_some() => self.pen.paragraph(
                 self.runs,
                 PLAIN,
                 "What ran inside it is over, so it carries on.",
@@ -206,7 +210,10 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
             _ => {}
         }
         // What a reader could not guess from the table.
+        let blocks = || steps.iter().filter(|step| step.action == Action::Block);
+        let has_several_blocks = blocks().nth(1).is_some();
         let is_notable = |step: &&Step| match step.action {
+            Action::Block => !has_several_blocks,
             Action::Throw | Action::Catch | Action::Fold => true,
             Action::Settle => step.about.iter().any(|&about| is_rejected(trace, about)),
             _ => step.lasts.is_some(),
@@ -215,6 +222,11 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
         let mut notes: Vec<_> = notes.map(|step| step.says).collect();
         notes.dedup();
         notes.iter().take(MOST_LINES).try_for_each(|&says| self.say(says, PLAIN))?;
+        if has_several_blocks {
+            let busy = ms(blocks().filter_map(|step| step.lasts).sum());
+            let sentence = format!("The code keeps the thread busy for {busy} in all.");
+            self.pen.paragraph(self.runs, PLAIN, &sentence)?;
+        }
         if let Some(race) = first.race {
             let sentence = format!("RACE: {}", trace.sentences[race.says]);
             self.pen.paragraph(self.runs, WARNING, &sentence)?;
