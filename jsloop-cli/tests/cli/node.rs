@@ -68,6 +68,26 @@ fn a_mistake_is_shown_in_the_file_that_has_it() {
 }
 
 #[test]
+fn a_module_that_is_run_as_common_js_says_what_to_do() {
+    for source in ["import 'fs'", "export {}", "await null", "import.meta.url"] {
+        run(&["--host=node"], source).exits(1).says("SyntaxError").says("--host esm");
+    }
+}
+
+#[test]
+fn a_module_that_the_engine_would_never_start_is_refused() {
+    let files = [
+        ("main.mjs", "await import('./all.mjs').catch(() => {}); await import('./late.mjs')"),
+        ("all.mjs", "import './waits.mjs'; import './throws.mjs'; import './late.mjs'"),
+        ("waits.mjs", "import 'data:text/javascript,await null'"),
+        ("throws.mjs", "throw 1"),
+        ("late.mjs", "import './waits.mjs'"),
+    ];
+    let ran = jsloop(&["run", &project("stranded", &files)], "");
+    ran.exits(1).says("does not support importing").says("late.mjs");
+}
+
+#[test]
 fn a_broken_package_json_is_named() {
     let main = project("broken-package", &[("main.js", "console.log(1)"), ("package.json", "{,")]);
     jsloop(&["run", &main], "").prints("").exits(1).says("package.json");

@@ -64,6 +64,11 @@ fn a_program_that_plainly_needs_a_page_gets_one() {
 }
 
 #[test]
+fn a_program_that_mixes_the_hosts_is_told_so() {
+    run(&[], "process.nextTick(requestAnimationFrame)").exits(1).says("--host browser");
+}
+
+#[test]
 fn a_click_needs_the_browser_host_and_an_element() {
     run(&["--host=node", "--click=5"], "").exits(1).says("--host browser");
     run(&["--click=5:#nothing"], "").exits(1).says("nothing in the page matches '#nothing'");
@@ -92,6 +97,10 @@ fn what_jsloop_lacks_ends_the_run_by_name() {
         ("button.scrollTop = 1", "scrollTop"),
         ("document.createElement('canvas').getContext('2d')", "canvas.getContext"),
         ("document.cookie", "document.cookie"),
+        ("navigator.sendBeacon('/a')", "navigator.sendBeacon"),
+        ("new RTCPeerConnection()", "RTCPeerConnection"),
+        ("onhashchange = () => {}", "hashchange"),
+        ("document.createElement('video').oncanplay = () => {}", "canplay event of <video>"),
         ("document.querySelector(':hover')", ":hover"),
         ("button.addEventListener('transitionend', () => {})", "transitionend"),
         ("new Image().onload = () => {}", "load event of <img>"),

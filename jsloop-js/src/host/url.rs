@@ -18,7 +18,16 @@ pub fn natives(host: &Object) -> Result<()> {
 /// The parts of a URL, if it is one.
 fn parse(ctx: Ctx<'_>, input: String, base: Option<String>) -> Result<Option<Object<'_>>> {
     let parsed = base.map_or_else(|| Url::parse(&input), |base| Url::parse(&base)?.join(&input));
-    parsed.ok().map(|url| parts(ctx, &url)).transpose()
+    parsed.ok().map(|url| parts(ctx, &keep_last_space(url))).transpose()
+}
+
+/// The standard escapes a space that ends an opaque path, as in `data:a ?x`, so that it is not lost
+/// if the query goes. The `url` crate does not do so yet.
+fn keep_last_space(mut url: Url) -> Url {
+    if let Some(start) = url.path().strip_suffix(' ') {
+        url.set_path(&format!("{start}%20"));
+    }
+    url
 }
 
 /// The parts of `href` once one has been set. The standard ignores a setting that does not fit.

@@ -50,12 +50,16 @@ pub fn natives<'js>(host: &Object<'js>) -> Result<()> {
         format::format_with(&args, &Options::current(&ctx)?.with(&options)?)
     };
     let class_name = |object: Object<'js>| names::class_name(&object);
+    let named_keys = |ctx: Ctx<'js>, list: Object<'js>| {
+        names::listed_keys(&list, true, &Options::current(&ctx)?)
+    };
     host.set("inspect", inspect_function(ctx)?)?;
     host.set("format", value::function(ctx, "format", plain)?)?;
     host.set("formatWithOptions", Func::from(with_options))?;
     host.set("inspectDefaults", Func::from(options::defaults_object))?;
     host.set("custom", hidden::custom_symbol(ctx)?)?;
     host.set("className", Func::from(class_name))?;
+    host.set("namedKeys", Func::from(named_keys))?;
     host.set("kindOf", Func::from(|value: Value| value.as_object().map(raw::kind)))
 }
 

@@ -127,10 +127,6 @@ impl<'js> Shape<'js> {
             "DataView" if !options.is_preview => {
                 self.internals = &["byteLength", "byteOffset", "buffer"];
             }
-            "WeakRef" if !options.is_preview => {
-                let items = vec![value::call_method(object, "deref", ())?];
-                self.contents = Contents::Items { items, total: 1, are_pairs: false };
-            }
             "Arguments" => return Ok("[Arguments] ".to_owned()),
             "Module" => {}
             _ => return Ok(names.unless_plain("Object", "")),

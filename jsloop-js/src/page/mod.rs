@@ -20,7 +20,7 @@ use jsloop::Error;
 
 use crate::engine::State;
 use document::Page;
-pub(crate) use names::PART;
+pub(crate) use names::{PART, is_sign_of_a_page};
 pub use names::{is_browser_name, needs_page};
 pub(crate) use window::install;
 

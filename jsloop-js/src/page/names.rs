@@ -59,42 +59,55 @@ pub const PART: Part = Part {
         script("observers", "MutationObserver MutationRecord"),
         script(
             "interfaces",
-            "HTMLAnchorElement HTMLAudioElement HTMLBRElement HTMLBodyElement HTMLButtonElement \
-             HTMLCanvasElement HTMLDListElement HTMLDetailsElement HTMLDialogElement \
-             HTMLDivElement HTMLFieldSetElement HTMLFormElement HTMLHRElement HTMLHeadElement \
-             HTMLHeadingElement HTMLHtmlElement HTMLIFrameElement HTMLImageElement \
-             HTMLInputElement HTMLLIElement HTMLLabelElement HTMLLegendElement HTMLLinkElement \
-             HTMLMetaElement HTMLMeterElement HTMLOListElement HTMLOptGroupElement \
-             HTMLOptionElement HTMLOutputElement HTMLParagraphElement HTMLPreElement \
-             HTMLProgressElement HTMLQuoteElement HTMLScriptElement HTMLSelectElement \
-             HTMLSpanElement HTMLStyleElement HTMLTableElement HTMLTableCellElement \
+            "HTMLAnchorElement HTMLAreaElement HTMLAudioElement HTMLBRElement HTMLBaseElement \
+             HTMLBodyElement HTMLButtonElement HTMLCanvasElement HTMLDListElement HTMLDataElement \
+             HTMLDataListElement HTMLDetailsElement HTMLDialogElement HTMLDivElement \
+             HTMLEmbedElement HTMLFieldSetElement HTMLFontElement HTMLFormElement HTMLHRElement \
+             HTMLHeadElement HTMLHeadingElement HTMLHtmlElement HTMLIFrameElement \
+             HTMLImageElement HTMLInputElement HTMLLIElement HTMLLabelElement HTMLLegendElement \
+             HTMLLinkElement HTMLMapElement HTMLMenuElement HTMLMetaElement HTMLMeterElement \
+             HTMLModElement HTMLOListElement HTMLObjectElement HTMLOptGroupElement \
+             HTMLOptionElement HTMLOutputElement HTMLParagraphElement HTMLPictureElement \
+             HTMLPreElement HTMLProgressElement HTMLQuoteElement HTMLScriptElement \
+             HTMLSelectElement HTMLSlotElement HTMLSourceElement HTMLSpanElement HTMLStyleElement \
+             HTMLTableCaptionElement HTMLTableCellElement HTMLTableColElement HTMLTableElement \
              HTMLTableRowElement HTMLTableSectionElement HTMLTemplateElement HTMLTextAreaElement \
-             HTMLTimeElement HTMLTitleElement HTMLUListElement HTMLUnknownElement \
-             HTMLVideoElement Image Option",
+             HTMLTimeElement HTMLTitleElement HTMLTrackElement HTMLUListElement \
+             HTMLUnknownElement HTMLVideoElement Image Option",
         ),
         Forwarded {
             on: Browser,
             to: "window.properties",
-            names: "event name status onclick onerror onfocus onblur onchange oninput onkeydown \
-                onkeyup onload onmessage onmousedown onmouseup onpageshow onpointerdown \
-                onpointerup onrejectionhandled onsubmit onunhandledrejection",
+            names: "event name onbeforeunload onblur onchange onclick onerror onfocus \
+                onhashchange oninput oninvalid onkeydown onkeypress onkeyup onload onmessage \
+                onmousedown onmouseup onpageshow onpointerdown onpointerup onpopstate \
+                onrejectionhandled onreset onresize onscroll onsubmit ontoggle \
+                onunhandledrejection onunload status",
         },
         Refused {
             on: Browser,
-            names: "Animation Audio AudioContext CSSStyleSheet DOMParser EventSource FileReader \
-                IntersectionObserver Notification OffscreenCanvas Range ResizeObserver ShadowRoot \
-                SharedWorker Worker XMLHttpRequest XMLSerializer blur close createImageBitmap \
-                focus getComputedStyle getSelection matchMedia open print scroll scrollBy scrollTo \
-                stop",
+            names: "Animation AnimationEvent Audio AudioContext CSSStyleSheet ClipboardEvent \
+                CompositionEvent DOMMatrix DOMParser DOMPoint DataTransfer EventSource \
+                FileReader FontFace HashChangeEvent ImageData IntersectionObserver \
+                KeyframeEffect MediaRecorder MediaSource MediaStream Notification Observable \
+                OfflineAudioContext OffscreenCanvas Path2D PopStateEvent ProgressEvent \
+                RTCPeerConnection Range ReportingObserver ResizeObserver ShadowRoot \
+                SharedWorker SpeechSynthesisUtterance StorageEvent TransitionEvent Worker \
+                XMLHttpRequest XMLSerializer blur close createImageBitmap focus \
+                getComputedStyle getSelection matchMedia moveBy moveTo open print resizeBy \
+                resizeTo scroll scrollBy scrollTo stop",
         },
         Unreadable {
             on: Browser,
-            names: "Attr CSS CSSStyleDeclaration DOMRect DOMStringMap DragEvent IdleDeadline \
-                NamedNodeMap NodeFilter Storage TouchEvent WheelEvent caches \
-                cookieStore customElements devicePixelRatio history indexedDB innerHeight \
-                innerWidth localStorage location navigation origin outerHeight outerWidth \
-                pageXOffset pageYOffset screen screenX screenY scrollX scrollY \
-                sessionStorage speechSynthesis visualViewport",
+            names: "Attr CSS CSSStyleDeclaration DOMRect DOMStringMap DragEvent \
+                HTMLFormControlsCollection HTMLMediaElement HTMLOptionsCollection \
+                IdleDeadline NamedNodeMap NodeFilter PageTransitionEvent RadioNodeList \
+                SVGSVGElement Storage TaskPriorityChangeEvent Temporal ToggleEvent TouchEvent \
+                WheelEvent caches cookieStore crossOriginIsolated customElements \
+                devicePixelRatio frameElement history indexedDB innerHeight innerWidth \
+                localStorage location navigation origin outerHeight outerWidth pageXOffset \
+                pageYOffset screen screenLeft screenTop screenX screenY scrollX scrollY \
+                sessionStorage speechSynthesis trustedTypes visualViewport",
         },
     ],
     ..Part::EMPTY
@@ -124,6 +137,11 @@ pub fn needs_page(program: &Program) -> Option<String> {
     let is_used = |sign: &&str| used.iter().any(|name| name == sign);
     let needs_node = SIGNS_OF_NODE.split_whitespace().any(|sign| is_used(&sign));
     signs().find(is_used).filter(|_| !needs_node).map(str::to_owned)
+}
+
+/// Whether only a page has this name, and nobody would use it by accident.
+pub(crate) fn is_sign_of_a_page(name: &str) -> bool {
+    SIGNS_OF_A_PAGE.split_whitespace().any(|sign| sign == name)
 }
 
 /// Whether the browser host has a global of this name that Node lacks.

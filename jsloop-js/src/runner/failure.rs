@@ -68,6 +68,17 @@ impl Failure {
         self.summary = hinted;
     }
 
+    /// Says what to do about a file that is run as CommonJS and has a module's syntax.
+    pub(super) fn advise_on_module_syntax(&mut self) {
+        const SIGNS: [&str; 3] =
+            ["outside a module", "token 'export'", "top level bodies of modules"];
+        if SIGNS.iter().any(|sign| self.summary.contains(sign)) {
+            let advice = "The file is being run as CommonJS. To run it as an ES module, use \
+                --host esm, name it .mjs, or set \"type\": \"module\" in the nearest package.json.";
+            self.advice = Some(advice.to_owned());
+        }
+    }
+
     /// The place with its source line, the message and the advice.
     pub fn render(&self) -> String {
         let place = self.place.iter().map(Place::excerpt);

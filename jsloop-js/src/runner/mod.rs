@@ -176,7 +176,11 @@ fn uncaught(state: &State, ctx: &Ctx, error: &Error) -> Failure {
     let thrown = state.report(error);
     let (value, place) = (thrown.value(ctx), state.blame(ctx, &thrown));
     if state.is_load_error(&value) && !state.has_run() {
-        return Failure::new(Cause::Refused, value::summary(&value), place);
+        let mut failure = Failure::new(Cause::Refused, value::summary(&value), place);
+        if state.host == Host::Node {
+            failure.advise_on_module_syntax();
+        }
+        return failure;
     }
     let mut failure = Failure::uncaught(&value, place);
     if state.first_unsupported(ctx).is_some_and(|first| first.same_value(&value)) {
@@ -190,6 +194,11 @@ fn uncaught(state: &State, ctx: &Ctx, error: &Error) -> Failure {
     }
     if state.host == Host::NodeEsm {
         failure.explain_common_js_name();
+    }
+    if let Some(name) = failure.missing_name.as_deref().filter(|it| page::is_sign_of_a_page(it)) {
+        let advice =
+            "A page has it, with --host browser, but lacks Node's names such as `process`.";
+        failure.advice = Some(format!("Node has no `{name}`. {advice}"));
     }
     failure
 }

@@ -50,6 +50,7 @@ for (const attempt of [
   () => Buffer.alloc(8).writeIntLE(2 ** 47, 0, 6),
   () => Buffer.alloc(8).writeBigUInt64LE(-1n),
   () => [Buffer.alloc(52), isUtf8(Buffer.of(0xc3)), isAscii(Buffer.of(65)), b() instanceof Uint8Array, b().constructor.name, structuredClone(Buffer.of(1))],
+  () => [Object.assign(b(), { note: 'a', list: [1] }), Object.assign(Buffer.alloc(0), { n: 1 })],
 ]) {
   let result;
   try { result = require('util').inspect(attempt(), { breakLength: Infinity, depth: 4 }); } catch (error) { result = `${error.name} ${error.code}: ${error.message}`; }

@@ -20,6 +20,7 @@ for (const attempt of [
   () => [URL.canParse('/a'), URL.canParse('/a', 'http://x'), URL.parse('::'), URL.parse('../b', 'http://x/a/c/').href, new URL('file:///a/../b').origin, String(new URL('blob:https://a.test/1').origin)],
   () => ['http://0x7f.1/', 'http://[::1]:80/^|', 'a:b c?d e#f g', 'HTTP:\\\\a\\b', 'http://a/%zz?\'"'].map((text) => new URL(text).href),
   () => [url.domainToASCII('é.test'), url.domainToUnicode('xn--9ca.test'), url.format(new URL('http://u:p@a/?q#f'), { auth: false, search: false }), Object.prototype.toString.call(params())],
+  () => ['data:a ?x', 'data:a  #x', 'data:a ', 'https://a/b ?x'].map((it) => new URL(it).href),
 ]) {
   let result;
   try { result = require('util').inspect(attempt(), { breakLength: Infinity, depth: 4 }); } catch (error) { result = `${error.name} ${error.code}: ${error.message}`; }

@@ -1,6 +1,7 @@
 // hosts: node
 const util = require('util'), { types, inspect, format, isDeepStrictEqual: same } = util;
 for (const attempt of [
+  () => new WeakRef({ a: 1 }),
   () => [new Map(), new Map().keys(), new Set().values(), Promise.resolve(), { __proto__: Promise.prototype }, new Proxy([], {}), async () => {}, async function* () {}, (function* () {})(), new Error(), /a/, new Date(), Object(1n), new DataView(new ArrayBuffer()), Buffer.of(), new SharedArrayBuffer(), (function () { return arguments; })(), new WeakSet(), 1].map((value) => Object.keys(types).filter((name) => types[name](value)).sort().join()),
   () => Object.keys(types).length,
   () => util.promisify(1),

@@ -184,6 +184,19 @@ function swap(buffer, size) {
   return buffer;
 }
 
+/**
+ * The properties that the program has given `buffer`, as `inspect` writes them.
+ * @param {Uint8Array} buffer
+ * @param {object} options
+ */
+function addedTo(buffer, options) {
+  // To find them the engine lists every index too, which would make a large file slow to print.
+  if (buffer.length > 2 ** 16) return '';
+  const entries = host.namedKeys(buffer).map((key) => [key, buffer[key]]);
+  const onOneLine = { ...options, breakLength: Infinity, compact: true };
+  return host.inspect(Object.fromEntries(entries), onOneLine).slice(2, -2);
+}
+
 const methods = {
   copy(target, targetStart = 0, start = 0, end = this.length) {
     const room = bytesOf(ArrayBuffer.isView(target) ? target : expectBytes('target', target));
@@ -266,13 +279,13 @@ const methods = {
   swap64() {
     return swap(this, 8);
   },
-  inspect() {
+  inspect(_depth, options) {
     const most = exported.INSPECT_MAX_BYTES;
     const more = this.length - most;
     const rest = more > 0 ? ` ... ${more} more byte${more > 1 ? 's' : ''}` : '';
-    return `<Buffer ${this.subarray(0, most)
-      .toHex()
-      .replace(/..(?!$)/g, '$& ')}${rest}>`;
+    const bytes = this.hexSlice(0, most).replace(/..(?!$)/g, '$& ') + rest;
+    const added = options ? addedTo(this, options) : '';
+    return `<Buffer ${[bytes, added].filter(Boolean).join(', ')}>`;
   },
 };
 Object.assign(Buffer.prototype, load('buffer_numbers').methods(outOfBounds), methods, {

@@ -1,6 +1,6 @@
 // Event, and the classes that add fields to it. `event_target` dispatches them.
 
-const { expose, shownAs } = load('define');
+const { expose, lacking, shownAs } = load('define');
 
 /**
  * What an event knows about itself, kept out of the program's sight.
@@ -159,5 +159,6 @@ function eventClass(name, defaults, Parent = Event) {
 }
 
 const CustomEvent = eventClass('CustomEvent', { detail: null });
+if (host.isBrowser) lacking(CustomEvent.prototype, 'event', 'initCustomEvent');
 
 return { Event, CustomEvent, PHASES, eventClass, isEvent, stateOf };

@@ -21,7 +21,10 @@ class Navigator {
 }
 expose(Navigator);
 const others = host.isBrowser
-  ? 'clipboard geolocation mediaDevices onLine serviceWorker storage'
+  ? `appCodeName appName appVersion clipboard connection cookieEnabled credentials deviceMemory
+    doNotTrack geolocation getBattery getGamepads gpu maxTouchPoints mediaDevices mimeTypes onLine
+    permissions plugins product scheduling sendBeacon serviceWorker storage userActivation
+    userAgentData vendor vibrate wakeLock webdriver`
   : '';
 unreadable(Navigator.prototype, 'navigator', `${others} locks platform`);
 

@@ -1,6 +1,6 @@
 // Lists that look like arrays but follow the document: NodeList, HTMLCollection and classList.
 
-const { expose } = load('define');
+const { expose, unreadable } = load('define');
 const { DOMException } = load('dom_exception');
 const { attribute, counts, setAttribute } = load('tree');
 
@@ -94,6 +94,8 @@ const NodeList = listClass('NodeList', ITERATING);
 const DOMTokenList = listClass('DOMTokenList', ITERATING);
 const HTMLCollection = listClass('HTMLCollection', []);
 const NamedNodeMap = listClass('NamedNodeMap', []);
+unreadable(DOMTokenList.prototype, 'classList', 'supports');
+unreadable(NamedNodeMap.prototype, 'attributes', 'removeNamedItem setNamedItem');
 
 /** @param {string} name */
 HTMLCollection.prototype.namedItem = function (name) {

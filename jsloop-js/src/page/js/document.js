@@ -150,13 +150,14 @@ needsLayout(
 unreadable(
   Document.prototype,
   'document',
-  `URL adoptedStyleSheets all anchors bgColor characterSet charset clear close
+  `URL adoptedStyleSheets alinkColor all anchors bgColor characterSet charset clear close
   compatMode contentType cookie createAttribute createEvent createExpression
   createNodeIterator createProcessingInstruction createRange createTreeWalker designMode dir
   documentURI domain embeds evaluate execCommand exitFullscreen exitPointerLock fgColor fonts
   fullscreenElement fullscreenEnabled getAnimations getElementsByTagNameNS getSelection
-  implementation lastModified location moveBefore open plugins pointerLockElement referrer
-  startViewTransition styleSheets timeline`,
+  implementation inputEncoding lastModified linkColor location moveBefore open plugins
+  pointerLockElement queryCommandEnabled queryCommandState queryCommandSupported queryCommandValue
+  referrer startViewTransition styleSheets timeline vlinkColor`,
 );
 
 class HTMLDocument extends Document {}

@@ -240,8 +240,10 @@ function reflect(Class, kind, properties) {
 }
 
 reflect(Element, 'text', 'id className:class slot');
-const ARIA = `Busy Checked Current Description Disabled Expanded Hidden Label Live Pressed
-  Selected ValueMax ValueMin ValueNow ValueText`;
+const ARIA = `Atomic AutoComplete Busy Checked ColCount ColIndex ColSpan Current Description Disabled
+  Expanded HasPopup Hidden Invalid KeyShortcuts Label Level Live Modal MultiLine MultiSelectable
+  Orientation Placeholder PosInSet Pressed ReadOnly Relevant Required RoleDescription RowCount
+  RowIndex RowSpan Selected SetSize Sort ValueMax ValueMin ValueNow ValueText`;
 reflect(
   Element,
   'textOrNull',

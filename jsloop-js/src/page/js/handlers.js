@@ -3,18 +3,25 @@
 const { defineHandler } = load('event_target');
 
 const TYPES = `abort animationcancel animationend animationiteration animationstart auxclick
-  beforeinput blur cancel change click close contextmenu copy cut dblclick drag dragend
-  dragenter dragleave dragover dragstart drop ended error focus input invalid keydown keypress
-  keyup load mousedown mouseenter mouseleave mousemove mouseout mouseover mouseup paste pause
-  play pointercancel pointerdown pointerenter pointerleave pointermove pointerout pointerover
-  pointerup reset resize scroll select submit toggle transitioncancel transitionend
-  transitionrun transitionstart wheel`.split(/\s+/);
+  beforeinput blur cancel canplay canplaythrough change click close contextmenu copy
+  cut dblclick drag dragend dragenter dragleave dragover dragstart drop ended error
+  focus gotpointercapture input invalid keydown keypress keyup load loadeddata
+  loadedmetadata loadstart lostpointercapture mousedown mouseenter mouseleave
+  mousemove mouseout mouseover mouseup paste pause play playing pointercancel
+  pointerdown pointerenter pointerleave pointermove pointerout pointerover pointerup
+  progress reset resize scroll scrollend select selectionchange selectstart submit
+  timeupdate toggle transitioncancel transitionend transitionrun transitionstart wheel`.split(/\s+/);
 const WINDOW_TYPES = [
   'beforeunload',
+  'hashchange',
   'message',
+  'offline',
+  'online',
   'pagehide',
   'pageshow',
+  'popstate',
   'rejectionhandled',
+  'storage',
   'unhandledrejection',
   'unload',
 ];

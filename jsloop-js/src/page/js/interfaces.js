@@ -12,8 +12,12 @@ const VALIDITY = `checkValidity labels reportValidity setCustomValidity validati
   willValidate`;
 const SELECTION =
   'select selectionDirection selectionEnd selectionStart setRangeText setSelectionRange';
-const MEDIA = `autoplay canPlayType controls currentTime duration ended load loop muted pause
-  paused play playbackRate readyState srcObject volume`;
+const MEDIA = `addTextTrack autoplay buffered canPlayType controls crossOrigin currentSrc currentTime
+  defaultMuted defaultPlaybackRate duration ended error load loop muted networkState pause paused
+  play playbackRate played preload readyState seekable seeking srcObject textTracks volume`;
+const URL_PARTS = 'hash host hostname origin password pathname port protocol search username';
+const SUBMITTER = `formAction formEnctype formMethod formNoValidate formTarget popoverTargetAction
+  popoverTargetElement`;
 
 /** @param {string} name @returns {HTMLElement} */
 const create = (name) => wrap(dom.createElement(name, XHTML));
@@ -77,18 +81,24 @@ const withText = {
 const INTERFACES = {
   Anchor: {
     tags: 'a',
-    text: 'download href name rel target type',
+    text: 'download href hreflang name ping referrerPolicy rel target type',
     members: [withText],
-    lacks: 'hash host hostname origin pathname port protocol relList search',
+    lacks: `${URL_PARTS} relList`,
+  },
+  Area: {
+    tags: 'area',
+    text: 'alt coords download href rel shape target',
+    lacks: `${URL_PARTS} relList`,
   },
   Audio: { tags: 'audio', text: 'src', lacks: MEDIA },
-  BR: { tags: 'br' },
-  Body: { tags: 'body' },
+  BR: { tags: 'br', text: 'clear' },
+  Base: { tags: 'base', text: 'href target' },
+  Body: { tags: 'body', text: 'aLink background bgColor link text vLink' },
   Button: {
     tags: 'button',
     text: 'name value',
     flag: 'disabled',
-    lacks: `${VALIDITY} formAction popoverTargetElement`,
+    lacks: `${VALIDITY} ${SUBMITTER} command commandForElement`,
   },
   Canvas: {
     tags: 'canvas',
@@ -96,54 +106,77 @@ const INTERFACES = {
     lacks: 'captureStream getContext toBlob toDataURL transferControlToOffscreen',
   },
   DList: { tags: 'dl' },
+  Data: { tags: 'data', text: 'value' },
+  DataList: { tags: 'datalist', lacks: 'options' },
   Details: { tags: 'details', text: 'name', flag: 'open' },
-  Dialog: { tags: 'dialog', flag: 'open', lacks: 'close requestClose returnValue show showModal' },
+  Dialog: {
+    tags: 'dialog',
+    flag: 'open',
+    lacks: 'close closedBy requestClose returnValue show showModal',
+  },
   Div: { tags: 'div', text: 'align' },
+  Embed: { tags: 'embed', text: 'height src type width' },
   FieldSet: {
     tags: 'fieldset',
     text: 'name',
     flag: 'disabled',
     lacks: `${VALIDITY} type`,
   },
+  Font: { tags: 'font', text: 'color face size' },
   Form: {
     tags: 'form',
     text: 'action method name target',
     flag: 'noValidate',
-    lacks: 'checkValidity enctype reportValidity submit',
+    lacks: 'acceptCharset autocomplete checkValidity encoding enctype rel relList reportValidity submit',
   },
-  HR: { tags: 'hr' },
+  HR: { tags: 'hr', text: 'align color size width' },
   Head: { tags: 'head' },
   Heading: { tags: 'h1 h2 h3 h4 h5 h6', text: 'align' },
   Html: { tags: 'html' },
   IFrame: {
     tags: 'iframe',
-    text: 'height name src width',
+    text: 'allow frameBorder height loading name referrerPolicy scrolling src width',
+    flag: 'allowFullscreen',
     lacks: 'contentDocument contentWindow sandbox srcdoc',
   },
   Image: {
     tags: 'img',
-    text: 'alt loading src srcset',
+    text: 'align alt border loading name referrerPolicy sizes src srcset useMap',
     number: 'height width',
-    lacks: 'complete currentSrc decode naturalHeight naturalWidth x y',
+    lacks: 'complete crossOrigin currentSrc decode decoding naturalHeight naturalWidth x y',
   },
   Input: {
     tags: 'input',
-    text: 'accept autocomplete defaultValue:value max min name pattern placeholder step',
+    text: 'accept alt autocomplete defaultValue:value max min name pattern placeholder src step',
     flag: 'defaultChecked:checked disabled multiple readOnly required',
     number: 'maxLength=-1 minLength=-1 size=20',
-    lacks: `${VALIDITY} ${SELECTION} files indeterminate list showPicker stepDown stepUp valueAsDate`,
+    lacks: `${VALIDITY} ${SELECTION} ${SUBMITTER} files height indeterminate list showPicker stepDown
+      stepUp valueAsDate width`,
   },
-  LI: { tags: 'li', number: 'value' },
+  LI: { tags: 'li', text: 'type', number: 'value' },
   Label: { tags: 'label', text: 'htmlFor:for' },
   Legend: { tags: 'legend', lacks: 'form' },
-  Link: { tags: 'link', text: 'href media rel type', lacks: 'as disabled relList sheet' },
-  Meta: { tags: 'meta', text: 'content name' },
+  Link: {
+    tags: 'link',
+    text: 'href hreflang integrity media rel type',
+    lacks: 'as crossOrigin disabled relList sheet sizes',
+  },
+  Map: { tags: 'map', text: 'name', lacks: 'areas' },
+  Menu: { tags: 'menu' },
+  Meta: { tags: 'meta', text: 'content httpEquiv:http-equiv media name' },
   Meter: { tags: 'meter', number: 'max=1 min value', lacks: 'high labels low optimum' },
+  Mod: { tags: 'del ins', text: 'cite dateTime' },
   OList: { tags: 'ol', text: 'type', flag: 'reversed', number: 'start=1' },
+  Object: {
+    tags: 'object',
+    text: 'data height name type width',
+    lacks: 'contentDocument contentWindow form',
+  },
   OptGroup: { tags: 'optgroup', text: 'label', flag: 'disabled' },
   Option: { tags: 'option', flag: 'defaultSelected:selected disabled', lacks: 'label' },
   Output: { tags: 'output', text: 'name', lacks: `${VALIDITY} defaultValue htmlFor type` },
   Paragraph: { tags: 'p', text: 'align' },
+  Picture: { tags: 'picture' },
   Pre: { tags: 'pre' },
   Progress: {
     tags: 'progress',
@@ -166,7 +199,7 @@ const INTERFACES = {
   Quote: { tags: 'blockquote q', text: 'cite' },
   Script: {
     tags: 'script',
-    text: 'crossOrigin src type',
+    text: 'charset crossOrigin integrity referrerPolicy src type',
     flag: 'defer noModule',
     members: [
       withText,
@@ -182,17 +215,20 @@ const INTERFACES = {
   },
   Select: {
     tags: 'select',
-    text: 'name',
+    text: 'autocomplete name',
     flag: 'disabled multiple required',
     number: 'size',
     lacks: `${VALIDITY} item namedItem showPicker`,
   },
+  Slot: { tags: 'slot', text: 'name', lacks: 'assign assignedElements assignedNodes' },
+  Source: { tags: 'source', text: 'media sizes src srcset type', number: 'height width' },
   Span: { tags: 'span' },
   Style: { tags: 'style', text: 'media type', lacks: 'disabled sheet' },
   Table: {
     tags: 'table',
-    text: 'border',
-    lacks: 'caption createCaption createTBody createTFoot createTHead tFoot tHead',
+    text: 'align bgColor border cellPadding cellSpacing width',
+    lacks: `caption createCaption createTBody createTFoot createTHead deleteCaption deleteTFoot
+      deleteTHead tFoot tHead`,
     members: [
       withRows,
       {
@@ -202,8 +238,10 @@ const INTERFACES = {
       },
     ],
   },
+  TableCaption: { tags: 'caption', text: 'align' },
   TableCell: {
     tags: 'td th',
+    text: 'abbr align bgColor headers height scope vAlign width',
     number: 'colSpan=1 rowSpan=1',
     members: [
       {
@@ -213,8 +251,10 @@ const INTERFACES = {
       },
     ],
   },
+  TableCol: { tags: 'col colgroup', text: 'align width', number: 'span=1' },
   TableRow: {
     tags: 'tr',
+    text: 'align bgColor vAlign',
     lacks: 'deleteCell sectionRowIndex',
     members: [
       {
@@ -230,7 +270,7 @@ const INTERFACES = {
       },
     ],
   },
-  TableSection: { tags: 'tbody tfoot thead', members: [withRows] },
+  TableSection: { tags: 'tbody tfoot thead', text: 'align vAlign', members: [withRows] },
   Template: {
     tags: 'template',
     members: [
@@ -243,29 +283,30 @@ const INTERFACES = {
   },
   TextArea: {
     tags: 'textarea',
-    text: 'name placeholder',
+    text: 'autocomplete name placeholder wrap',
     flag: 'disabled readOnly required',
-    number: 'cols=20 maxLength=-1 rows=2',
+    number: 'cols=20 maxLength=-1 minLength=-1 rows=2',
     lacks: `${VALIDITY} ${SELECTION} textLength`,
   },
   Time: { tags: 'time', text: 'dateTime' },
   Title: { tags: 'title', members: [withText] },
-  UList: { tags: 'ul' },
+  Track: { tags: 'track', text: 'label src srclang', flag: 'default', lacks: 'kind readyState track' },
+  UList: { tags: 'ul', text: 'type' },
   Unknown: { tags: '' },
   Video: {
     tags: 'video',
     text: 'poster src',
     number: 'height width',
-    lacks: `${MEDIA} requestVideoFrameCallback videoHeight videoWidth`,
+    lacks: `${MEDIA} playsInline requestPictureInPicture requestVideoFrameCallback videoHeight
+      videoWidth`,
   },
 };
 
 const CONTROLS = words('Button FieldSet Form Input Label Option Output Select TextArea');
 /** The tags that have no interface of their own here. Any other name without a dash is unknown. */
-const PLAIN = words(`abbr address area article aside b base bdi bdo big caption center cite code col
-  colgroup data datalist dd del dfn dt em embed figcaption figure font footer header hgroup i
-  ins kbd main map mark menu nav noscript object picture rp rt ruby s samp search section slot
-  small source strike strong sub summary sup track tt u var wbr`);
+const PLAIN = words(`abbr acronym address article aside b bdi bdo big center cite code dd dfn dt em
+  figcaption figure footer header hgroup i kbd main mark nav nobr noscript rp rt ruby s samp search
+  section small strike strong sub summary sup tt u var wbr`);
 
 /** @param {string} middle */
 function build(middle) {

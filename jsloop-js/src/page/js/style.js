@@ -63,6 +63,12 @@ class CSSStyleDeclaration {
   set cssText(css) {
     setAttribute(owners.get(this), 'style', written(parse(`${css ?? ''}`)));
   }
+  get cssFloat() {
+    return this.getPropertyValue('float');
+  }
+  set cssFloat(value) {
+    this.setProperty('float', value);
+  }
   get length() {
     return declaredIn(this).size;
   }

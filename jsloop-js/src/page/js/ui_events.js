@@ -14,7 +14,7 @@ const InputEvent = eventClass(
 );
 const KeyboardEvent = eventClass(
   'KeyboardEvent',
-  { ...KEYS, key: '', code: '', keyCode: 0, repeat: false },
+  { ...KEYS, key: '', code: '', charCode: 0, keyCode: 0, location: 0, repeat: false, isComposing: false },
   UIEvent,
 );
 const MouseEvent = eventClass(
@@ -31,16 +31,23 @@ const MouseEvent = eventClass(
   },
   UIEvent,
 );
-unreadable(UIEvent.prototype, 'event', 'getModifierState which');
+unreadable(UIEvent.prototype, 'event', 'getModifierState initUIEvent which');
 unreadable(
   MouseEvent.prototype,
   'event',
-  'layerX layerY movementX movementY offsetX offsetY pageX pageY x y',
+  `fromElement initMouseEvent layerX layerY movementX movementY offsetX offsetY pageX pageY toElement
+  x y`,
 );
 const PointerEvent = eventClass(
   'PointerEvent',
   { isPrimary: false, pointerId: 0, pointerType: '' },
   MouseEvent,
+);
+unreadable(InputEvent.prototype, 'event', 'dataTransfer getTargetRanges');
+unreadable(
+  PointerEvent.prototype,
+  'event',
+  'getCoalescedEvents getPredictedEvents height pressure tiltX tiltY twist width',
 );
 
 return {
