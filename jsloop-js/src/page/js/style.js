@@ -12,10 +12,25 @@ const camelCased = (name) => name.replace(/-([a-z])/g, (_, letter) => letter.toU
 const DECLARATION = /(?:"[^"]*"|'[^']*'|\([^)]*\)|[^;])+/g;
 const LENGTHS =
   /^(?:(?:min-|max-)?(?:width|height)|top|right|bottom|left|font-size|(?:margin|padding)(?:-\w+)?)$/;
+const COLOURS = /^(?:background|fill|stroke|(?:[a-z][a-z-]*-)?color)$/;
 const IMPORTANT = /\s*!\s*important$/i;
 
 /** @param {string} name */
 const normalName = (name) => (name.startsWith('--') ? name : name.toLowerCase());
+
+/**
+ * A colour as a browser gives it back: a name in lower case, and anything opaque as `rgb(r, g, b)`.
+ * @param {string} value
+ */
+function normalColour(value) {
+  const [, hex] = /^#([\da-f]{3}|[\da-f]{6})$/i.exec(value) ?? [];
+  const pairs = hex?.length === 3 ? [...hex].map((digit) => digit + digit) : hex?.match(/../g);
+  const parts =
+    pairs?.map((pair) => parseInt(pair, 16)) ??
+    /^rgb\(\s*(\d+)[\s,]+(\d+)[\s,]+(\d+)\s*\)$/i.exec(value)?.slice(1);
+  if (parts) return `rgb(${parts.map((part) => Math.min(part, 255)).join(', ')})`;
+  return /^[a-z]+$/i.test(value) ? value.toLowerCase() : value;
+}
 
 /**
  * Puts one property in `declared`, as a browser would.
@@ -30,7 +45,7 @@ function declare(declared, name, value) {
     value += 'px';
   }
   if (value === '') declared.delete(name);
-  else declared.set(name, value);
+  else declared.set(name, COLOURS.test(name) ? normalColour(value) : value);
 }
 
 /** @param {string | null} css */

@@ -175,6 +175,7 @@ impl Scene<'_> {
                 }
                 _ => "Nothing is ready to run",
             };
-        format!("{reason}, so the loop sleeps for {}{until}.", ms(lasts))
+        let length = if lasts < 0.05 { "a moment".to_owned() } else { ms(lasts) };
+        format!("{reason}, so the loop sleeps for {length}{until}.")
     }
 }

@@ -205,7 +205,7 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
             action if RESUMING.contains(&action) && first.work.is_some() => self.pen.paragraph(
                 self.runs,
                 PLAIN,
-                "What ran inside it is over, so it carries on.",
+                "Other callbacks ran in the middle of this one, which now carries on.",
             )?,
             _ => {}
         }
