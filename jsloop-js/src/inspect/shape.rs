@@ -7,7 +7,7 @@ use super::names::{self, Names};
 use super::options::Options;
 use super::primitive::more;
 use super::{base, raw};
-use crate::{host, value};
+use crate::host;
 
 pub enum Contents<'js> {
     None,
