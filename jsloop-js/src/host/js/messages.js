@@ -80,7 +80,8 @@ class Holder {
     const readable = this.isStarted ? inbox.length : Number(inbox.first === FAREWELL);
     for (; this.tasks < readable; this.tasks++) {
       const isFarewell = this.end.other === null && this.tasks === inbox.length - 1;
-      host.postMessage(this.number, isFarewell ? 'other port closed' : 'message', () => this.read());
+      const label = isFarewell ? 'other port closed' : 'message';
+      host.postMessage(this.number, label, () => this.read());
     }
   }
 

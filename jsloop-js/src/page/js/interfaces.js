@@ -127,7 +127,8 @@ const INTERFACES = {
     tags: 'form',
     text: 'action method name target',
     flag: 'noValidate',
-    lacks: 'acceptCharset autocomplete checkValidity encoding enctype rel relList reportValidity submit',
+    lacks: `acceptCharset autocomplete checkValidity encoding enctype rel relList reportValidity
+      submit`,
   },
   HR: { tags: 'hr', text: 'align color size width' },
   Head: { tags: 'head' },

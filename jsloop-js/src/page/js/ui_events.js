@@ -14,7 +14,16 @@ const InputEvent = eventClass(
 );
 const KeyboardEvent = eventClass(
   'KeyboardEvent',
-  { ...KEYS, key: '', code: '', charCode: 0, keyCode: 0, location: 0, repeat: false, isComposing: false },
+  {
+    ...KEYS,
+    key: '',
+    code: '',
+    charCode: 0,
+    keyCode: 0,
+    location: 0,
+    repeat: false,
+    isComposing: false,
+  },
   UIEvent,
 );
 const MouseEvent = eventClass(
