@@ -73,10 +73,11 @@ mod time;
 
 pub use clock::{Clock, Millis, Moment};
 pub use completion::Completion;
+pub use entry::plain::{block_on, run};
 pub use error::{Error, OrThrow, ParseNameError};
 pub use event_loop::browser::scheduler;
 pub use event_loop::browser::{AnimationFrame, cancel_animation_frame, request_animation_frame};
-pub use event_loop::builder::{Builder, block_on, run};
+pub use event_loop::builder::Builder;
 pub use event_loop::check_phase::{Immediate, clear_immediate, set_immediate};
 pub use event_loop::console::log_line;
 pub use event_loop::driving::EventLoop;

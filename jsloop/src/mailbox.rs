@@ -17,6 +17,7 @@
 //!
 //! A loop that is awake is never interrupted, and pays one load per turn to learn that it has no mail.
 
+use std::cell::Cell;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::task::Waker;
@@ -46,6 +47,7 @@ pub(crate) enum Message {
 pub(crate) struct Mailbox {
     address: Arc<Address>,
     messages: os::Receiver<Message>,
+    has_had_a_wake: Cell<bool>,
 }
 
 /// Everybody else's end.
@@ -84,7 +86,7 @@ impl Mailbox {
             thread: os::thread::current(),
             wake_poller: OnceLock::new(),
         };
-        Mailbox { address: Arc::new(address), messages }
+        Mailbox { address: Arc::new(address), messages, has_had_a_wake: Cell::new(false) }
     }
 
     pub fn address(&self) -> Arc<Address> {
@@ -100,7 +102,14 @@ impl Mailbox {
     pub fn collect(&self) -> impl Iterator<Item = Message> {
         // Lowered first: the other way round, a message could slip in between and raise no flag.
         self.address.state.swap(AWAKE, AcqRel);
-        (0..self.messages.len()).map_while(|_| self.messages.try_recv().ok())
+        (0..self.messages.len()).map_while(|_| self.messages.try_recv().ok()).inspect(|message| {
+            self.has_had_a_wake.update(|has| has || matches!(message, Message::Wake(..)));
+        })
+    }
+
+    /// Whether another thread has used a waker since this was last asked.
+    pub fn take_news_of_a_wake(&self) -> bool {
+        self.has_had_a_wake.take()
     }
 
     /// Sleeps until there is mail or the timeout is up, and sometimes less.

@@ -3,6 +3,8 @@
 //! Under `--cfg loom` whatever crosses threads is swapped for a version that loom can see into, so
 //! the models in `tests/loom.rs` check the real wake, sleep and shutdown code.
 
+pub(crate) mod threads;
+
 pub(crate) use std::thread::sleep;
 #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 pub(crate) use std::time::Instant;

@@ -1,9 +1,19 @@
-//! The ways in: what `#[jsloop::main]` and `#[jsloop::test]` expand to.
+//! The ways in: `run`, `block_on`, and what `#[jsloop::main]` and `#[jsloop::test]` expand to.
+//!
+//! They lie above both the loop and `explain`, so it is here that the environment joins the two.
 
+pub(crate) mod plain;
 mod program;
 mod script;
 mod testing;
+#[cfg(not(feature = "explain"))]
+mod unexplained;
 
 pub use program::main;
 pub use script::{MainResult, Script};
 pub use testing::test;
+
+#[cfg(not(feature = "explain"))]
+use self::unexplained::{Run, observe};
+#[cfg(feature = "explain")]
+use crate::explain::observe::{Run, observe};

@@ -6,11 +6,10 @@ use std::process::ExitCode;
 use std::str::FromStr;
 
 use super::script::{Report, Script, run};
+use super::{Run, observe};
 use crate::error::ParseNameError;
 use crate::event_loop::builder::Builder;
 use crate::event_loop::recovery::uncaught_message;
-#[cfg(feature = "explain")]
-use crate::explain::observe;
 use crate::output::{Stream, printable};
 
 /// Node's status for a top-level `await` that never resumes.
@@ -22,11 +21,12 @@ const BAD_SETTING: u8 = 2;
 pub fn main(builder: Builder, script: Script) -> ExitCode {
     let at = Location::caller();
     let report = with_settings(builder).and_then(|builder| {
-        observe(|| {
+        let observed = observe(Run::Program, || {
             let event_loop = builder.output(write_or_leave).build();
             event_loop.mark_as_main();
             run(event_loop, script, at)
-        })
+        })?;
+        observed.shown.map(|()| observed.value)
     });
     let complain = |text: &str| write_or_leave(Stream::Stderr, &(printable(text) + "\n"));
     ExitCode::from(match report {
@@ -60,16 +60,6 @@ fn setting<T: FromStr<Err = ParseNameError>>(name: &str) -> Result<Option<T>, St
     let value = std::env::var_os(name).filter(|value| !value.is_empty());
     let parsed = value.map(|value| value.to_string_lossy().parse());
     parsed.transpose().map_err(|problem| format!("{name}: {problem}"))
-}
-
-#[cfg(not(feature = "explain"))]
-fn observe<R>(run: impl FnOnce() -> R) -> Result<R, String> {
-    match std::env::var_os("JSLOOP_EXPLAIN") {
-        Some(value) if !value.is_empty() && value != "0" => {
-            Err("JSLOOP_EXPLAIN needs jsloop's `explain` feature, which this build has off".into())
-        }
-        _ => Ok(run()),
-    }
 }
 
 /// When the reader has gone, as with `| head -1`, the program ends quietly.

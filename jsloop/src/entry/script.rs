@@ -1,14 +1,16 @@
 //! The function under an attribute, as a script for the loop.
 
 use std::any::Any;
-use std::cell::RefCell;
 use std::fmt::{self, Debug};
+use std::future::poll_fn;
 use std::panic::Location;
+use std::pin::pin;
 use std::rc::Rc;
 
 use crate::completion::Never;
 use crate::error::Error;
 use crate::event_loop::driving::EventLoop;
+use crate::event_loop::testing::Body;
 use crate::position::Caller;
 use crate::task::spawn_at;
 
@@ -48,30 +50,38 @@ impl<E: Debug + 'static> MainResult for Result<(), E> {
 
 /// The function under the attribute, as a script.
 pub struct Script {
-    body: Box<dyn FnOnce() -> Result<(), Error>>,
-    /// What the function returned, once it has.
-    returned: Returned,
-    is_async: bool,
+    call: Box<dyn FnOnce() -> Result<(), Error>>,
+    pub(super) body: Rc<Body>,
 }
 
 impl Script {
     /// The function is the script, and its `Err` is a throw.
     #[track_caller]
     pub fn plain<R: MainResult + 'static>(function: impl FnOnce() -> R + 'static) -> Script {
-        let (returned, finish) = recorder(Location::caller());
-        Script { body: Box::new(move || finish(function())), returned, is_async: false }
+        let body = Body::new(Location::caller());
+        let own = Rc::clone(&body);
+        Script { call: Box::new(move || finish(&own, function())), body }
     }
 
     /// The script calls this async function, and its `Err` is an unhandled rejection.
     #[track_caller]
     pub fn calling(future: impl Future<Output: MainResult> + 'static) -> Script {
         let at = Location::caller();
-        let (returned, finish) = recorder(at);
-        let body = Box::new(move || {
-            spawn_at(async move { finish(future.await) }, "main", at);
+        let body = Body::new(at);
+        let own = Rc::clone(&body);
+        let function = async move {
+            let mut future = pin!(future);
+            let counted = poll_fn(|context| {
+                own.steps.update(|steps| steps + 1);
+                future.as_mut().poll(context)
+            });
+            finish(&own, counted.await)
+        };
+        let call = move || {
+            spawn_at(function, "main", at);
             Ok(())
-        });
-        Script { body, returned, is_async: true }
+        };
+        Script { call: Box::new(call), body }
     }
 }
 
@@ -81,14 +91,10 @@ impl Debug for Script {
     }
 }
 
-type Returned = Rc<RefCell<Option<Result<(), Error>>>>;
-
-fn recorder<R: MainResult + 'static>(
-    at: Caller,
-) -> (Returned, impl FnOnce(R) -> Result<(), Error>) {
-    let returned = Returned::default();
-    let record = Rc::clone(&returned);
-    (returned, move |result: R| record.borrow_mut().insert(result.into_throw(at)).clone())
+fn finish(body: &Body, result: impl MainResult) -> Result<(), Error> {
+    body.steps.update(|steps| steps + 1);
+    let result = result.into_throw(body.at);
+    body.returned.get_or_init(|| result).clone()
 }
 
 /// How a script's run went.
@@ -100,8 +106,8 @@ pub(super) struct Report {
 }
 
 pub(super) fn run(event_loop: EventLoop, script: Script, at: Caller) -> Report {
-    let result = event_loop.run_at(at, script.body);
-    let returned = script.returned.take();
-    let is_unfinished = script.is_async && returned.is_none() && !event_loop.has_ended();
+    let result = event_loop.run_at(at, script.call);
+    let returned = script.body.returned.get().cloned();
+    let is_unfinished = returned.is_none() && !event_loop.has_ended();
     Report { result, returned, is_unfinished, code: event_loop.exit_code() }
 }

@@ -3,18 +3,16 @@
 use std::any::Any;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind, resume_unwind};
-use std::time::Duration;
+use std::rc::Rc;
 
 use super::script::{Script, run};
+use super::{Run, observe};
 use crate::error::Error;
 use crate::event_loop::builder::Builder;
 use crate::event_loop::recovery::uncaught_message;
+use crate::event_loop::testing::Test;
+use crate::output::printable;
 use crate::position::Caller;
-
-/// Long enough for any honest drain in a debug build on a busy machine.
-const TEST_STARVATION_LIMIT: Duration = Duration::from_secs(20);
-/// Tens of millions of timers fit in this, even in a debug build.
-const TEST_SIMULATION_LIMIT: Duration = Duration::from_secs(60);
 
 /// Runs a test, and panics if it fails.
 #[track_caller]
@@ -26,24 +24,45 @@ pub fn test(builder: Builder, script: Script) {
 
 /// Runs a test's body once, and prints what led up to a failure.
 pub(super) fn explained(builder: Builder, script: Script, at: Caller) -> Result<(), Failure> {
-    attempt(builder, script, at)
+    let test = Test::new(Rc::clone(&script.body), true);
+    let observed = observe(Run::Test, || run_test(&test, builder, script, at))
+        .unwrap_or_else(|problem| panic!("jsloop: {}", printable(&problem)));
+    if let Err(problem) = observed.shown {
+        eprintln!("jsloop: {}", printable(&problem));
+    }
+    observed.value.inspect_err(|_| {
+        let (all, unnamed) = test.waiters.get().map_or(("", ""), |it| (&it.all, &it.unnamed));
+        eprint!("\n{}", observed.evidence.report(all, unnamed));
+        if let Some(at) = test.outrun.get() {
+            eprintln!(
+                "\nThe virtual clock jumped ahead while the async function started at {at} was \
+                 waiting for a waker.\nIf another thread has that waker, as with `futures-timer` or \
+                 a thread's channel, then a timeout may have\nwon only because of the jump. Use \
+                 `#[jsloop::test(clock = \"real\")]`, or `spawn_blocking` or `jsloop::channel`,\nfor \
+                 which the clock always waits."
+            );
+        }
+    })
 }
 
 /// Runs a test's body once, under a test's limits, and records nothing.
+#[allow(dead_code)]
 pub(super) fn attempt(builder: Builder, script: Script, at: Caller) -> Result<(), Failure> {
-    let builder = builder
-        .starvation_limit(TEST_STARVATION_LIMIT)
-        .simulation_limit(TEST_SIMULATION_LIMIT)
-        .fail_on_idle_wakers();
-    let report = catch_unwind(AssertUnwindSafe(|| run(builder.build(), script, at)))
-        .map_err(Failure::Panicked)?;
-    // A test that returns `Err` has failed, even where a hook or a browser would carry on.
-    report.result.and(report.returned.unwrap_or(Ok(()))).map_err(Failure::Threw)?;
-    if report.is_unfinished {
-        let why = "the async test never finished: nothing was left to resume it";
-        return Err(Failure::Stuck(why.into()));
+    run_test(&Test::new(Rc::clone(&script.body), false), builder, script, at)
+}
+
+fn run_test(test: &Rc<Test>, builder: Builder, script: Script, at: Caller) -> Result<(), Failure> {
+    let run = || run(builder.for_test(Rc::clone(test)).build(), script, at);
+    let report = catch_unwind(AssertUnwindSafe(run)).map_err(Failure::Panicked)?;
+    // These fail a test even where a hook or a browser carries on, and a hang may be their doing.
+    if let Some(error) = report.returned.and_then(Result::err).or(test.uncaught.get().cloned()) {
+        let as_reported = report.result.err().filter(|_| test.hang.get().is_none());
+        return Err(Failure::Threw(as_reported.unwrap_or(error)));
     }
-    Ok(())
+    match test.hang.get() {
+        Some(why) => Err(Failure::Stuck(why.clone())),
+        None => report.result.map_err(Failure::Threw),
+    }
 }
 
 /// Why a test failed.

@@ -1,16 +1,21 @@
 //! The choices that are made before a loop exists.
 
 use std::fmt;
+use std::rc::Rc;
 use std::time::Duration;
 
 use super::Core;
 use super::driving::EventLoop;
+use super::testing::Test;
 use super::watchdog::Limits;
 use crate::clock::{Clock, Jitter, Moment, Time};
-use crate::completion::Completion;
-use crate::error::Error;
 use crate::host::Host;
 use crate::output::{Output, Stream};
+
+/// Long enough for any honest drain in a debug build on a busy machine.
+const TEST_STARVATION_LIMIT: Duration = Duration::from_secs(20);
+/// Tens of millions of timers fit in this, even in a debug build.
+const TEST_SIMULATION_LIMIT: Duration = Duration::from_secs(60);
 
 /// Sets up an [`EventLoop`]. By default it is Node's, on the real clock.
 #[derive(Default)]
@@ -65,6 +70,22 @@ impl Builder {
         Builder { limits: Limits { simulation: Some(limit), ..self.limits }, ..self }
     }
 
+    /// How long a test may look as if it hangs, in place of three seconds.
+    #[doc(hidden)]
+    pub fn patience(self, patience: Duration) -> Builder {
+        Builder { limits: Limits { patience: Some(patience), ..self.limits }, ..self }
+    }
+
+    /// Makes each kind of hang an error.
+    pub(crate) fn for_test(self, test: Rc<Test>) -> Builder {
+        let starvation = self.limits.starvation.or(Some(TEST_STARVATION_LIMIT));
+        let simulation = self.limits.simulation.or(Some(TEST_SIMULATION_LIMIT));
+        Builder {
+            limits: Limits { starvation, simulation, test: Some(test), ..self.limits },
+            ..self
+        }
+    }
+
     /// Makes the virtual clock as unsteady as a real machine. `delay` is asked at each [`Moment`]
     /// where timing could change the order, and answers how late to be. The real clock ignores it.
     pub fn jitter(self, delay: impl FnMut(Moment) -> u32 + 'static) -> Builder {
@@ -83,43 +104,4 @@ impl fmt::Debug for Builder {
         let mut builder = out.debug_struct("Builder");
         builder.field("host", &self.host).field("clock", &self.clock).finish_non_exhaustive()
     }
-}
-
-/// Runs `script`, then Node's loop on the real clock until nothing keeps it alive.
-///
-/// ```
-/// use jsloop::prelude::*;
-///
-/// let result = jsloop::run(|| {
-///     set_timeout(|| Err(Error::new("boom")), 1);
-/// });
-/// assert_eq!(result.unwrap_err().message(), "boom");
-/// ```
-///
-/// # Errors
-/// The uncaught error or unhandled rejection that ended the loop.
-///
-/// # Panics
-/// If a callback does, or if a loop is already running on this thread.
-#[track_caller]
-pub fn run<R: Completion>(script: impl FnOnce() -> R) -> Result<(), Error> {
-    Builder::default().build().run(script)
-}
-
-/// Runs Node's loop on the real clock until `future` is done. The future may borrow.
-///
-/// ```
-/// let names = vec!["Ada", "Grace"];
-/// let count = jsloop::block_on(async {
-///     jsloop::null().await;
-///     names.len()
-/// });
-/// assert_eq!(count.unwrap(), 2);
-/// ```
-///
-/// # Errors
-/// As for [`EventLoop::block_on`].
-#[track_caller]
-pub fn block_on<F: Future>(future: F) -> Result<F::Output, Error> {
-    Builder::default().build().block_on(future)
 }

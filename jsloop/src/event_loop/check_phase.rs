@@ -5,7 +5,7 @@
 //! That makes an immediate the way to cut long work into slices. This mirrors `processImmediate`
 //! in Node 24.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::panic::Location;
 
 use super::{Core, Flow, with_owner};
@@ -46,7 +46,7 @@ pub fn set_immediate<R: Completion>(callback: impl FnOnce() -> R + 'static) -> I
 #[track_caller]
 pub fn clear_immediate(immediate: Immediate) {
     with_owner(owner_of(immediate.0), |core| {
-        let job = core.immediates.0.borrow_mut().cancel(immediate.0);
+        let job = core.immediates.batches.borrow_mut().cancel(immediate.0);
         drop(job);
     });
 }
@@ -68,12 +68,14 @@ impl Immediate {
 
     /// Whether it is still queued and keeps the loop alive.
     pub fn has_ref(self) -> bool {
-        with_owner(owner_of(self.0), |core| core.immediates.0.borrow_mut().keeps_alive(self.0))
+        with_owner(owner_of(self.0), |core| {
+            core.immediates.batches.borrow_mut().keeps_alive(self.0)
+        })
     }
 
     fn set_keeps_alive(self, keeps_alive: bool) -> Immediate {
         with_owner(owner_of(self.0), |core| {
-            let mut immediates = core.immediates.0.borrow_mut();
+            let mut immediates = core.immediates.batches.borrow_mut();
             immediates.set_keeps_alive(self.0, keeps_alive);
             immediates.work(self.0).inspect(|&work| core.spans.keeps_alive(work, keeps_alive));
         });
@@ -82,23 +84,31 @@ impl Immediate {
 }
 
 /// One loop's queued immediates.
-pub(super) struct Immediates(RefCell<Batches>);
+pub(super) struct Immediates {
+    batches: RefCell<Batches>,
+    last_caller: Cell<Option<Caller>>,
+}
 
 impl Immediates {
     pub fn new(owner: LoopId) -> Immediates {
-        Immediates(RefCell::new(Batches::new(owner)))
+        Immediates { batches: RefCell::new(Batches::new(owner)), last_caller: Cell::new(None) }
     }
 
     pub fn any_keeps_alive(&self) -> bool {
-        self.0.borrow().any_keeps_alive()
+        self.batches.borrow().any_keeps_alive()
     }
 
     pub fn count(&self) -> usize {
-        self.0.borrow().count()
+        self.batches.borrow().count()
+    }
+
+    /// The line that queued the latest, if any still keeps the loop alive.
+    pub fn last_caller(&self) -> Option<Caller> {
+        self.last_caller.get().filter(|_| self.any_keeps_alive())
     }
 
     pub fn take_all(&self) -> Vec<Job> {
-        let mut batches = self.0.borrow_mut();
+        let mut batches = self.batches.borrow_mut();
         batches.start_batch();
         std::iter::from_fn(|| batches.next_in_batch()).collect()
     }
@@ -109,23 +119,25 @@ impl Core {
         let _phase = self.spans.phase("check");
         // There is something to drain here only after a tick has thrown.
         self.last_drain()?;
-        if self.immediates.0.borrow().is_empty() {
+        if self.immediates.batches.borrow().is_empty() {
             return Ok(());
         }
-        self.immediates.0.borrow_mut().start_batch();
+        self.immediates.batches.borrow_mut().start_batch();
         self.restarting(|| self.run_batch())?;
         self.last_drain()
     }
 
     fn run_batch(&self) -> Flow {
         // Restarted after the last of a batch has thrown, Node goes straight on to the next batch.
-        if self.immediates.0.borrow().batch_is_over() {
-            self.immediates.0.borrow_mut().start_batch();
+        if self.immediates.batches.borrow().batch_is_over() {
+            self.immediates.batches.borrow_mut().start_batch();
         }
         loop {
-            let Some(job) = self.immediates.0.borrow_mut().next_in_batch() else { return Ok(()) };
+            let Some(job) = self.immediates.batches.borrow_mut().next_in_batch() else {
+                return Ok(());
+            };
             self.unwind_on_throw(job.run())?;
-            if self.immediates.0.borrow().batch_is_over() {
+            if self.immediates.batches.borrow().batch_is_over() {
                 return Ok(());
             }
             self.drain()?;
@@ -135,7 +147,8 @@ impl Core {
     pub(crate) fn push_immediate(&self, at: Caller, job: Job) -> Immediate {
         let (job, work) = self.spans.track(Kind::Immediate, at, job);
         self.spans.enqueue(work, None);
-        Immediate(self.immediates.0.borrow_mut().push(job, work))
+        self.immediates.last_caller.set(Some(at));
+        Immediate(self.immediates.batches.borrow_mut().push(job, work))
     }
 }
 

@@ -73,10 +73,7 @@ impl EventLoop {
         let result = self.drive(|core| {
             core.run_script(core.spans.position(at), script)?;
             core.run_to_end()?;
-            if let Some(report) = core.stuck_report() {
-                core.output.report(&format!("jsloop: {report}"));
-            }
-            Ok(())
+            core.report_suspended()
         });
         self.core.spans.end(self.exit_code(), self.has_ended(), result.as_ref().err());
         result
@@ -89,7 +86,11 @@ impl EventLoop {
     /// Also when the loop exits or runs out of work before the future is done.
     #[track_caller]
     pub fn block_on<F: Future>(&self, future: F) -> Result<F::Output, Error> {
-        let at = Location::caller();
+        self.block_on_at(Location::caller(), future)
+    }
+
+    #[track_caller]
+    pub(crate) fn block_on_at<F: Future>(&self, at: Caller, future: F) -> Result<F::Output, Error> {
         let (mut output, mut stuck) = (None, None);
         self.drive(|core| {
             let mut future = pin!(future);
@@ -175,17 +176,14 @@ impl EventLoop {
 
     #[track_caller]
     fn drive(&self, work: impl FnOnce(&Core) -> Flow) -> Result<(), Error> {
-        assert!(
-            try_current().is_none(),
-            "an event loop is already running on this thread, and a callback cannot wait for \
-             another: use `spawn` and `.await` here, or run the other loop on its own thread"
-        );
+        require_no_loop();
         let core = &self.core;
         match core.lifetime.ending() {
             Some(Ending::Failed(error)) => return Err(error.clone()),
             Some(Ending::Exited) => return Err(self.has_exited(Location::caller())),
             None => core.lifetime.set_should_stop(false),
         }
+        crate::spans::listeners::ask_again();
         if !self.has_started.replace(true) {
             core.spans.start(core.host);
         }
@@ -200,13 +198,14 @@ impl EventLoop {
         core.spans.close_task();
         if let Err(panic) = unwound {
             core.end_by_panic();
+            core.spans.panicked();
+            core.examine_a_failed_test();
             core.drop_pending_work();
             resume_unwind(panic);
         }
-        match core.lifetime.ending() {
-            Some(Ending::Failed(error)) => Err(error.clone()),
-            _ => Ok(()),
-        }
+        let Some(Ending::Failed(error)) = core.lifetime.ending() else { return Ok(()) };
+        core.examine_a_failed_test();
+        Err(error.clone())
     }
 
     /// Says that this loop is the whole program.
@@ -217,6 +216,15 @@ impl EventLoop {
     fn has_exited(&self, at: Caller) -> Error {
         Error::at(at.into(), format!("the event loop has exited with code {}", self.exit_code()))
     }
+}
+
+#[track_caller]
+pub(crate) fn require_no_loop() {
+    assert!(
+        try_current().is_none(),
+        "an event loop is already running on this thread, and a callback cannot wait for another: \
+         use `spawn` and `.await` here, or run the other loop on its own thread"
+    );
 }
 
 impl Drop for EventLoop {

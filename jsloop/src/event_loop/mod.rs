@@ -18,6 +18,7 @@ pub mod process;
 pub(crate) mod recovery;
 mod run_loop;
 mod shutdown;
+pub(crate) mod testing;
 mod timers_phase;
 mod unhandled;
 mod wait;

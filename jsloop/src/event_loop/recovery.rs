@@ -98,10 +98,16 @@ impl Core {
                 return Err(self.end(Ending::Failed(second)));
             }
             Ok(true) => {}
-            Ok(false) => self.output.report(&uncaught_message(&error)),
-            Err(second) => self.output.report(&uncaught_message(&second)),
+            Ok(false) => self.report_uncaught(error),
+            Err(second) => self.report_uncaught(second),
         }
         Ok(())
+    }
+
+    /// All that a browser does about an error. A test goes on as well, but it has failed.
+    pub(super) fn report_uncaught(&self, error: Error) {
+        self.output.report(&uncaught_message(&error));
+        self.watchdog.testing().inspect(|testing| testing.note_uncaught(error));
     }
 
     /// Node makes sure of one more check phase, whose opening drain runs what the throw left behind.

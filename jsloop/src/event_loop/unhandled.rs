@@ -9,7 +9,6 @@ use std::collections::VecDeque;
 use std::panic::Location;
 
 use super::hooks::ProcessEvent;
-use super::recovery::uncaught_message;
 use super::{Break, Core, Flow, current};
 use crate::error::Error;
 use crate::job::Job;
@@ -84,8 +83,7 @@ impl Core {
             if !rejection.was_handled_in_batch() {
                 self.spans.unhandled(rejection.error());
                 if !self.hooks.any(ProcessEvent::UnhandledRejection) {
-                    self.output
-                        .report(&uncaught_message(&rejection.error().clone().into_rejection()));
+                    self.report_uncaught(rejection.error().clone().into_rejection());
                 }
                 self.fire_window_event(ProcessEvent::UnhandledRejection, rejection.error())?;
                 rejection.mark_reported();

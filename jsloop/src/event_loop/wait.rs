@@ -37,7 +37,7 @@ impl Core {
             !must_not_sleep && !self.has_work_now() && (horizon.is_some() || self.is_alive());
         if may_sleep && self.sleep_until_work(horizon)? {
             self.time.note_sleep();
-            return Ok(());
+            return self.watch_turn(true);
         }
         if let Some(poller) = self.io.sockets.poller() {
             poller.wait(Some(Duration::ZERO));
@@ -45,7 +45,7 @@ impl Core {
         if self.time.clock == Clock::Virtual && self.time.count_busy_turn() {
             self.skip_within(MILLISECOND, horizon);
         }
-        Ok(())
+        self.watch_turn(false)
     }
 
     pub(crate) fn has_work_now(&self) -> bool {
@@ -89,7 +89,7 @@ impl Core {
             match left {
                 Some(left) if self.time.clock == Clock::Virtual && !self.awaits_real_io() => {
                     self.watch_simulation()?;
-                    self.time.skip(left);
+                    self.jump(left, horizon);
                 }
                 Some(QUIET_SOCKETS..) if may_recheck_sockets && self.awaits_a_socket() => {
                     self.recheck_sockets(horizon)
@@ -101,6 +101,18 @@ impl Core {
             }
         }
         Ok(slept)
+    }
+
+    /// The virtual clock's sleep, which takes no time unless a test should wait for a thread.
+    fn jump(&self, by: Nanos, horizon: Option<Nanos>) {
+        if let Some(nap) = self.time_for_threads(by) {
+            let before = self.time.real_now();
+            self.sleep(Some(Duration::from_nanos(nap)));
+            self.skip_within(self.time.real_now() - before, horizon);
+        } else if !self.has_news() {
+            // A thread that was looked for and is gone may have answered a moment ago.
+            self.time.skip(by);
+        }
     }
 
     /// A future that is dropped, as the loser of a `select` is, leaves its waker with its socket. That
@@ -150,7 +162,12 @@ impl Core {
             && self.tasks.is_any_waker_held()
     }
 
-    fn has_news(&self) -> bool {
+    /// Sockets that were woken only to see who still waits are not that.
+    pub(super) fn has_news_from_outside(&self) -> bool {
+        self.has_news() && !self.waiting.has_rechecked_sockets.get()
+    }
+
+    pub(super) fn has_news(&self) -> bool {
         self.mailbox.has_mail() || self.io.sockets.any_ready()
     }
 }

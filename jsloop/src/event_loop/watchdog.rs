@@ -3,22 +3,23 @@
 //! An endless drain, an async function that nothing will resume, a waker that nobody uses, and an
 //! interval that runs for ever on the virtual clock.
 //!
-//! The checks change no order and need no subscriber. They go by real time on either clock.
+//! The checks change no order and need no subscriber. They go by real time on either clock. A test
+//! has stricter ones too, in `testing/hangs.rs`.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::panic::Location;
-use std::path::Path;
+use std::rc::Rc;
 use std::time::Duration;
 
+use super::testing::{Test, Testing};
 use super::{Break, Core, Flow};
 use crate::clock::{MILLISECOND, Nanos, nanos};
 use crate::error::Error;
 use crate::position::Position;
 use crate::queues::microtasks::JobQueues;
-use crate::spans::is_ours;
-use crate::task::{Suspended, WaitsFor};
+use crate::task::{AwaitLines, Suspended, WaitsFor};
 
 /// A drain that has lasted this long is reported.
 const STARVING: Duration = Duration::from_secs(1);
@@ -33,27 +34,35 @@ const LARGEST_BATCH: u32 = 1024;
 const QUICK_BATCH: Nanos = 10 * MILLISECOND;
 
 const MOST_LINES_LISTED: usize = 10;
-const UNSETTLED: &str = "a promise that nobody settled";
 
 /// When a hang is an error, and not just a warning.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Default)]
 pub(super) struct Limits {
     pub starvation: Option<Duration>,
     pub simulation: Option<Duration>,
     pub fails_on_idle_wakers: bool,
+    pub test: Option<Rc<Test>>,
+    pub patience: Option<Duration>,
 }
 
 #[derive(Default)]
 pub(super) struct Watchdog {
     limits: Limits,
+    testing: Option<Box<Testing>>,
     warned_of_starvation: Cell<bool>,
     warned_of_idle_wakers: Cell<bool>,
     idle_since: Cell<Option<Nanos>>,
 }
 
 impl Watchdog {
-    pub fn new(limits: Limits) -> Watchdog {
-        Watchdog { limits, ..Watchdog::default() }
+    pub fn new(mut limits: Limits) -> Watchdog {
+        let testing = limits.test.take().map(|test| Box::new(Testing::new(test, limits.patience)));
+        Watchdog { limits, testing, ..Watchdog::default() }
+    }
+
+    #[inline]
+    pub fn testing(&self) -> Option<&Testing> {
+        self.testing.as_deref()
     }
 
     /// Another thread has shown a sign of life.
@@ -103,7 +112,7 @@ impl<'a> DrainWatch<'a> {
             // It is over, however long it took.
         } else if watchdog.limits.starvation.is_some_and(|limit| lasted >= limit) {
             let (at, report) = core.starvation_report(lasted, self.jobs, is_growing);
-            return Err(core.halt(Error::at(at, report)));
+            return Err(core.give_up(at, report));
         } else if lasted >= STARVING && !watchdog.warned_of_starvation.replace(true) {
             core.output.report(&format!(
                 "jsloop: {}",
@@ -170,12 +179,15 @@ impl Core {
             "after {limit:?} of real time, timers are still keeping the loop alive. The last was \
              set at {at}. If it is an interval, clear it or unref it."
         );
-        Err(self.halt(Error::at(at, report)))
+        Err(self.give_up(at, report))
     }
 
     /// Called before each sleep. Gives the longest that the loop may sleep before it asks again.
     pub(crate) fn watch_idle_wakers(&self) -> Result<Option<Nanos>, Break> {
         let watchdog = &self.watchdog;
+        if watchdog.testing.is_some() {
+            return self.watch_test();
+        }
         if self.has_pending_work() || self.awaits_a_socket() || watchdog.warned_of_idle_wakers.get()
         {
             watchdog.idle_since.set(None);
@@ -193,7 +205,7 @@ impl Core {
         let report = format!(
             "for {IDLE_WAKERS:?} the loop has had nothing to do but wait for a waker that somebody \
              holds. It may be stuck:{}",
-            list(&held)
+            list(&held, &AwaitLines::new())
         );
         if watchdog.limits.fails_on_idle_wakers {
             let first = held.keys().next().map_or(Location::caller().into(), |&(at, _)| at);
@@ -208,22 +220,28 @@ impl Core {
         let stuck = self.tasks.suspended_or_freed();
         (!stuck.is_empty()).then(|| {
             let functions = count(stuck.values().sum(), "async function");
-            format!("the loop ran out of work with {functions} still suspended:{}", list(&stuck))
+            let list = list(&stuck, &AwaitLines::new());
+            format!("the loop ran out of work with {functions} still suspended:{list}")
         })
     }
 }
 
-fn list(tasks: &Suspended) -> String {
+/// One line for each group of tasks. `found` has the lines that only a probe can find.
+pub(super) fn list(tasks: &Suspended, found: &AwaitLines) -> String {
     let mut groups = BTreeMap::<(Position, String), usize>::new();
     for (&(started_at, waits_for), n) in tasks {
-        let waits_for = match waits_for {
-            WaitsFor::Wake => "a wake from whoever holds its waker".into(),
-            WaitsFor::Promise(at) if is_users(at, started_at) => {
-                format!("{UNSETTLED}, awaited at {at}")
-            }
-            WaitsFor::Promise(_) => UNSETTLED.into(),
-            WaitsFor::Nothing => "a future that kept no waker".into(),
+        let lines: Vec<_> = match waits_for.users_line(started_at) {
+            Some(at) => vec![at.to_string()],
+            None => found.get(&started_at).into_iter().flatten().cloned().collect(),
         };
+        let mut waits_for = String::from(match waits_for {
+            WaitsFor::Wake => "a wake from whoever holds its waker",
+            WaitsFor::Promise(_) => "a promise that nobody settled",
+            WaitsFor::Nothing => "a future that kept no waker",
+        });
+        if !lines.is_empty() {
+            waits_for += &format!(", awaited at {}", lines.join(" and "));
+        }
         *groups.entry((started_at, waits_for)).or_default() += n;
     }
     let mut list = String::new();
@@ -235,13 +253,6 @@ fn list(tasks: &Suspended) -> String {
         let _ = write!(list, "\n  and {more} more");
     }
     list
-}
-
-/// An `.await` inside a library's combinator tells the user nothing. Cargo gives a dependency's
-/// files by absolute paths.
-fn is_users(awaited: Position, started: Position) -> bool {
-    awaited.file == started.file
-        || !(is_ours(awaited.file) || Path::new(awaited.file).is_absolute())
 }
 
 /// "1 timer", "2 timers", "2 jobs in the other queue".

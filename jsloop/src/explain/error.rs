@@ -17,7 +17,7 @@ pub enum Error {
     NoSuchLines(String),
     /// The word is not one that a `Schedule` is written as.
     NotASchedule(String),
-    /// The file's name ends in neither `.html` nor `.json`.
+    /// The file's name ends in none of `.html`, `.json` and `.trace`.
     UnknownView(PathBuf),
     /// The file is one that the program was read from.
     IsAnInput(PathBuf),
@@ -44,8 +44,8 @@ impl fmt::Display for Error {
             }
             Error::UnknownView(name) => write!(
                 out,
-                "cannot tell which view {name:?} is for: end the name in .html for the stepper, or \
-                 in .json for Perfetto"
+                "cannot tell which view {name:?} is for: end the name in .html for the stepper, in \
+                 .json for Perfetto, or in .trace to ask about it later"
             ),
             Error::IsAnInput(name) => write!(
                 out,

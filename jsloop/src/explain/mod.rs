@@ -37,7 +37,11 @@ pub mod page;
 
 mod views;
 
-mod observe;
+mod interrupt;
+
+mod wishes; // What the environment asks for.
+
+pub(crate) mod observe;
 
 #[cfg(test)]
 mod tests;
@@ -48,7 +52,6 @@ pub use model::{
     Paint, Part, Pass, Phase, Place, Priority, Promise, Race, Settled, Source, Step, Trace,
     VERSION, Value, Variable, Work,
 };
-pub(crate) use observe::observe;
 pub use recording::{Recorder, STEP_LIMIT, record};
 pub use search::{
     Ending, Exploration, Explorer, JITTER_MS, MAX_RUNS, Order, Print, Schedule, explore,

@@ -1,106 +1,160 @@
-//! What `#[jsloop::main]` does about `RUST_LOG` and `JSLOOP_EXPLAIN`.
+//! Runs a loop, watched as the environment asks, and shows what it asked to see.
 
-use std::env;
-use std::io::Write;
+use std::fmt::Display;
+use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
+use anstream::{AutoStream, ColorChoice};
 use tracing::Level;
 use tracing::level_filters::STATIC_MAX_LEVEL;
-use tracing_subscriber::filter::Targets;
 
-use super::error::Error;
+use super::interrupt::{LastWords, before_ctrl_c};
 use super::model::Trace;
 use super::narration::COMPILED_OUT;
-use super::recording::Recorder;
-use super::views::ViewFile;
+use super::recording::{Recorder, subscriber};
+use super::views::LastMoments;
+pub(crate) use super::wishes::Run;
+use super::wishes::{View, Wishes};
+use super::words::number;
 
-/// Runs `run`, watched as the environment asks. With neither variable set, that is all it does.
+/// A test is recorded this far in case it fails. That takes about 10 ms in a release build.
+const TEST_STEPS: usize = 10_000;
+
+pub(crate) struct Observed<R> {
+    pub value: R,
+    /// Whether the view could be written, and the question answered.
+    pub shown: Result<(), String>,
+    pub evidence: Evidence,
+}
+
+/// With no variable set, and unless it is a test, this only calls `work`.
 ///
 /// # Errors
 ///
-/// Before `run`, if the view cannot be written there; after it, if writing fails all the same.
-pub(crate) fn observe<R>(run: impl FnOnce() -> R) -> Result<R, String> {
-    let view = View::asked_for()?;
-    let logs = env::var("RUST_LOG").is_ok_and(|filter| shows_spans(&filter));
-    if view.is_none() && !logs {
-        return Ok(run());
+/// Before `work` is called, if a variable is wrong.
+pub(crate) fn observe<R>(run: Run, work: impl FnOnce() -> R) -> Result<Observed<R>, String> {
+    let unshown = |value, recorder| Observed { value, shown: Ok(()), evidence: Evidence(recorder) };
+    // Whoever is recording already has plans of their own for this loop.
+    if run == Run::Call && subscriber::is_recorded() {
+        return Ok(unshown(work(), None));
     }
-    if STATIC_MAX_LEVEL < Level::TRACE {
-        _ = writeln!(std::io::stderr(), "jsloop: {COMPILED_OUT}");
-        return Ok(run());
+    let wishes = Wishes::from_environment(run)?;
+    let is_asked = wishes.need_a_trace() || wishes.logs;
+    if STATIC_MAX_LEVEL < Level::TRACE && is_asked {
+        say(&format!("jsloop: {COMPILED_OUT}\n"));
     }
-    let recorder = if logs { Recorder::new().log_live() } else { Recorder::new() };
-    let Some(view) = view else { return Ok(recorder.limit(0).record(run)) };
+    if STATIC_MAX_LEVEL < Level::TRACE || !(is_asked || run == Run::Test) {
+        return Ok(unshown(work(), None));
+    }
+    let recorder = if wishes.logs { Recorder::new().log_live() } else { Recorder::new() };
+    if wishes.need_a_trace() {
+        return Ok(explain(recorder, Audience::new(wishes, run), work));
+    }
+    let recorder = recorder.limit(if run == Run::Test { TEST_STEPS } else { 0 }).in_case();
+    Ok(unshown(recorder.record(work), Some(recorder)))
+}
 
+fn explain<R>(
+    recorder: Recorder,
+    audience: Arc<Audience>,
+    work: impl FnOnce() -> R,
+) -> Observed<R> {
     // A program that fills the trace may never end, so its view is not put off until then.
-    let shown = Arc::new(AtomicBool::new(false));
-    let (early_view, shown_early) = (view.clone(), shown.clone());
-    let recorder = recorder.when_full(move |trace| {
-        shown_early.store(early_view.show(&trace).is_ok(), Ordering::Relaxed);
-    });
-    let result = panic::catch_unwind(AssertUnwindSafe(|| recorder.record(run)));
-    let written = if shown.load(Ordering::Relaxed) { Ok(()) } else { view.show(&recorder.trace()) };
-    let value = result.unwrap_or_else(|panic| panic::resume_unwind(panic));
-    written.map(|()| value).map_err(String::from)
-}
+    let early = Arc::clone(&audience);
+    let recorder = recorder.when_full(move |trace| _ = early.show_view(&trace));
 
-/// Whether a `RUST_LOG` filter lets the loop's spans through. The directives that only the
-/// program's own subscriber understands are passed over.
-fn shows_spans(filter: &str) -> bool {
-    let directives = filter.split(',').map(str::trim).filter(|directive| !directive.is_empty());
-    let plain: Vec<_> =
-        directives.filter(|directive| directive.parse::<Targets>().is_ok()).collect();
-    let targets = plain.join(",").parse::<Targets>();
-    targets.is_ok_and(|targets| targets.would_enable("jsloop", &Level::TRACE))
-}
-
-#[derive(Clone)]
-enum View {
-    Timeline,
-    File(ViewFile),
-}
-
-impl View {
-    fn asked_for() -> Result<Option<Self>, String> {
-        let value = env::var_os("JSLOOP_EXPLAIN").unwrap_or_default();
-        match value.to_str() {
-            Some("" | "0") => Ok(None),
-            Some("1") => Ok(Some(View::Timeline)),
-            _ => match ViewFile::new(&value) {
-                Ok(file) => Ok(Some(View::File(file))),
-                Err(error) => {
-                    Err(format!("JSLOOP_EXPLAIN: {error} (1 shows the timeline instead)"))
-                }
-            },
+    let (interrupted, so_far) = (Arc::clone(&audience), recorder.clone());
+    let last_words: Arc<LastWords> = Arc::new(move || {
+        if let Err(problem) = interrupted.show_all(&so_far) {
+            say(&format!("jsloop: {problem}\n"));
         }
+    });
+    before_ctrl_c(&last_words);
+
+    let result = panic::catch_unwind(AssertUnwindSafe(|| recorder.record(work)));
+    let shown = audience.show_all(&recorder);
+    let value = result.unwrap_or_else(|panic| panic::resume_unwind(panic));
+    Observed { value, shown, evidence: Evidence(Some(recorder)) }
+}
+
+/// Whoever asked. Each thing is shown once, by the first to have a trace for it.
+struct Audience {
+    wishes: Mutex<Wishes>,
+    /// The test's name, since its view is among those of others.
+    heading: String,
+}
+
+impl Audience {
+    fn new(wishes: Wishes, run: Run) -> Arc<Audience> {
+        let thread = std::thread::current();
+        let name = thread.name().filter(|&name| name != "main" && run != Run::Program);
+        let heading = name.map_or("\n".into(), |name| format!("\n---- {name} ----\n"));
+        Arc::new(Audience { wishes: Mutex::new(wishes), heading })
     }
 
-    fn show(&self, trace: &Trace) -> Result<(), Error> {
-        let text = match self {
-            View::Timeline => format!("\n{:#}", trace.timeline()),
-            View::File(file) => format!("jsloop: {}\n", file.write(trace)?),
-        };
-        // A reader that has gone away is no reason to fail the program.
-        _ = anstream::stderr().write_all(text.as_bytes());
+    fn wishes(&self) -> std::sync::MutexGuard<'_, Wishes> {
+        self.wishes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn show_all(&self, recorder: &Recorder) -> Result<(), String> {
+        if !self.wishes().need_a_trace() {
+            return Ok(());
+        }
+        let trace = recorder.trace();
+        self.show_view(&trace).and(self.answer(&trace))
+    }
+
+    fn show_view(&self, trace: &Trace) -> Result<(), String> {
+        let mut wishes = self.wishes();
+        match &wishes.view {
+            Some(View::Timeline) => say(&format!("{}{:#}", self.heading, trace.timeline())),
+            Some(View::File(file)) => say(&format!("jsloop: {}\n", file.write(trace)?)),
+            None => {}
+        }
+        wishes.view = None;
+        Ok(())
+    }
+
+    fn answer(&self, trace: &Trace) -> Result<(), String> {
+        let Some([a, b]) = self.wishes().why.take() else { return Ok(()) };
+        let why = trace.why_text(&a, &b).map_err(|error| {
+            format!("JSLOOP_WHY: {error} (only what `log!` prints can be asked about)")
+        })?;
+        say(&format!("{}{:#}", self.heading, why.display(trace)));
         Ok(())
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::shows_spans;
+/// Unlike `eprint!`, this is not held back by `cargo test`. A reader that has gone away is no reason
+/// to fail the program.
+fn say(text: &str) {
+    _ = anstream::stderr().write_all(text.as_bytes());
+}
 
-    #[test]
-    fn only_a_filter_that_reaches_trace_level_shows_the_spans() {
-        for filter in
-            ["jsloop=trace", "trace", "jsloop", "warn, jsloop=TRACE", "a[b{c=1}]=x,jsloop=trace"]
-        {
-            assert!(shows_spans(filter), "{filter}");
+/// What was recorded of a test.
+pub(crate) struct Evidence(Option<Recorder>);
+
+impl Evidence {
+    /// What to print when the test has failed. `all` lists its suspended async functions, and
+    /// `unnamed` those of them whose line a trace cannot give.
+    pub fn report(&self, all: &str, unnamed: &str) -> String {
+        let waiting = if all.is_empty() { String::new() } else { format!("Still waiting:{all}\n") };
+        let Some(recorder) = &self.0 else { return waiting };
+        match recorder.full_after() {
+            Some(steps) => format!(
+                "There is no timeline: the test gave up its recording after {} steps, to run at full \
+                 speed.\nJSLOOP_EXPLAIN=1 shows how it began.\n{waiting}",
+                number(steps)
+            ),
+            None => for_stderr(LastMoments { trace: &recorder.trace(), others: unnamed }),
         }
-        for filter in ["", "info", "jsloop=debug", "trace,jsloop=off", "app=trace", "=,="] {
-            assert!(!shows_spans(filter), "{filter}");
-        }
+    }
+}
+
+fn for_stderr(view: impl Display) -> String {
+    match AutoStream::choice(&io::stderr()) {
+        ColorChoice::Never => format!("{view}"),
+        _ => format!("{view:#}"),
     }
 }

@@ -19,6 +19,8 @@ pub(crate) trait Poller: Any {
     fn has_sockets(&self) -> bool;
     /// Is some future waiting for a socket?
     fn is_awaited(&self) -> bool;
+    /// Is one waiting for a peer that it has already, and not just for a connection?
+    fn awaits_a_connected_socket(&self) -> bool;
     /// Wakes every future that waits. Those that still exist will ask again.
     fn wake_all(&self);
     /// Waits for a socket to be ready, or for the timeout, or to be interrupted.

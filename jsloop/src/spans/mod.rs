@@ -34,19 +34,14 @@ struct Work {
 /// Is anybody listening to this thread's spans?
 #[inline(always)]
 pub(crate) fn is_watched() -> bool {
-    #[cold]
-    #[inline(never)]
-    fn by_this_thread() -> bool {
-        tracing::enabled!(target: "jsloop", Level::TRACE) || listeners::on_the_side() > 0
-    }
-    may_be_watched() && by_this_thread()
+    may_be_watched() && listeners::does_anybody_listen()
 }
 
 /// The cached half of [`is_watched`]. It calls nothing, so a busy path that leaves the other half
 /// to a function of its own has no registers to save.
 #[inline(always)]
 pub(crate) fn may_be_watched() -> bool {
-    tracing::level_enabled!(Level::TRACE)
+    tracing::level_enabled!(Level::TRACE) && !listeners::is_known_that_nobody_listens()
 }
 
 /// Keeps the work of describing something off the path that nobody watches.

@@ -32,8 +32,13 @@ impl Spans {
         event!(self, "end", code, early, error = error.map(Error::message));
     }
 
+    pub fn panicked(&self) {
+        event!(self, "panic");
+    }
+
     #[inline]
     pub fn turn(&self) -> Open {
+        super::listeners::ask_again();
         Open(if_watched(|| {
             self.turns.set(self.turns.get() + 1);
             Box::new(enter!(self, "turn", n = self.turns.get()))

@@ -91,7 +91,11 @@ impl Task {
 
     /// Whether it stopped at an `await`, and none is left to resume it. A waker still might.
     pub fn awaits_in_vain(&self) -> bool {
-        self.awaits == 0 && self.awaits_at.is_some() && matches!(self.state, State::Waiting(_))
+        self.awaits == 0 && self.awaits_at.is_some() && self.is_waiting()
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.state, State::Waiting(_))
     }
 
     pub fn is_suspended(&self) -> bool {

@@ -91,6 +91,11 @@ impl TimerLists {
         self.timers.len()
     }
 
+    /// The timers that keep the loop alive, and when each is due.
+    pub fn keeping_alive(&self) -> impl Iterator<Item = (Key, Nanos)> {
+        self.timers.iter().filter(|(_, timer)| timer.keeps_alive).map(|(key, it)| (key, it.due))
+    }
+
     /// Clears every timer, and hands over their callbacks.
     pub fn take_all(&mut self) -> Vec<Job> {
         self.timers.keys().into_iter().filter_map(|key| self.clear(key)).collect()

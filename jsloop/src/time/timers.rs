@@ -3,6 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::lists::TimerLists;
 use super::refresh::SpentTimers;
 use super::sleeps::Innermost;
@@ -24,6 +26,8 @@ pub(crate) struct Timers {
     depth: Cell<u8>,
     /// The line that last set a timer, or whose interval was last repeated.
     last_caller: Cell<Option<Caller>>,
+    /// The latest interval in each slot, and its line. Only the watchdog needs to know.
+    intervals: RefCell<FxHashMap<u32, (Key, Caller)>>,
     macrotasks: Rc<Macrotasks>,
     pub(super) spent: SpentTimers,
     pub(super) innermost: Innermost,
@@ -37,8 +41,20 @@ part!(Timers);
 impl Timers {
     pub fn new(host: Host, time: Rc<Time>, spans: Rc<Spans>, macrotasks: Rc<Macrotasks>) -> Timers {
         let (lists, fired, depth) = (RefCell::new(TimerLists::new()), None.into(), 0.into());
-        let (last_caller, spent, innermost) = Default::default();
-        Timers { lists, fired, depth, last_caller, spent, innermost, macrotasks, host, time, spans }
+        let (last_caller, intervals, spent, innermost) = Default::default();
+        Timers {
+            lists,
+            fired,
+            depth,
+            last_caller,
+            intervals,
+            spent,
+            innermost,
+            macrotasks,
+            host,
+            time,
+            spans,
+        }
     }
 
     pub(super) fn start(&self, kind: Kind, at: Caller, ms: f64, callback: impl Callback) -> Key {
@@ -82,7 +98,9 @@ impl Timers {
     }
 
     pub(super) fn start_interval(&self, at: Caller, ms: f64, callback: impl Repeating) -> Key {
-        self.start(Kind::Interval, at, ms, one_round(at, callback))
+        let key = self.start(Kind::Interval, at, ms, one_round(at, callback));
+        self.intervals.borrow_mut().insert(key.slot(), (key, at));
+        key
     }
 
     /// Calls an interval's callback, and sets the interval again, even after a throw.
@@ -219,6 +237,13 @@ impl Timers {
 
     pub fn last_caller(&self) -> Option<Caller> {
         self.last_caller.get()
+    }
+
+    /// When each timer that keeps the loop alive is due, and its line if it is an interval.
+    pub fn keeping_alive(&self) -> Vec<(Nanos, Option<Caller>)> {
+        let intervals = self.intervals.borrow();
+        let line = |key: Key| intervals.get(&key.slot()).filter(|it| it.0 == key).map(|it| it.1);
+        self.lists.borrow().keeping_alive().map(|(key, due)| (due, line(key))).collect()
     }
 
     pub fn take_all(&self) -> Vec<Job> {

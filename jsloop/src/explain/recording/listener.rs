@@ -210,6 +210,7 @@ impl Listener {
             "waker" => Fact::WakerCloned { task, at },
             "wake" => Fact::Wake { task, at },
 
+            "panic" => Fact::Panic,
             "stopped" => Fact::Stopped(text?),
             "end" => Fact::End { code: fields.id as i32, early: flag, error: text },
             _ => return None,

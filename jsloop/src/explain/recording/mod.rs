@@ -21,11 +21,13 @@ use tracing_subscriber::layer::{Context, Layer};
 use self::listener::{Arguments, Fields, Listener};
 use self::live::LiveLog;
 use self::sources::is_a_librarys;
+use self::subscriber::Seat;
 use self::tape::Tape;
 use super::assembly::fact::Fact;
 use super::error::Error;
 use super::model::Trace;
 use crate::spans::hints::{Appetite, set_appetite};
+use crate::spans::listeners;
 
 /// A trace keeps this many steps, unless its recorder is given another [limit](Recorder::limit).
 /// The steps of a flood that are folded do not count.
@@ -98,6 +100,19 @@ impl Recorder {
         self
     }
 
+    /// For a test that will probably pass. It takes no backtraces and folds nothing, and once it is
+    /// full it stops listening, so that the loop is back on its fast path.
+    pub(super) fn in_case(self) -> Self {
+        self.lock().tape.is_in_case = true;
+        self
+    }
+
+    /// How many steps it had kept when it became full, if it has.
+    pub(super) fn full_after(&self) -> Option<usize> {
+        let tape = &self.lock().tape;
+        tape.is_full().then(|| tape.steps())
+    }
+
     /// Also shows each span as it happens, without limit.
     pub(super) fn log_live(self) -> Self {
         self.lock().log = Some(LiveLog::default());
@@ -112,8 +127,9 @@ impl Recorder {
 
     /// Records the loops that `run` runs on this thread. A panic is recorded, and then passed on.
     pub fn record<R>(&self, run: impl FnOnce() -> R) -> R {
-        let result =
-            panic::catch_unwind(AssertUnwindSafe(|| subscriber::listen(self.clone(), run)));
+        let seat = if self.lock().is_only_in_case() { Seat::OnTheSide } else { Seat::IfFree };
+        let listen = || subscriber::listen(self.clone(), seat, run);
+        let result = panic::catch_unwind(AssertUnwindSafe(listen));
         let mut recording = self.lock();
         if result.is_err() {
             recording.take(Fact::Panic);
@@ -178,6 +194,10 @@ struct Recording {
 }
 
 impl Recording {
+    fn is_only_in_case(&self) -> bool {
+        self.tape.is_in_case && self.log.is_none()
+    }
+
     fn is_deaf(&self) -> bool {
         self.tape.is_full() && self.log.is_none()
     }
@@ -196,7 +216,9 @@ impl Recording {
             log.show(self.tape.ms(), &fact);
         }
         self.tape.add(fact);
-        set_appetite(if self.log.is_some() { Appetite::Everything } else { self.tape.appetite() });
+        if self.log.is_none() && !self.tape.is_in_case {
+            set_appetite(self.tape.appetite());
+        }
     }
 }
 
@@ -256,7 +278,11 @@ impl<S: Subscriber> Layer<S> for Recorder {
         let Some(mut recording) = self.lock_if_ours().filter(|_| target == "jsloop") else {
             return;
         };
-        if recording.is_deaf() && !matches!(name, "log" | "stopped" | "end") {
+        if recording.is_deaf() && recording.tape.is_in_case {
+            let is_this = |it: &Recorder| Arc::ptr_eq(&it.0, &self.0);
+            return listeners::remove_from_the_side(|it| it.downcast_ref().is_some_and(is_this));
+        }
+        if recording.is_deaf() && !matches!(name, "log" | "panic" | "stopped" | "end") {
             return;
         }
         let mut fields = Fields::default();

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use crate::explain::model::{At, Source};
+use crate::position::{is_fetched, lines_of};
 
 /// Numbers the files that positions name.
 #[derive(Default)]
@@ -47,29 +48,17 @@ impl Sources {
     /// The innermost line of a backtrace that is the program's own. A build with no debug
     /// information has none.
     pub fn innermost(&mut self, backtrace: &Backtrace) -> Option<At> {
-        let backtrace = backtrace.to_string();
-        // Below the running work there is only the loop, and whoever started that. Depending on how
-        // it was built, the loop shows in a function's name or in its file's.
-        let is_the_loop = |line: &str| line.contains("jsloop") && line.contains("event_loop");
-        backtrace.lines().take_while(|line| !is_the_loop(line)).find_map(|line| {
-            let mut parts = line.trim_start().strip_prefix("at ")?.rsplitn(3, ':');
-            let (column, line, path) = (parts.next()?, parts.next()?, parts.next()?);
-            // A backtrace names a file from the working directory, and the compiler from its own.
-            let path = std::path::absolute(path).ok()?;
+        lines_of(backtrace).into_iter().find_map(|(path, line, column)| {
             let mut known = self.files.iter().filter(|(_, source)| source.is_some());
             let file = known.find(|(file, _)| path.ends_with(Path::new(file)))?.0.clone();
-            self.at(&file, line.parse().ok()?, column.parse().ok()?)
+            self.at(&file, line, column)
         })
     }
 }
 
 /// Is this file part of jsloop, of the standard library, or of a crate that Cargo fetched?
 pub(super) fn is_a_librarys(file: &str) -> bool {
-    let ours = crate::spans::is_ours(file);
-    let file = file.replace('\\', "/");
-    ours || ["/registry/src/", "/git/checkouts/", "/rustc/", "/rustlib/src/"]
-        .iter()
-        .any(|part| file.contains(part))
+    crate::spans::is_ours(file) || is_fetched(file)
 }
 
 /// The compiler names a file from the workspace's root, which lies somewhere above the package, the

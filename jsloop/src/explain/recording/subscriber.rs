@@ -4,7 +4,7 @@
 //! user's `#[instrument]` frames. If the program has a subscriber of its own, or makes one later,
 //! we leave the place to it, and ask the loop to tell us about itself on the side.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::{self, ThreadId};
@@ -22,31 +22,71 @@ use crate::spans::listeners;
 thread_local! {
     /// The listener that holds this thread's place for a subscriber.
     static SEATED: RefCell<Option<(Dispatch, DefaultGuard)>> = const { RefCell::new(None) };
+    static IS_RECORDED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Where a listener would like to be.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Seat {
+    IfFree,
+    /// It misses the user's frames, but cannot shut out a subscriber that another thread installs
+    /// for the whole process, as one of several tests may.
+    OnTheSide,
+}
+
+/// Whether this thread is inside [`listen`].
+pub fn is_recorded() -> bool {
+    IS_RECORDED.get()
 }
 
 /// Runs `run` with `layer` listening to this thread.
-pub fn listen<R>(layer: impl Layer<Bare> + Send + Sync, run: impl FnOnce() -> R) -> R {
+pub fn listen<R>(layer: impl Layer<Bare> + Send + Sync, seat: Seat, run: impl FnOnce() -> R) -> R {
     /// Puts things back, also after a panic.
-    struct Leave(usize);
+    struct Leave(usize, bool);
     impl Drop for Leave {
         fn drop(&mut self) {
             drop(SEATED.take());
             listeners::keep_on_the_side(self.0);
+            IS_RECORDED.set(self.1);
         }
     }
 
     // While only one subscriber exists, `tracing` asks whichever thread first reaches a span
-    // whether it is wanted, and remembers the answer for all threads. A second one prevents that.
-    let _second = Dispatch::new(NoSubscriber::new());
+    // whether it is wanted, and remembers the answer for all threads. The doorbell is a second one.
+    listeners::DOORBELL.get_or_init(|| Dispatch::new(Doorbell));
     let dispatch = Dispatch::new(layer.with_subscriber(Bare::new()));
-    let _leave = Leave(listeners::on_the_side());
-    if dispatcher::get_default(|theirs| theirs.is::<NoSubscriber>()) {
+    let _leave = Leave(listeners::on_the_side(), IS_RECORDED.replace(true));
+    if seat == Seat::IfFree && dispatcher::get_default(|theirs| theirs.is::<NoSubscriber>()) {
         let guard = dispatcher::set_default(&dispatch);
         SEATED.set(Some((dispatch, guard)));
     } else {
         listeners::add_on_the_side(dispatch);
     }
     run()
+}
+
+/// See [`listeners::DOORBELL`].
+struct Doorbell;
+
+impl Subscriber for Doorbell {
+    fn max_level_hint(&self) -> Option<LevelFilter> {
+        listeners::ask_again();
+        Some(LevelFilter::OFF)
+    }
+
+    fn enabled(&self, _: &Metadata<'_>) -> bool {
+        false
+    }
+
+    fn new_span(&self, _: &Attributes<'_>) -> Id {
+        unreachable!("it is no thread's subscriber")
+    }
+
+    fn record(&self, _: &Id, _: &Record<'_>) {}
+    fn record_follows_from(&self, _: &Id, _: &Id) {}
+    fn event(&self, _: &Event<'_>) {}
+    fn enter(&self, _: &Id) {}
+    fn exit(&self, _: &Id) {}
 }
 
 /// The least that a [`Layer`] can sit on: it numbers spans, and knows when one is gone.

@@ -37,6 +37,8 @@ struct Header {
 pub(super) struct Tape {
     /// The most steps to keep.
     pub limit: usize,
+    /// Nobody has asked for this trace, and it is read only if a test fails.
+    pub is_in_case: bool,
     pub when_full: Option<Box<dyn FnOnce(Trace) + Send>>,
     stream: Option<Box<dyn Write + Send>>,
     flood: Flood,
@@ -65,6 +67,10 @@ pub(super) struct Tape {
 impl Tape {
     pub fn is_full(&self) -> bool {
         self.is_full
+    }
+
+    pub fn steps(&self) -> usize {
+        self.steps
     }
 
     pub fn appetite(&self) -> Appetite {
@@ -110,6 +116,9 @@ impl Tape {
         let stamped = Stamped { ms, seq, folded: false, fact };
         if self.is_full {
             return self.add_when_full(stamped);
+        }
+        if self.is_in_case {
+            return self.keep(stamped);
         }
         self.flood.is_armed = self.steps >= self.limit / 2;
         self.flood.sift(stamped, dated_back.is_some());
@@ -185,7 +194,9 @@ impl Tape {
             Fact::Fold { callbacks, .. } => self.folded_callbacks += callbacks,
             // A waker's methods cannot ask who calls them, as the loop's own functions do.
             Fact::Wake { .. } | Fact::WakerCloned { .. }
-                if cfg!(debug_assertions) && self.backtraces.len() < BACKTRACE_LIMIT =>
+                if cfg!(debug_assertions)
+                    && !self.is_in_case
+                    && self.backtraces.len() < BACKTRACE_LIMIT =>
             {
                 self.backtraces.push((self.facts.len(), Backtrace::force_capture()));
             }

@@ -93,7 +93,7 @@ fn a_subscriber_that_the_program_installs_hears_everything_and_so_do_we() {
     let theirs = Recorder::new();
     let ours = trace(|| {
         log!("before");
-        subscriber::listen(theirs.clone(), || log!("during"));
+        subscriber::listen(theirs.clone(), subscriber::Seat::IfFree, || log!("during"));
         quiz();
     });
     assert_eq!(printed(&ours), ["before", "during", "S", "P", "T"]);

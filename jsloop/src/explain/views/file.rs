@@ -3,19 +3,29 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{self, Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::explain::error::Error;
 use crate::explain::model::Trace;
 use crate::explain::page;
 
 /// A file that is known to be writable, and the view that its name asks for: the stepper for
-/// `.html`, a Perfetto trace for `.json`.
+/// `.html`, a Perfetto trace for `.json`, and for `.trace` the trace itself, to be asked about later.
 #[derive(Clone, Debug)]
 pub struct ViewFile {
     name: PathBuf,
     /// With links followed. The program may change its working directory before it is written.
     target: PathBuf,
-    is_page: bool,
+    format: Format,
+    /// Tells its draft from those of other threads.
+    serial: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Format {
+    Page,
+    Perfetto,
+    Trace,
 }
 
 impl ViewFile {
@@ -23,16 +33,21 @@ impl ViewFile {
     ///
     /// # Errors
     ///
-    /// If the name ends in neither `.html` nor `.json`, or the file cannot be written.
+    /// If the name ends in none of `.html`, `.json` and `.trace`, or the file cannot be written.
     pub fn new(name: impl AsRef<Path>) -> Result<Self, Error> {
+        static FILES: AtomicU32 = AtomicU32::new(0);
         let name = name.as_ref();
         let ending = name.extension().unwrap_or_default().to_ascii_lowercase();
-        if ending != "html" && ending != "json" {
-            return Err(Error::UnknownView(name.to_owned()));
-        }
+        let format = match ending.to_str() {
+            Some("html") => Format::Page,
+            Some("json") => Format::Perfetto,
+            Some("trace") => Format::Trace,
+            _ => return Err(Error::UnknownView(name.to_owned())),
+        };
+        let serial = FILES.fetch_add(1, Ordering::Relaxed);
         let check = || {
             let target = fs::canonicalize(name).or_else(|_| path::absolute(name))?;
-            let file = Self { name: name.to_owned(), target, is_page: ending == "html" };
+            let file = Self { name: name.to_owned(), target, format, serial };
             if file.target.exists() {
                 File::options().append(true).open(&file.target)?;
             }
@@ -70,11 +85,17 @@ impl ViewFile {
         };
         written.map_err(|error| Error::CannotWrite(self.name.clone(), error))?;
 
-        let advice = if self.is_page { "in a browser" } else { "at https://ui.perfetto.dev" };
-        let mut line = format!("wrote {}: open it {advice}", self.name.display());
+        let name = self.name.display();
+        let mut line = match self.format {
+            Format::Page => format!("wrote {name}: open it in a browser"),
+            Format::Perfetto => format!("wrote {name}: open it at https://ui.perfetto.dev"),
+            Format::Trace => {
+                format!("wrote {name}: ask about it with `jsloop explain {name} --why A B`")
+            }
+        };
         let mut unread =
             trace.sources.iter().filter(|it| it.text.is_none() && it.package.is_none());
-        if let Some(source) = unread.next().filter(|_| self.is_page) {
+        if let Some(source) = unread.next().filter(|_| self.format == Format::Page) {
             line += &format!(
                 ". It shows no code for {}, which was not found: run the program from its project's \
                  folder",
@@ -94,7 +115,7 @@ impl ViewFile {
 
     /// Where the view is written first, so that a failure spoils nothing.
     fn draft(&self) -> PathBuf {
-        self.target.with_file_name(format!(".jsloop-{}.part", std::process::id()))
+        self.target.with_file_name(format!(".jsloop-{}-{}.part", std::process::id(), self.serial))
     }
 
     fn replace(&self, trace: &Trace) -> io::Result<()> {
@@ -107,9 +128,10 @@ impl ViewFile {
     }
 
     fn write_to(&self, mut file: File, trace: &Trace) -> io::Result<()> {
-        match self.is_page {
-            true => file.write_all(page::render(trace).as_bytes()),
-            false => trace.write_perfetto(BufWriter::new(file)),
+        match self.format {
+            Format::Page => file.write_all(page::render(trace).as_bytes()),
+            Format::Perfetto => trace.write_perfetto(BufWriter::new(file)),
+            Format::Trace => file.write_all(trace.to_json().as_bytes()),
         }
     }
 }

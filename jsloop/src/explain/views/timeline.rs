@@ -37,12 +37,20 @@ const RESUMING: [Action; 4] = [Action::Call, Action::Log, Action::Queue, Action:
 #[derive(Clone, Copy, Debug)]
 pub struct Timeline<'a> {
     trace: &'a Trace,
+    most_rows: usize,
+}
+
+impl Timeline<'_> {
+    /// Only the last rows.
+    pub(super) fn last(self, most_rows: usize) -> Self {
+        Timeline { most_rows, ..self }
+    }
 }
 
 impl Trace {
     /// The run as a table for a terminal, at most 100 columns wide.
     pub fn timeline(&self) -> Timeline<'_> {
-        Timeline { trace: self }
+        Timeline { trace: self, most_rows: usize::MAX }
     }
 }
 
@@ -50,9 +58,11 @@ impl fmt::Display for Timeline<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let trace = self.trace;
         let rows = rows(trace);
+        let (earlier, rows) = rows.split_at(rows.len().saturating_sub(self.most_rows));
         let shapes: Vec<_> = rows.iter().map(|row| shape(trace, &trace.steps[row.start])).collect();
-        let mut table = Table::new(trace, &rows, Pen::new(out));
+        let mut table = Table::new(trace, rows, Pen::new(out));
         table.heading()?;
+        table.skip(earlier)?;
         let mut next = 0;
         while next < rows.len() {
             let (cycle, repeats) = repetition(&shapes[next..]).unwrap_or((1, 0));
@@ -168,6 +178,15 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
         self.pen.put(self.waiting, BOLD, "waiting after (line)")?;
         self.pen.end_line()?;
         self.pen.paragraph(0, DIM, &"─".repeat(WIDTH))
+    }
+
+    fn skip(&mut self, rows: &[Range<usize>]) -> fmt::Result {
+        let Some(last) = rows.last() else { return Ok(()) };
+        self.replay(&self.trace.steps[..last.end]);
+        let text =
+            format!("… {}. JSLOOP_EXPLAIN=1 shows them all.", count(rows.len(), "earlier row"));
+        self.pen.paragraph(self.runs, BOLD, &text)?;
+        self.pen.end_line()
     }
 
     fn replay(&mut self, steps: &[Step]) {

@@ -33,7 +33,7 @@ impl TcpListener {
         for address in address.to_socket_addrs()? {
             match listen(address) {
                 Ok(listener) => {
-                    let socket = Socket::new(listener, Location::caller());
+                    let socket = Socket::listener(listener, Location::caller());
                     return Ok(TcpListener { socket, has_just_failed: Cell::new(false) });
                 }
                 Err(cause) => last_error = failed(format_args!("listen on {address}"), cause),

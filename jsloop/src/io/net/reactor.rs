@@ -38,6 +38,7 @@ struct Side {
 struct Watched {
     sides: [Side; 2],
     opened_at: Caller,
+    is_listener: bool,
     /// A turn, and the operations made in it.
     spent: (u64, u32),
 }
@@ -72,7 +73,12 @@ impl Reactor {
         Ok(reactor)
     }
 
-    pub fn watch(&self, source: &mut impl Source, opened_at: Caller) -> io::Result<usize> {
+    pub fn watch(
+        &self,
+        source: &mut impl Source,
+        opened_at: Caller,
+        is_listener: bool,
+    ) -> io::Result<usize> {
         let mut sockets = self.sockets.borrow_mut();
         let token = Token(sockets.vacant_key());
         self.poll.borrow().0.registry().register(
@@ -80,7 +86,12 @@ impl Reactor {
             token,
             Interest::READABLE | Interest::WRITABLE,
         )?;
-        Ok(sockets.insert(Watched { sides: Default::default(), opened_at, spent: (0, 0) }))
+        Ok(sockets.insert(Watched {
+            sides: Default::default(),
+            opened_at,
+            is_listener,
+            spent: (0, 0),
+        }))
     }
 
     pub fn forget(&self, source: &mut impl Source, token: usize) {
@@ -130,6 +141,11 @@ impl Poller for Reactor {
 
     fn is_awaited(&self) -> bool {
         self.waiters.get() > 0
+    }
+
+    fn awaits_a_connected_socket(&self) -> bool {
+        let is_awaited = |it: &Watched| it.sides.iter().any(|side| !side.waiters.is_empty());
+        self.sockets.borrow().iter().any(|(_, it)| !it.is_listener && is_awaited(it))
     }
 
     fn wake_all(&self) {

@@ -19,6 +19,7 @@ pub(super) struct Socket<S: Source> {
     source: RefCell<S>,
     watch: RefCell<Option<Watch>>,
     opened_at: Caller,
+    is_listener: bool,
 }
 
 struct Watch {
@@ -29,7 +30,18 @@ struct Watch {
 
 impl<S: Source> Socket<S> {
     pub fn new(source: S, opened_at: Caller) -> Self {
-        Socket { source: RefCell::new(source), watch: RefCell::new(None), opened_at }
+        Socket {
+            source: RefCell::new(source),
+            watch: RefCell::new(None),
+            opened_at,
+            is_listener: false,
+        }
+    }
+
+    pub fn listener(source: S, opened_at: Caller) -> Self {
+        let mut socket = Socket::new(source, opened_at);
+        socket.is_listener = true;
+        socket
     }
 
     pub fn get(&self) -> Ref<'_, S> {
@@ -67,7 +79,8 @@ impl<S: Source> Socket<S> {
         if self.watch.borrow().as_ref().is_none_or(|watch| watch.owner != owner) {
             self.leave_loop();
             let reactor = Sockets::with(Reactor::of)?;
-            let token = reactor.watch(&mut *self.source.borrow_mut(), self.opened_at)?;
+            let token =
+                reactor.watch(&mut *self.source.borrow_mut(), self.opened_at, self.is_listener)?;
             self.watch.replace(Some(Watch { owner, reactor, token }));
         }
         Ok(Ref::map(self.watch.borrow(), |watch| watch.as_ref().expect("it has just joined")))

@@ -1,0 +1,106 @@
+//! On which line does a task wait for a lock? For a test that has failed; safe to skip.
+//!
+//! A future that is none of ours never says where it is awaited. But one that is polled with a new
+//! waker has to keep a clone, and a backtrace taken inside `clone` passes through the `.await`.
+//! Backtraces are slow, so none is taken while the test runs. Afterwards each waiting task gets one
+//! poll that nothing asked for, which every future must put up with.
+
+use std::backtrace::Backtrace;
+use std::collections::{BTreeMap, BTreeSet};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::pin::Pin;
+use std::sync::{Arc, Mutex};
+use std::task::{Context, Wake};
+
+use super::state::{Cause, Task};
+use super::{Tasks, WaitsFor, shortcuts};
+use crate::memory::{Key, ObservedWake, observed_waker};
+use crate::position::{Caller, Position, is_fetched, lines_of};
+use crate::spans::is_ours;
+
+const MOST_TASKS: usize = 50;
+/// A `join_all` may clone its waker thousands of times.
+const MOST_CLONES: usize = 8;
+
+/// For the tasks that were started on each line, where they wait, as `FILE:LINE`.
+pub(crate) type AwaitLines = BTreeMap<Position, BTreeSet<String>>;
+
+impl WaitsFor {
+    /// The user's line at which a task waits, if that is known without a probe.
+    pub fn users_line(self, started_at: Position) -> Option<Position> {
+        match self {
+            WaitsFor::Promise(at) if is_users(at, started_at) => Some(at),
+            _ => None,
+        }
+    }
+}
+
+/// An `.await` inside a library's combinator tells the user nothing. Cargo gives a dependency's
+/// files by absolute paths.
+fn is_users(awaited: Position, started: Position) -> bool {
+    awaited.file == started.file
+        || !(is_ours(awaited.file) || Path::new(awaited.file).is_absolute())
+}
+
+#[derive(Default)]
+struct Probe(Mutex<Vec<Backtrace>>);
+
+impl Wake for Probe {
+    fn wake(self: Arc<Self>) {}
+}
+
+impl ObservedWake for Probe {
+    fn was_cloned(&self) {
+        if let Some(mut clones) = self.0.lock().ok().filter(|clones| clones.len() < MOST_CLONES) {
+            clones.push(Backtrace::force_capture());
+        }
+    }
+}
+
+impl Tasks {
+    /// The tasks lose their real wakers, so the loop must not go on afterwards.
+    pub fn probe_for_awaits(&self) -> AwaitLines {
+        shortcuts::drop_cached_wakers(self);
+        let is_a_riddle = |&(key, task): &(Key, &Task)| {
+            let is_hidden = |at: Caller| !is_users(at.into(), task.started_at.into());
+            task.is_waiting() && (self.wakers.knows(key) || task.awaits_at.is_some_and(is_hidden))
+        };
+        let keys: Vec<_> = self.table.borrow().iter().filter(is_a_riddle).map(|it| it.0).collect();
+        let mut lines = AwaitLines::new();
+        for key in keys.into_iter().take(MOST_TASKS) {
+            let started_at = self.started_at(key).into();
+            let found = self.probe(key).into_iter().filter_map(|it| users_line(&it, started_at));
+            lines.entry(started_at).or_default().extend(found);
+        }
+        lines
+    }
+
+    fn probe(&self, key: Key) -> Vec<Backtrace> {
+        let begin = |task: &mut Task| task.begin_poll(Cause::Wake);
+        let Some(mut future) = self.table.borrow_mut().get_mut(key).and_then(begin) else {
+            return Vec::new();
+        };
+        let probe = Arc::new(Probe::default());
+        let waker = observed_waker(Arc::clone(&probe));
+        // The test has its failure already, and a second must not replace it.
+        let poll = || Pin::new(&mut future).poll(&mut Context::from_waker(&waker));
+        let _ = catch_unwind(AssertUnwindSafe(poll));
+        if let Some(task) = self.table.borrow_mut().get_mut(key) {
+            task.suspend(future, 0, None);
+        }
+        probe.0.lock().map(|mut clones| std::mem::take(&mut *clones)).unwrap_or_default()
+    }
+}
+
+/// The innermost line that is the user's, with its file named as the compiler would.
+fn users_line(backtrace: &Backtrace, started_at: Position) -> Option<String> {
+    let ours = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let is_users = |file: &Path| !file.starts_with(&ours) && !is_fetched(&file.to_string_lossy());
+    let (file, line, _) = lines_of(backtrace).into_iter().find(|(file, ..)| is_users(file))?;
+    let here = std::env::current_dir().unwrap_or_default();
+    Some(match file.ends_with(started_at.file) {
+        true => format!("{}:{line}", started_at.file),
+        false => format!("{}:{line}", file.strip_prefix(here).unwrap_or(&file).display()),
+    })
+}

@@ -1,1 +1,0 @@
-//! What a failing or hanging test says.
