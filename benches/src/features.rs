@@ -1,21 +1,28 @@
-//! The rest of the library: plain Rust futures, threads and simulated time.
+//! The rest of the library: plain Rust futures, tasks, threads and simulated time.
+
+use std::future::pending;
+use std::hint::black_box;
 
 use jsloop::events::AbortController;
 use jsloop::prelude::*;
-use jsloop::{Clock, EventLoop, Host};
+use jsloop::{Clock, EventLoop, Host, Task, timeout};
 
 use crate::Run;
 use crate::measure::*;
 use crate::on_jsloop::{fire, run, run_on};
-use crate::plain_futures::{oneshots, self_wake, unordered};
+use crate::plain_futures::{after_yielding, oneshots, self_wake, unordered};
 
-pub const FEATURES: [(&str, Run); 8] = [
+pub const FEATURES: [(&str, Run); 12] = [
     ("self_wake", |n| run(timed(n, self_wake(n)))),
     ("oneshot", |n| run(timed(n, oneshots(n, |task| _ = spawn(task))))),
     ("futures_unordered", |n| run(timed(triangle(n), unordered(n)))),
     ("spawn_blocking", |n| run(timed(triangle(n), blocking(n)))),
     ("interval", |n| run_on(Clock::Virtual, timed(n, interval(n)))),
     ("sleep_loop", |n| run_on(Clock::Virtual, timed(n, sleep_loop(n)))),
+    ("task_call", |n| run(timed(triangle(n), task_call(n)))),
+    ("task_many", |n| run(timed(triangle(n), task_many(n)))),
+    ("timeout_met", |n| run(timed(n, timeouts_met(n)))),
+    ("timeout_missed", |n| run_on(Clock::Virtual, timed(n, timeouts_missed(n)))),
     ("aborted_sleeps", |n| run(timed(n, aborted_sleeps(n)))),
     ("browser_timers", browser_timers),
 ];
@@ -29,6 +36,38 @@ async fn interval(n: u64) -> u64 {
 async fn sleep_loop(n: u64) -> u64 {
     for _ in 0..n {
         sleep(1000).await.unwrap();
+    }
+    now().as_secs()
+}
+
+async fn task_call(n: u64) -> u64 {
+    let mut sum = 0;
+    for i in 0..n {
+        sum += Task::spawn(async move { black_box(i) }).await;
+    }
+    sum
+}
+
+async fn task_many(n: u64) -> u64 {
+    let tasks: Vec<_> = (0..n).map(|i| Task::spawn(after_yielding(i))).collect();
+    let mut sum = 0;
+    for task in tasks {
+        sum += task.await;
+    }
+    sum
+}
+
+async fn timeouts_met(n: u64) -> u64 {
+    let mut met = 0;
+    for _ in 0..n {
+        met += timeout(1000, after_yielding(1)).await.unwrap();
+    }
+    met
+}
+
+async fn timeouts_missed(n: u64) -> u64 {
+    for _ in 0..n {
+        timeout(1000, pending::<()>()).await.unwrap_err();
     }
     now().as_secs()
 }

@@ -23,6 +23,11 @@ pub async fn yield_once() {
     .await
 }
 
+pub async fn after_yielding(value: u64) -> u64 {
+    yield_once().await;
+    black_box(value)
+}
+
 /// A future that wakes itself `n` times, which any executor can run.
 pub async fn self_wake(n: u64) -> u64 {
     let mut count = 0;
@@ -47,7 +52,6 @@ pub async fn oneshots(n: u64, spawn: impl FnOnce(LocalBoxFuture<'static, ()>)) -
 }
 
 pub async fn unordered(n: u64) -> u64 {
-    let after_yielding = async |i| (yield_once().await, i).1;
     let all: FuturesUnordered<_> = (0..n).map(after_yielding).collect();
     all.fold(0, async |sum, i| sum + i).await
 }

@@ -75,7 +75,7 @@ impl Error {
     }
 
     /// This error as a standard one, for `anyhow` and the like: `.map_err(Error::into_std)?`.
-    /// [`or_throw`](OrThrow::or_throw) brings it back as it was.
+    /// [`or_throw`](OrThrow::or_throw) brings it back as it was, with its name and its source.
     pub fn into_std(self) -> impl StdError + Send + Sync + 'static {
         Standard(self)
     }
@@ -243,7 +243,9 @@ impl fmt::Debug for Standard {
 
 impl StdError for Standard {
     fn source(&self) -> Option<&(dyn StdError + 'static)> {
-        self.0.source()
+        // A report lists each source after the message, so one that would repeat it is left out.
+        let source = self.0.source()?;
+        if source.to_string() == self.0.message() { source.source() } else { Some(source) }
     }
 }
 

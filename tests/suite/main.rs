@@ -14,6 +14,8 @@ mod channels;
 mod ecosystem;
 mod fetch;
 mod files;
+mod other_crates;
 mod pool;
+mod ports;
 mod programs;
 mod sockets;
