@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::Url;
 
@@ -24,17 +23,31 @@ pub struct Route {
     /// A string is sent as it is, and anything else as JSON. Status 204, 205 and 304 send none.
     #[serde(default)]
     pub body: Value,
-    /// How long the answer takes, in milliseconds.
-    #[serde(default, deserialize_with = "milliseconds")]
-    pub delay: u32,
+    /// How long the answer takes.
+    #[serde(default)]
+    pub delay: Delay,
     /// With `location` and a status such as 302, the answer is a redirect.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub headers: BTreeMap<String, String>,
 }
 
-fn milliseconds<'de, D: Deserializer<'de>>(delay: D) -> Result<u32, D::Error> {
-    u32::deserialize(delay)
-        .map_err(|_| D::Error::custom("a delay must be one number of whole milliseconds"))
+/// A number of milliseconds, or `[least, most]`.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(
+    untagged,
+    expecting = "a delay must be whole milliseconds, as in 50, or a range, as in [10, 200]"
+)]
+pub enum Delay {
+    /// It takes this long.
+    Fixed(u32),
+    /// A plain run takes the first, and a search tries the others, up to the second.
+    Range(u32, u32),
+}
+
+impl Default for Delay {
+    fn default() -> Delay {
+        Delay::Fixed(0)
+    }
 }
 
 fn ok() -> u16 {
@@ -78,11 +91,14 @@ pub(crate) fn find<'r>(routes: &'r [Route], asked: &Url) -> Option<&'r Route> {
 impl Route {
     /// Whether it can be served. An error is a sentence for the user.
     pub fn check(&self) -> Result<(), String> {
+        let (Delay::Fixed(most @ least) | Delay::Range(least, most)) = self.delay;
         let (part, rule) = if absolute(&self.url).is_none() {
             ("url", "be a URL or a path".to_owned())
         } else if !(200..600).contains(&self.status) {
             ("status", "be from 200 to 599".to_owned())
-        } else if self.delay > LONGEST_DELAY {
+        } else if least > most {
+            ("delay", format!("have its least time first: [{most}, {least}]"))
+        } else if most > LONGEST_DELAY {
             ("delay", format!("be at most {LONGEST_DELAY} ms"))
         } else {
             return Ok(());

@@ -29,11 +29,19 @@ pub fn main(options: TokenStream, item: TokenStream) -> TokenStream {
     expand(item, |function| entry::expand(Entry::Main, options.into(), function))
 }
 
-/// As [`main`](macro@main), for a test. The clock is virtual by default, and the environment is ignored.
+/// As [`main`](macro@main), for a test. The clock is virtual by default, and `JSLOOP_HOST` and
+/// `JSLOOP_CLOCK` are ignored.
 ///
-/// The test fails on a panic in any callback, an uncaught error or a returned `Err`. It also fails
-/// where it would have hung: on a drain that lasts 20 s, on an async test that nothing can resume,
-/// after 10 s of waiting for nothing but a waker, and after 60 s of simulated timers that never end.
+/// The test fails on a panic in any callback, an uncaught error or a returned `Err`, and then prints
+/// the last rows of its timeline and what was still waiting. It also fails where it would have hung:
+/// after about 3 s of a deadlock, or of an interval or a listener that outlives its body. A body that
+/// is still at work may simulate for 60 s.
+///
+/// With `explore`, the body runs under many schedules: each `latency` takes other times in its range,
+/// work on the pool ends in other orders, and timers slip by up to 2 ms. A small test is searched
+/// fully, and a large one at random, for at most 10,000 runs or 10 s; `explore = 500` sets the runs
+/// and lifts the time limit. A failure names the fewest delays that cause it, and the value of
+/// `JSLOOP_SCHEDULE` that replays it. This needs jsloop's `explain` feature, which is on by default.
 #[proc_macro_attribute]
 pub fn test(options: TokenStream, item: TokenStream) -> TokenStream {
     expand(item, |function| entry::expand(Entry::Test, options.into(), function))

@@ -1,13 +1,16 @@
 //! What time is it, and who decides?
 
+mod steering;
+
 use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+pub use self::steering::Moment;
+pub(crate) use self::steering::{Jitter, Note, Steering};
 use crate::error::ParseNameError;
 use crate::os;
-use crate::position::Position;
 
 /// Nanoseconds since the loop was built.
 pub(crate) type Nanos = u64;
@@ -71,26 +74,6 @@ pub(crate) fn nanos(duration: Duration) -> Nanos {
     duration.as_secs().saturating_mul(1_000_000_000).saturating_add(duration.subsec_nanos().into())
 }
 
-/// A point where a real machine's timing could change the order.
-/// See [`Builder::jitter`](crate::Builder::jitter).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Moment {
-    /// A timer is about to be set or refreshed here. The answer is milliseconds that pass first.
-    SetTimer(Position),
-    /// The loop is about to see which timers are due. The answer is milliseconds that pass first.
-    TimersPass,
-    /// A simulated request starts here. The answer is milliseconds by which it takes longer.
-    Request(Position),
-    /// A simulated request that is counted in turns starts here. The answer is turns by which it
-    /// takes longer. Turns are short, so they are all made up for once a millisecond has passed.
-    RequestTurns(Position),
-    /// Time that a host usually takes, such as starting up, is about to pass. Any answer but 0
-    /// leaves it out.
-    WarmUp,
-}
-
-pub(crate) type Jitter = Box<dyn FnMut(Moment) -> u32>;
-
 /// One loop's time.
 pub(crate) struct Time {
     pub clock: Clock,
@@ -137,14 +120,35 @@ impl Time {
     /// As [`timer_now`](Self::timer_now), at a moment where being late could change the order.
     #[inline]
     pub fn timer_now_at(&self, moment: impl FnOnce() -> Moment) -> Nanos {
-        if self.jitter.is_some() {
+        if self.is_steered() {
             self.skip(Nanos::from(self.jitter(moment())) * MILLISECOND);
         }
         self.timer_now()
     }
 
+    /// Whether somebody chooses this loop's timing, as a search does.
+    #[inline]
+    pub fn is_steered(&self) -> bool {
+        self.jitter.is_some()
+    }
+
+    /// How late to be at this moment.
     pub fn jitter(&self, moment: Moment) -> u32 {
-        self.jitter.as_ref().map_or(0, |jitter| jitter.borrow_mut()(moment))
+        let answer = self.jitter.as_ref().map_or(0, |jitter| jitter.borrow_mut().answer(moment));
+        answer.min(moment.spread_ms().unwrap_or(answer))
+    }
+
+    #[inline]
+    pub fn note(&self, note: Note) {
+        if let Some(jitter) = &self.jitter {
+            Steering::note(&mut **jitter.borrow_mut(), note);
+        }
+    }
+
+    /// Something has been set to fall due a fixed time from now.
+    #[inline]
+    pub fn note_deadline(&self, due: Nanos) {
+        self.note(Note::Deadline { from: self.virtual_now.get(), due });
     }
 
     /// When `duration` from now will have passed. An endless one stops at about 292 years, which
@@ -158,13 +162,22 @@ impl Time {
     pub fn block(&self, duration: Duration) {
         match self.clock {
             Clock::Real => os::sleep(duration),
-            Clock::Virtual => self.virtual_now.set(self.after(duration)),
+            Clock::Virtual => self.skip(self.after(duration) - self.now()),
         }
     }
 
     /// Moves the virtual clock on.
     pub fn skip(&self, by: Nanos) {
-        self.virtual_now.set(self.virtual_now.get().saturating_add(by));
+        if by > 0 {
+            self.virtual_now.update(|now| now.saturating_add(by));
+            self.note(Note::Spent(self.virtual_now.get()));
+        }
+    }
+
+    /// Moves the virtual clock on to the next deadline, which is `left` away.
+    pub fn skip_to_deadline(&self, left: Nanos) {
+        self.virtual_now.update(|now| now.saturating_add(left));
+        self.note(Note::Woke(self.virtual_now.get()));
     }
 
     /// Notes a turn that did not sleep, and says whether the virtual clock now owes a millisecond.

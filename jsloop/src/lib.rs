@@ -29,6 +29,7 @@
 //! | return any type, abort, or limit a wait | [`Task`], [`timeout`] |
 //! | reach outside | [`spawn_blocking`], [`channel()`], [`fs`], `net`, `fetch` |
 //! | listen and cancel | [`events`], [`process`] |
+//! | find a race | [`latency`], `#[jsloop::test(explore)]`, `explore` |
 //! | see why | `explain`, or any `tracing` subscriber, under the target `jsloop` |
 //!
 //! | Feature | Adds |
@@ -92,7 +93,7 @@ pub use host::Host;
 pub use io::fs;
 #[cfg(feature = "net")]
 pub use io::net;
-pub use io::{SendError, Sender, channel, spawn_blocking};
+pub use io::{MillisRange, SendError, Sender, channel, latency, spawn_blocking};
 #[cfg(feature = "macros")]
 pub use jsloop_macros::{async_fn, main, test};
 #[cfg(loom)]
@@ -103,7 +104,7 @@ pub use promise::{Outcome, OutcomeOf, Promise, Resolution, Resolver};
 pub use queues::microtasks::{next_tick, queue_microtask};
 pub use task::{Null, Spawner, null, spawn};
 pub use time::{
-    Interval, Timeout, Timer, block_for, clear_interval, clear_timeout, interval, latency, now,
+    Interval, Timeout, Timer, block_for, clear_interval, clear_timeout, interval, now,
     set_interval, set_timeout, sleep, timeout,
 };
 
@@ -113,8 +114,8 @@ pub mod prelude {
     pub use crate::fetch::fetch;
     pub use crate::{
         Error, Immediate, OrThrow as _, Promise, Resolver, Timer, block_for,
-        cancel_animation_frame, clear_immediate, clear_interval, clear_timeout, log, next_tick,
-        now, null, queue_microtask, request_animation_frame, set_immediate, set_interval,
-        set_timeout, sleep, spawn, yield_to_loop,
+        cancel_animation_frame, clear_immediate, clear_interval, clear_timeout, latency, log,
+        next_tick, now, null, queue_microtask, request_animation_frame, set_immediate,
+        set_interval, set_timeout, sleep, spawn, yield_to_loop,
     };
 }

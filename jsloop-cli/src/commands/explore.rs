@@ -18,7 +18,7 @@ pub struct ExploreArgs {
     #[arg(long)]
     json: bool,
 
-    /// The most that the delays of one run may add up to
+    /// The most that timers and requests may slip in one run, apart from a route's own range
     #[arg(long, value_name = "MS", default_value_t = JITTER_MS)]
     jitter: u32,
 

@@ -78,7 +78,8 @@ fn a_number_out_of_range_in_a_route_is_refused() {
         (r#""status": 99"#, "from 200 to 599"),
         (r#""delay": -1"#, "whole milliseconds"),
         (r#""delay": 4000000000"#, "at most"),
-        (r#""delay": [10, 200]"#, "one number of whole milliseconds"),
+        (r#""delay": [10]"#, "or a range, as in [10, 200]"),
+        (r#""delay": [200, 10]"#, "least time first"),
     ] {
         let routes = save("range.json", format!(r#"[{{"url": "/a", {field}}}]"#));
         run(&["--routes", &routes], "").exits(1).says(words);

@@ -23,7 +23,7 @@ use crate::engine::cost::First;
 use crate::engine::{State, state, touch};
 use crate::host::{Globals, On, Part, scripts};
 use crate::inspect::raw::bytes;
-use crate::routes;
+use crate::routes::{self, Delay};
 
 pub const PART: Part = Part {
     scripts: scripts!["body", "fetch", "headers", "request", "response"],
@@ -201,8 +201,12 @@ impl Handle {
     }
 }
 
-fn latency(ms: u32) -> Latency {
-    Latency::Time(Duration::from_millis(ms.max(LEAST_DELAY_MS).into()))
+fn latency(delay: Delay) -> Latency {
+    let time = |ms: u32| Duration::from_millis(ms.max(LEAST_DELAY_MS).into());
+    match delay {
+        Delay::Fixed(ms) => Latency::Time(time(ms)),
+        Delay::Range(least, most) => Latency::Between(time(least), time(most)),
+    }
 }
 
 /// The `cause` of a failed fetch, with the code that Node gives it.

@@ -98,6 +98,9 @@ pub enum Latency {
     Turns(u32),
     /// It completes in the first poll phase after this long on the loop's clock.
     Time(Duration),
+    /// The same, for a time between these two. A plain run takes the first, and a search tries each
+    /// whole number of milliseconds more, up to the second.
+    Between(Duration, Duration),
 }
 
 /// A request in flight.
@@ -132,6 +135,7 @@ pub fn request<R: Completion>(
     let key = match latency {
         Latency::Turns(turns) => core.io.requests.simulate_turns(at, job, turns),
         Latency::Time(time) => core.io.requests.simulate_time(at, job, nanos(time)),
+        Latency::Between(least, most) => core.io.requests.simulate_range(at, job, least, most),
     };
     Request { owner: core.id, key }
 }

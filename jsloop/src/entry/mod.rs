@@ -2,6 +2,8 @@
 //!
 //! They lie above both the loop and `explain`, so it is here that the environment joins the two.
 
+#[cfg(feature = "explain")]
+mod explore;
 pub(crate) mod plain;
 mod program;
 mod script;
@@ -9,6 +11,8 @@ mod testing;
 #[cfg(not(feature = "explain"))]
 mod unexplained;
 
+#[cfg(feature = "explain")]
+pub use explore::explore;
 pub use program::main;
 pub use script::{MainResult, Script};
 pub use testing::test;

@@ -46,7 +46,7 @@ pub(super) fn explained(builder: Builder, script: Script, at: Caller) -> Result<
 }
 
 /// Runs a test's body once, under a test's limits, and records nothing.
-#[allow(dead_code)]
+#[cfg(feature = "explain")]
 pub(super) fn attempt(builder: Builder, script: Script, at: Caller) -> Result<(), Failure> {
     run_test(&Test::new(Rc::clone(&script.body), false), builder, script, at)
 }

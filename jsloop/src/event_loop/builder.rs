@@ -89,7 +89,11 @@ impl Builder {
     /// Makes the virtual clock as unsteady as a real machine. `delay` is asked at each [`Moment`]
     /// where timing could change the order, and answers how late to be. The real clock ignores it.
     pub fn jitter(self, delay: impl FnMut(Moment) -> u32 + 'static) -> Builder {
-        Builder { jitter: Some(Box::new(delay)), ..self }
+        self.steered_by(Box::new(delay))
+    }
+
+    pub(crate) fn steered_by(self, jitter: Jitter) -> Builder {
+        Builder { jitter: Some(jitter), ..self }
     }
 
     /// Makes the loop, and starts its clock.

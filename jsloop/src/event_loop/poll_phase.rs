@@ -1,7 +1,7 @@
 //! The poll phase: a macrotask for each thing that has finished, and a drain after each.
 
 use super::{Core, Flow};
-use crate::clock::Nanos;
+use crate::clock::{Nanos, Note};
 use crate::job::{Job, waking};
 use crate::mailbox::Message;
 use crate::queues::macrotasks::Macrotask;
@@ -51,6 +51,7 @@ impl Core {
 
     fn read_mail(&self) {
         self.watchdog.note_mail();
+        self.time.note(Note::Outside);
         for message in self.mailbox.collect() {
             match message {
                 Message::RequestDone(request) => self.io.requests.finish(request),

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use super::{Break, Core, Flow};
-use crate::clock::{Clock, MILLISECOND, Nanos};
+use crate::clock::{Clock, MILLISECOND, Nanos, Note};
 
 /// How long the virtual clock keeps to real speed for quiet sockets, before it checks that
 /// somebody still waits for them.
@@ -106,12 +106,13 @@ impl Core {
     /// The virtual clock's sleep, which takes no time unless a test should wait for a thread.
     fn jump(&self, by: Nanos, horizon: Option<Nanos>) {
         if let Some(nap) = self.time_for_threads(by) {
+            self.time.note(Note::Outside);
             let before = self.time.real_now();
             self.sleep(Some(Duration::from_nanos(nap)));
             self.skip_within(self.time.real_now() - before, horizon);
         } else if !self.has_news() {
             // A thread that was looked for and is gone may have answered a moment ago.
-            self.time.skip(by);
+            self.time.skip_to_deadline(by);
         }
     }
 
@@ -141,6 +142,7 @@ impl Core {
             return;
         }
         let real_now = self.awaits_real_io().then(|| self.time.real_now());
+        real_now.inspect(|_| self.time.note(Note::Outside));
         if let (Some(before), Some(after)) = (self.waiting.paced_at.replace(real_now), real_now) {
             self.skip_within(after - before, horizon);
         }

@@ -17,6 +17,13 @@ pub enum Error {
     NoSuchLines(String),
     /// The word is not one that a `Schedule` is written as.
     NotASchedule(String),
+    /// The schedule was made for another program, or for this one before it changed.
+    ScheduleDoesNotFit {
+        /// The schedule.
+        word: String,
+        /// What is wrong with it.
+        problem: String,
+    },
     /// The file's name ends in none of `.html`, `.json` and `.trace`.
     UnknownView(PathBuf),
     /// The file is one that the program was read from.
@@ -36,12 +43,16 @@ impl fmt::Display for Error {
                 write!(out, "this trace is damaged: its {table} do not fit the rest")
             }
             Error::NoSuchLines(reason) => out.write_str(reason),
-            Error::NotASchedule(word) => {
-                write!(
-                    out,
-                    "{word:?} is not a schedule: `jsloop explore` gives one for each outcome"
-                )
-            }
+            Error::NotASchedule(word) => write!(
+                out,
+                "{word:?} is not a schedule: copy the word that `jsloop explore` or a failed test \
+                 prints, such as 0r151,3x1"
+            ),
+            Error::ScheduleDoesNotFit { word, problem } => write!(
+                out,
+                "the schedule {word} does not fit this program: {problem}. Was it made for another \
+                 one, or before a change?"
+            ),
             Error::UnknownView(name) => write!(
                 out,
                 "cannot tell which view {name:?} is for: end the name in .html for the stepper, in \

@@ -48,13 +48,14 @@ mod tests;
 
 pub use error::Error;
 pub use model::{
-    About, Action, At, End, Fold, Follows, Frame, HostName, Job, Kind, Line, Move, OtherOrder,
-    Paint, Part, Pass, Phase, Place, Priority, Promise, Race, Settled, Source, Step, Trace,
-    VERSION, Value, Variable, Work,
+    About, Action, At, End, Fold, Follows, Frame, HostName, Job, Kind, LatencyRange, Line, Move,
+    OtherOrder, Paint, Part, Pass, Phase, Place, Priority, Promise, Race, Settled, Source, Step,
+    Trace, VERSION, Value, Variable, Work,
 };
 pub use recording::{Recorder, STEP_LIMIT, record};
+pub(crate) use search::{Course, Hush, Search, Tense};
 pub use search::{
-    Ending, Exploration, Explorer, JITTER_MS, MAX_RUNS, Order, Print, Schedule, explore,
+    Ending, Exploration, Explorer, Following, JITTER_MS, MAX_RUNS, Order, Print, Schedule, explore,
 };
 pub use verdict::{Chain, Link, Mark, Marks, Verdict, Why};
 pub use views::{Timeline, ViewFile, WhyDisplay};

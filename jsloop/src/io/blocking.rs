@@ -4,7 +4,7 @@ use std::io;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::pool::{Pool, Work};
+use super::pool::Work;
 use super::requests::Requests;
 use crate::current::Part;
 use crate::error::Error;
@@ -68,8 +68,11 @@ impl Requests {
         work: impl FnOnce() -> R + Send + 'static,
         on_done: impl FnOnce(R) -> Result<(), Error> + 'static,
     ) -> Result<Key, Error> {
-        let submit = |work| self.pool.borrow_mut().get_or_insert_with(Pool::new).submit(work);
-        self.on_thread(at, turns, submit, work, on_done)
+        if self.is_pool_steered() {
+            let (key, started) = self.start_on_steered_pool(at, hand_over(work, on_done), turns);
+            return self.unless_it_failed(at, key, started);
+        }
+        self.on_thread(at, turns, |work| self.submit(work), work, on_done)
     }
 
     /// Has `start` put `work` on some thread, and later calls `on_done` with the result on this one.
@@ -82,24 +85,44 @@ impl Requests {
         work: impl FnOnce() -> R + Send + 'static,
         on_done: impl FnOnce(R) -> Result<(), Error> + 'static,
     ) -> Result<Key, Error> {
-        let result = Arc::new(Mutex::new(None));
-        let filled = Arc::clone(&result);
-        let deliver = Job::new(move || {
-            let result = result.lock().unwrap_or_else(PoisonError::into_inner).take();
-            match result.expect("a request is delivered only after its thread has finished") {
-                Ok(value) => on_done(value),
-                Err(panic) => resume_unwind(panic),
-            }
-        });
+        let (deliver, work) = hand_over(work, on_done);
         let (key, mailbox) = (self.start_on_thread(at, deliver, turns), Arc::clone(&self.mailbox));
         let started = start(Box::new(move || {
-            let outcome = catch_unwind(AssertUnwindSafe(work));
-            *filled.lock().unwrap_or_else(PoisonError::into_inner) = Some(outcome);
+            work();
             mailbox.post(Message::RequestDone(key));
         }));
+        self.unless_it_failed(at, key, started)
+    }
+
+    fn unless_it_failed(
+        &self,
+        at: Caller,
+        key: Key,
+        started: io::Result<()>,
+    ) -> Result<Key, Error> {
         started.map(|()| key).map_err(|cause| {
             self.remove(key);
             Error::at(at.into(), format!("cannot start a thread: {cause}")).with_source(cause)
         })
     }
+}
+
+/// The job that takes a result on the loop's thread, and the work that leaves it there.
+fn hand_over<R: Send + 'static>(
+    work: impl FnOnce() -> R + Send + 'static,
+    on_done: impl FnOnce(R) -> Result<(), Error> + 'static,
+) -> (Job, impl FnOnce() + Send + 'static) {
+    let result = Arc::new(Mutex::new(None));
+    let filled = Arc::clone(&result);
+    let deliver = Job::new(move || {
+        let result = result.lock().unwrap_or_else(PoisonError::into_inner).take();
+        match result.expect("a request is delivered only after its thread has finished") {
+            Ok(value) => on_done(value),
+            Err(panic) => resume_unwind(panic),
+        }
+    });
+    (deliver, move || {
+        let outcome = catch_unwind(AssertUnwindSafe(work));
+        *filled.lock().unwrap_or_else(PoisonError::into_inner) = Some(outcome);
+    })
 }

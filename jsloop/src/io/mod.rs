@@ -7,6 +7,7 @@ mod blocking;
 mod channel;
 mod channel_buffer;
 pub mod fs;
+mod latency;
 #[cfg(feature = "net")]
 pub mod net;
 mod pool;
@@ -16,6 +17,7 @@ mod sockets;
 
 pub use blocking::spawn_blocking;
 pub use channel::{SendError, Sender, channel};
+pub use latency::{MillisRange, latency};
 pub(crate) use {channel::Channels, ports::Ports, requests::Requests, sockets::Sockets};
 
 use crate::current::Part;

@@ -5,7 +5,7 @@ use std::io;
 use crate::os;
 
 /// As many as libuv starts.
-const THREADS: usize = 4;
+pub(super) const THREADS: usize = 4;
 
 pub(crate) type Work = Box<dyn FnOnce() + Send>;
 

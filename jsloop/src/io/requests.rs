@@ -1,11 +1,16 @@
 //! Requests in flight: work that somebody else does, and whose callback the poll phase delivers.
 
+mod steered_pool;
+
 use std::cell::{Cell, RefCell};
+use std::io;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::pool::Pool;
-use crate::clock::{MILLISECOND, Moment, Nanos, Time};
+use self::steered_pool::SteeredPool;
+use super::pool::{Pool, Work};
+use crate::clock::{MILLISECOND, Moment, Nanos, Note, Time, nanos};
 use crate::current::part;
 use crate::job::Job;
 use crate::mailbox::Address;
@@ -48,7 +53,8 @@ pub(crate) struct Requests {
     macrotasks: Rc<Macrotasks>,
     time: Rc<Time>,
     /// Started on first use.
-    pub(super) pool: RefCell<Option<Pool>>,
+    pool: RefCell<Option<Pool>>,
+    steered_pool: RefCell<SteeredPool>,
     pub(super) mailbox: Arc<Address>,
     pub(super) spans: Rc<Spans>,
 }
@@ -62,7 +68,7 @@ impl Requests {
         macrotasks: Rc<Macrotasks>,
         mailbox: Arc<Address>,
     ) -> Requests {
-        let (all, finished, polls, on_threads, pool) = Default::default();
+        let (all, finished, polls, on_threads, pool, steered_pool) = Default::default();
         let delays = RefCell::new(Wheel::new());
         Requests {
             all,
@@ -73,6 +79,7 @@ impl Requests {
             macrotasks,
             time,
             pool,
+            steered_pool,
             mailbox,
             spans,
         }
@@ -85,6 +92,11 @@ impl Requests {
         self.all.borrow_mut()[key.slot()].waits_for = WaitsFor::Thread;
         self.on_threads.update(|count| count + 1);
         key
+    }
+
+    /// Hands `work` to the pool. It fails only if not one thread can be started.
+    pub(super) fn submit(&self, work: Work) -> io::Result<()> {
+        self.pool.borrow_mut().get_or_insert_with(Pool::new).submit(work)
     }
 
     /// Work that the next poll phase delivers, with the requests that have finished by then.
@@ -106,17 +118,34 @@ impl Requests {
         }
         let late_turns = self.time.jitter(Moment::RequestTurns(self.spans.position(at)));
         self.all.borrow_mut()[key.slot()].held_back = (late_turns, now.saturating_add(MILLISECOND));
+        if late_turns > 0 {
+            self.time.note_deadline(now.saturating_add(MILLISECOND));
+        }
         key
     }
 
     /// A simulated request that completes in the first poll phase after `length` has passed.
     pub fn simulate_time(&self, at: Caller, job: Job, length: Nanos) -> Key {
-        let length = length.saturating_add(self.lateness(at));
+        self.add_timed(at, job, length.saturating_add(self.lateness(at))).0
+    }
+
+    /// The same, for a length from `least` to `most`. It never slips beyond that.
+    pub fn simulate_range(&self, at: Caller, job: Job, least: Duration, most: Duration) -> Key {
+        let spread_ms = most.saturating_sub(least).as_millis().try_into().unwrap_or(u32::MAX);
+        let more =
+            self.time.jitter(Moment::Latency { at: self.spans.position(at), least, spread_ms });
+        let length = nanos(least).saturating_add(Nanos::from(more) * MILLISECOND);
+        let (key, work) = self.add_timed(at, job, length);
+        self.spans.takes_a_range(work, nanos(least), more, spread_ms);
+        key
+    }
+
+    fn add_timed(&self, at: Caller, job: Job, length: Nanos) -> (Key, WorkId) {
         let due = self.time.timer_now().saturating_add(length);
         let (key, work) = self.add(Kind::Io, at, job, 1);
         self.spans.enqueue(work, Some(((length / MILLISECOND) as u32, due)));
         self.delay_until(key, due);
-        key
+        (key, work)
     }
 
     fn lateness(&self, at: Caller) -> Nanos {
@@ -132,6 +161,7 @@ impl Requests {
     }
 
     fn delay_until(&self, key: Key, due: Nanos) {
+        self.time.note_deadline(due);
         let delay = self.delays.borrow_mut().insert(due, key);
         self.all.borrow_mut()[key.slot()].waits_for = WaitsFor::Time(delay);
     }
@@ -139,6 +169,7 @@ impl Requests {
     /// When a simulated request's delay ends, unless it has ended.
     pub fn due(&self, key: Key) -> Option<Nanos> {
         let WaitsFor::Time(delay) = self.all.borrow().get(key)?.waits_for else { return None };
+        self.time.note(Note::Read);
         Some(self.delays.borrow().expiry(delay))
     }
 
@@ -168,12 +199,16 @@ impl Requests {
 
     /// Counts a poll phase, and makes a macrotask of each request that it delivers.
     pub(super) fn queue_finished(&self) {
-        if self.count() == 0 && !self.any_finished() {
-            return;
-        }
         if !self.delays.borrow().is_empty() {
             let now = self.time.now();
-            std::iter::from_fn(|| self.first_due(now)).for_each(|key| self.finish(key));
+            while let Some(key) = self.first_due(now) {
+                if !self.finish_on_steered_pool(key) {
+                    self.finish(key);
+                }
+            }
+        }
+        if self.count() == 0 && !self.any_finished() {
+            return;
         }
         self.polls.update(|polls| polls + 1);
         let all = self.all.borrow();
@@ -219,6 +254,8 @@ impl Requests {
 
     /// Waits for the pool to finish its work, and says whether there was a pool.
     pub fn close_pool(&self) -> bool {
+        // This opens every gate.
+        self.steered_pool.take();
         self.pool.take().is_some()
     }
 }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 thread_local! {
     static CLOCK_WAS_READ: Cell<bool> = const { Cell::new(false) };
+    static READ_IS_UNLOGGED: Cell<bool> = const { Cell::new(false) };
     static APPETITE: Cell<Appetite> = const { Cell::new(Appetite::Everything) };
 }
 
@@ -12,6 +13,13 @@ thread_local! {
 #[inline]
 pub fn clock_read() {
     CLOCK_WAS_READ.set(true);
+    READ_IS_UNLOGGED.set(true);
+}
+
+/// Whether the program has read the clock since this was last asked.
+#[cfg(feature = "explain")]
+pub(crate) fn take_clock_read() -> bool {
+    READ_IS_UNLOGGED.take()
 }
 
 #[cfg(feature = "explain")]

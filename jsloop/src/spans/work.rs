@@ -219,6 +219,13 @@ impl Spans {
         self.about(id, move |_| event!(self, "turns", id, turns));
     }
 
+    /// A request is simulated, and takes `more` than its `least`, of `spread` ms that it could.
+    pub fn takes_a_range(&self, id: WorkId, least: Nanos, more: u32, spread: u32) {
+        self.about(id, move |_| {
+            event!(self, "range", id, length = ms(least), number = more, of = spread)
+        });
+    }
+
     /// A request is one of several that a single call makes in a row.
     pub fn part(&self, id: WorkId, number: u32, of: u32) {
         self.about(id, move |_| event!(self, "part", id, number, of));

@@ -6,7 +6,6 @@
 
 mod api;
 mod interval;
-mod latency;
 mod lists;
 mod refresh;
 mod sleeps;
@@ -18,7 +17,6 @@ pub use api::{
     Timer, block_for, clear_interval, clear_timeout, now, set_interval, set_timeout, sleep,
 };
 pub use interval::{Interval, interval};
-pub use latency::latency;
 pub(crate) use sleeps::Cancellable;
 pub use timeout::{Timeout, timeout};
 pub(crate) use timers::Timers;

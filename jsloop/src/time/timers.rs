@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::lists::TimerLists;
 use super::refresh::SpentTimers;
 use super::sleeps::Innermost;
-use crate::clock::{MILLISECOND, Moment, Nanos, Time};
+use crate::clock::{MILLISECOND, Moment, Nanos, Note, Time};
 use crate::current::{Part, part};
 use crate::error::Error;
 use crate::host::{Host, Turn};
@@ -131,6 +131,9 @@ impl Timers {
         let Some(timer) = lists.get(key) else { return };
         timer.duration = self.host.delay(timer.duration.into(), timer.depth);
         timer.depth = timer.depth.saturating_add(1);
+        if now > timer.due {
+            self.time.note(Note::Read);
+        }
         let period = Nanos::from(timer.duration) * MILLISECOND;
         let into_period = now.saturating_sub(timer.due).checked_rem(period).unwrap_or(0);
         drop(lists);
@@ -164,9 +167,10 @@ impl Timers {
     }
 
     fn trace_start(&self, key: Key, work: WorkId) {
-        if work != UNWATCHED
+        if (work != UNWATCHED || self.time.is_steered())
             && let Some(timer) = self.lists.borrow_mut().get(key)
         {
+            self.time.note_deadline(timer.due);
             self.spans.enqueue(work, Some((timer.duration, timer.due)));
             if timer.duration == 0 {
                 self.spans.due(work);

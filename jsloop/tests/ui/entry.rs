@@ -7,6 +7,15 @@ fn twice() {}
 #[jsloop::main(threads = 4)]
 fn no_such_option() {}
 
+#[jsloop::main(explore)]
+fn explores_a_program() {}
+
+#[jsloop::test(explore, clock = "real")]
+fn explores_in_real_time() {}
+
+#[jsloop::test(explore = "all")]
+fn explores_without_a_number() {}
+
 #[jsloop::main]
 fn arguments(_name: String) {}
 

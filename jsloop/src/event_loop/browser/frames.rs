@@ -5,7 +5,7 @@ use std::iter::from_fn;
 use std::panic::Location;
 
 use super::{Precedence, Rank};
-use crate::clock::{MILLISECOND, Nanos, Time};
+use crate::clock::{MILLISECOND, Nanos, Note, Time};
 use crate::completion::Completion;
 use crate::event_loop::{Core, Flow, current, with_owner};
 use crate::job::Job;
@@ -148,7 +148,12 @@ impl Core {
 
     fn ask_for_a_frame(&self) {
         self.macrotasks.time_arrivals(&self.time);
-        self.browser.frames.due.update(|due| due.or_else(|| Some(beat_after(self.time.now()))));
+        if self.browser.frames.due().is_none() {
+            let beat = beat_after(self.time.now());
+            self.time.note(Note::Read);
+            self.time.note_deadline(beat);
+            self.browser.frames.due.set(Some(beat));
+        }
     }
 
     pub(super) fn draw_frame(&self) -> Flow {

@@ -7,7 +7,7 @@
 use std::cell::Cell;
 
 use super::{Browser, Rank};
-use crate::clock::{MILLISECOND, Nanos};
+use crate::clock::{MILLISECOND, Nanos, Note};
 use crate::event_loop::Core;
 
 /// Input that comes during an idle period waits no longer than this.
@@ -49,12 +49,16 @@ impl Core {
             Some((rank, _)) => rank == Rank::Idle,
             None => browser.next_idle_period().is_some(),
         };
+        if is_wanted {
+            self.time.note(Note::Read);
+        }
         if !is_wanted || self.time.now() < browser.idle_period.end.get() {
             return;
         }
         let now = self.time.now();
         let next_work = [browser.frames.due(), self.timers.wake_time(now)].into_iter().flatten();
         browser.idle_period.end.set(next_work.fold(now.saturating_add(LONGEST_PERIOD), Nanos::min));
+        self.time.note_deadline(browser.idle_period.end.get());
         let mut posted = browser.posted.borrow_mut();
         while let Some(serial) = posted.first_for_idle_time() {
             self.spans.due(posted.make_ready(serial, self.macrotasks.arrive()));

@@ -176,6 +176,7 @@ fn post<R: Completion>(
     let job = Job::new(move || callback().into_result());
     let (job, work) = core.spans.track(kind, Location::caller(), job);
     let timing = delay.map(|delay| (delay, core.time.timer_now().saturating_add(delay)));
+    timing.inspect(|&(_, due)| core.time.note_deadline(due));
     priority.inspect(|&priority| core.spans.priority(work, priority));
     core.spans.enqueue(work, timing.map(|(delay, due)| ((delay / MILLISECOND) as u32, due)));
 

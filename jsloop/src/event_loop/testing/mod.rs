@@ -67,7 +67,7 @@ impl Test {
     }
 
     /// For a script that is over as soon as it has been called, and whose failure is not explained.
-    #[allow(dead_code)]
+    #[cfg(feature = "explain")]
     pub fn of_a_script(at: Caller) -> Rc<Test> {
         let body = Body { at, steps: Cell::new(1), returned: Ok(()).into() };
         Test::new(Rc::new(body), false)

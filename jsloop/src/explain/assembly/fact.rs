@@ -3,7 +3,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::explain::model::{At, HostName, Job, Kind, Part, Phase, Place, Priority, Source};
+use crate::explain::model::{
+    At, HostName, Job, Kind, LatencyRange, Part, Phase, Place, Priority, Source,
+};
 
 /// The loop's own number for a work.
 pub type Id = u32;
@@ -207,6 +209,7 @@ pub enum Change {
     /// It is the next round of this timer.
     Repeats(Id),
     Turns(u32),
+    Range(LatencyRange),
     Part(Part),
     Worker {
         lane: u8,

@@ -133,6 +133,7 @@ impl<'a> Assembly<'a> {
                 }
             }
             Change::Turns(turns) => work.turns = Some(turns),
+            Change::Range(range) => work.range = Some(range),
             Change::Part(part) => work.part = Some(part),
             Change::Worker { lane, has_to_wait } => self.join_pool(index, lane, has_to_wait),
             Change::Priority(priority) => {

@@ -16,7 +16,7 @@ pub use source::{At, Source};
 pub use trace::{
     About, Action, End, Fold, HostName, Line, OtherOrder, Paint, Phase, Race, Step, Trace, VERSION,
 };
-pub use work::{Job, Kind, Move, Part, Pass, Place, Priority, Work};
+pub use work::{Job, Kind, LatencyRange, Move, Part, Pass, Place, Priority, Work};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

@@ -85,6 +85,9 @@ pub struct Work {
     /// For a simulated request that takes no time to speak of, how many turns of the loop it takes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub turns: Option<u32>,
+    /// For a request with a range of latencies, that range.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub range: Option<LatencyRange>,
     /// For a request that is one of several made by a single call, which it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub part: Option<Part>,
@@ -98,6 +101,17 @@ impl Work {
     pub fn is_job(&self) -> bool {
         matches!(self.queue, Some(Place::NextTick | Place::Microtask))
     }
+}
+
+/// How long a request can take, and how long it took.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LatencyRange {
+    /// The least milliseconds that it can take.
+    pub least: f64,
+    /// How many more it can take.
+    pub spread: u32,
+    /// How many more it took in this run.
+    pub more: u32,
 }
 
 /// One of the requests that a single call makes in a row, as `readFile` does.

@@ -78,7 +78,16 @@ impl Scene<'_> {
             (Some(Part { of, .. }), _) | (None, Some(of @ 2..)) => {
                 format!("The request {name} {goes}, and the code carries on.{}", several(of))
             }
-            _ => format!("The request {name} {goes}, and the code carries on without waiting."),
+            _ => {
+                let takes = work.range.filter(|it| it.spread > 0).map_or(String::new(), |range| {
+                    let [least, most, took] =
+                        [0, range.spread, range.more].map(|more| ms(range.least + f64::from(more)));
+                    format!(" It can take from {least} to {most}, and this time it takes {took}.")
+                });
+                format!(
+                    "The request {name} {goes}, and the code carries on without waiting.{takes}"
+                )
+            }
         }
     }
 

@@ -8,7 +8,7 @@ use tracing::field::{Field, Visit};
 
 use super::sources::Sources;
 use crate::explain::assembly::fact::{Change, Fact, Id, Mention, News, Origin, Timing};
-use crate::explain::model::{Part, Place};
+use crate::explain::model::{LatencyRange, Part, Place};
 use crate::explain::words::excerpt;
 
 /// A trace keeps this many bytes of one print.
@@ -179,6 +179,11 @@ impl Listener {
             "ref" => change(Change::KeepsAlive(flag)),
             "repeats" => change(Change::Repeats(other_id)),
             "turns" => change(Change::Turns(other as u32)),
+            "range" => change(Change::Range(LatencyRange {
+                least: length?,
+                more: other as u32,
+                spread: fields.of as u32,
+            })),
             "part" => change(Change::Part(Part { number: other as u32, of: fields.of as u32 })),
             "worker" => change(Change::Worker { lane: other as u8, has_to_wait: length? > 0.0 }),
             "priority" => change(Change::Priority(named(&word)?)),

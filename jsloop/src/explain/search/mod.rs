@@ -1,26 +1,45 @@
 //! What else could this program have done?
 //!
 //! On the virtual clock a program has one outcome, because nothing is ever late. A real machine is
-//! late all the time. So the explorer reruns the program, and holds it up at the [`Moment`]s where
-//! that could matter: first at each one alone, then at each pair, for as long as the hold-ups add
-//! up to no more than the bound.
+//! late all the time. So the explorer reruns the program, with delays at the [`Moment`]s where they
+//! could matter: first at each one alone, then at each pair, and so on. A request with a range of
+//! latencies can take any time in it. Any other delay is a *slip*, and the slips of one run add up
+//! to no more than a small bound.
+//!
+//! Start at `runs.rs`.
+//!
+//! [`Moment`]: crate::Moment
 
+mod bounds;
+mod chance;
+mod clauses;
+mod course;
+mod frontier;
+mod instants;
 mod outcome;
+mod panics;
+mod runs;
 mod schedule;
+mod shrink;
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::fmt;
+use std::panic::{AssertUnwindSafe, Location, catch_unwind};
 use std::rc::Rc;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+pub(crate) use self::clauses::Tense;
+pub(crate) use self::course::Course;
+pub use self::course::Following;
 use self::outcome::differ_only_in_time;
 pub use self::outcome::{Ending, Exploration, Order, Print};
+pub(crate) use self::panics::Hush;
+pub(crate) use self::runs::Search;
 pub use self::schedule::Schedule;
-use crate::clock::{Clock, Moment};
 use crate::completion::Completion;
 use crate::event_loop::builder::Builder;
+use crate::event_loop::testing::Test;
 use crate::host::Host;
 use crate::output::Stream;
 use crate::spans::hints::{forget_clock_read, was_clock_read};
@@ -32,11 +51,12 @@ pub const JITTER_MS: u32 = 2;
 /// An explorer gives up after this many runs, unless it is told otherwise.
 pub const MAX_RUNS: usize = 2000;
 
-/// Finds every outcome that a script can have on Node when timing slips by up to 2 ms. For other
-/// hosts and bounds, see [`Explorer`].
+/// Finds every outcome that a script can have on Node when timing slips by up to 2 ms, each
+/// [`latency`](crate::latency) takes any time in its range, and work on the pool ends in any order.
+/// For other hosts and bounds, see [`Explorer`].
 ///
 /// The script runs many times, on the virtual clock. What it prints with [`log!`](crate::log) is
-/// collected, and does not reach stdout.
+/// collected, and does not reach stdout. A panic is one more outcome, with what was printed before it.
 ///
 /// ```
 /// use jsloop::prelude::*;
@@ -47,6 +67,7 @@ pub const MAX_RUNS: usize = 2000;
 /// });
 /// assert_eq!(found.outputs(), ["immediate\ntimer\n", "timer\nimmediate\n"]);
 /// ```
+#[track_caller]
 pub fn explore<R: Completion>(script: impl FnMut() -> R) -> Exploration {
     Explorer::new().run(script)
 }
@@ -86,7 +107,7 @@ impl Explorer {
         Self { host, ..self }
     }
 
-    /// The most that the delays of one run may add up to, in milliseconds.
+    /// The most that the slips of one run may add up to, in milliseconds.
     pub fn jitter_ms(self, jitter_ms: u32) -> Self {
         Self { jitter_ms, ..self }
     }
@@ -106,14 +127,21 @@ impl Explorer {
         Self { elapsed, ..self }
     }
 
-    /// Explores a script, which must end, and do the same thing whenever its timing is the same.
+    /// Explores a script, which must do the same thing whenever its timing is the same. A run that
+    /// would fail a `#[jsloop::test]` by hanging ends as [`Ending::Stuck`].
+    #[track_caller]
     pub fn run<R: Completion>(self, mut script: impl FnMut() -> R) -> Exploration {
-        self.run_outcomes(|builder| {
-            let event_loop = builder.build();
-            match (event_loop.run(&mut script), event_loop.exit_code()) {
-                (Err(error), _) => Ending::Threw(error.to_string()),
-                (_, 0) => Ending::Finished,
-                (_, code) => Ending::Exited(code),
+        let at = Location::caller();
+        self.run_catching(|builder| {
+            let test = Test::of_a_script(at);
+            let event_loop = builder.for_test(Rc::clone(&test)).build();
+            let result = event_loop.run(&mut script);
+            let error = test.uncaught.get().or(result.as_ref().err());
+            match (test.hang.get(), error, test.left_suspended.get(), event_loop.exit_code()) {
+                (Some(why), ..) | (_, None, Some(why), _) => Ending::Stuck(why.clone()),
+                (_, Some(error), ..) => Ending::Threw(error.to_string()),
+                (.., 0) => Ending::Finished,
+                (.., code) => Ending::Exited(code),
             }
         })
     }
@@ -124,9 +152,22 @@ impl Explorer {
         self,
         mut program: impl FnMut(Builder) -> Result<(), E>,
     ) -> Exploration {
-        self.run_outcomes(|builder| match program(builder) {
+        self.run_catching(|builder| match program(builder) {
             Ok(()) => Ending::Finished,
             Err(error) => Ending::Threw(error.to_string()),
+        })
+    }
+
+    fn run_catching(self, mut program: impl FnMut(Builder) -> Ending) -> Exploration {
+        assert!(
+            crate::event_loop::try_current().is_none(),
+            "a search starts loops of its own, so it cannot run inside one: call it from a plain \
+             `#[test]` or `main`"
+        );
+        self.run_outcomes(|builder| {
+            let hush = Hush::new();
+            catch_unwind(AssertUnwindSafe(|| program(builder)))
+                .unwrap_or_else(|panic| Ending::Panicked(hush.describe(&*panic)))
         })
     }
 
@@ -143,65 +184,29 @@ impl Explorer {
             }));
             (prints.take(), ending)
         };
-        let mut orders: Vec<Order> = Vec::new();
-        let (runs, complete) = self.search(run, |(prints, ending), schedule, moments| {
-            let is_same = |known: &&mut Order| {
-                known.ending == ending && differ_only_in_time(&known.prints, &prints)
-            };
-            match orders.iter_mut().find(is_same) {
-                Some(known) => {
-                    known.clock_varies |=
-                        known.prints.iter().zip(&prints).any(|(a, b)| a.text != b.text);
-                }
-                None => {
-                    let delays = schedule.clauses(moments, |at| format!("at {at}"));
-                    orders.push(Order { delays, ..Order::new(prints, ending, schedule.clone()) });
-                }
+        let is_same = |(prints, ending): &(Vec<Print>, Ending), known: &Order| {
+            known.ending == *ending && differ_only_in_time(&known.prints, prints)
+        };
+        let (mut search, mut orders) = (Search::new(self, run), Vec::<Order>::new());
+        while let Some(mut tried) = search.next() {
+            if let Some(known) = orders.iter_mut().find(|known| is_same(&tried.result, known)) {
+                known.clock_varies |=
+                    known.prints.iter().zip(&tried.result.0).any(|(a, b)| a.text != b.text);
+                continue;
             }
-        });
-        Exploration { orders, runs, jitter_ms: self.jitter_ms, complete }
-    }
-
-    /// Calls `run` under each schedule, the shortest first, and gives `found` each result with the
-    /// moments that the run passed. It says how many runs there were, and whether that was all.
-    pub(super) fn search<T>(
-        &self,
-        mut run: impl FnMut(Builder) -> T,
-        mut found: impl FnMut(T, &Schedule, &[Moment]),
-    ) -> (usize, bool) {
-        let deadline = self.time_limit.map(|limit| (self.elapsed)().saturating_add(limit));
-        // In Node a millisecond can tick over between two calls, however fast they are. A browser's
-        // clock is fine enough to keep them together.
-        let may_delay =
-            |moment| self.host != Host::Browser || !matches!(moment, Moment::SetTimer(_));
-        let (mut runs, mut complete) = (0, true);
-        let mut schedules = VecDeque::from([Schedule::default()]);
-        while let Some(schedule) = schedules.pop_front() {
-            let (result, moments) = self.run_once(&schedule, &mut run);
-            found(result, &schedule, &moments);
-            runs += 1;
-            let room = self.max_runs.saturating_sub(runs + schedules.len());
-            let mut longer = schedule.extensions(&moments, self.jitter_ms, may_delay);
-            schedules.extend(longer.by_ref().take(room));
-            complete &= longer.next().is_none();
-            if deadline.is_some_and(|deadline| (self.elapsed)() >= deadline) {
-                return (runs, complete && schedules.is_empty());
+            if tried.was_drawn {
+                let wanted = Order::new(tried.result.clone(), &tried.course);
+                tried = search.shrink(tried, |result| is_same(result, &wanted));
             }
+            orders.push(Order::new(tried.result, &tried.course));
         }
-        (runs, complete)
-    }
-
-    fn run_once<T>(&self, schedule: &Schedule, run: impl FnOnce(Builder) -> T) -> (T, Vec<Moment>) {
-        let moments = Rc::new(RefCell::new(Vec::new()));
-        let (passed, mut answer) = (moments.clone(), schedule.answers());
-        let builder =
-            Builder::default().host(self.host).clock(Clock::Virtual).jitter(move |moment| {
-                if moment == Moment::TimersPass {
-                    forget_clock_read();
-                }
-                passed.borrow_mut().push(moment);
-                answer(moment)
-            });
-        (run(builder), moments.take())
+        Exploration {
+            orders,
+            runs: search.runs,
+            drawn: search.drawn,
+            jitter_ms: self.jitter_ms,
+            complete: search.is_complete(),
+            coverage: search.coverage(),
+        }
     }
 }

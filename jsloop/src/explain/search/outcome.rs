@@ -5,6 +5,8 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::clauses::Tense;
+use super::course::Course;
 use super::schedule::Schedule;
 use crate::explain::words::split_numbers;
 
@@ -16,10 +18,14 @@ pub struct Exploration {
     pub orders: Vec<Order>,
     /// How many times the program ran.
     pub runs: usize,
-    /// The bound: the most that the delays of one run added up to.
+    /// How many schedules were drawn at random, because there were too many to try them all.
+    pub drawn: usize,
+    /// The bound: the most that the slips of one run added up to.
     pub jitter_ms: u32,
     /// Whether everything within the bound was tried.
     pub complete: bool,
+    /// What was searched and how, in a sentence or three.
+    pub coverage: String,
 }
 
 impl Exploration {
@@ -81,6 +87,8 @@ pub enum Ending {
     Exited(i32),
     /// This error was not caught.
     Threw(String),
+    /// Rust code panicked, with this message.
+    Panicked(String),
     /// It was left waiting for something that could never happen.
     Stuck(String),
     /// A limit stopped it.
@@ -93,6 +101,7 @@ impl fmt::Display for Ending {
             Ending::Finished => write!(out, "ends normally"),
             Ending::Exited(code) => write!(out, "exits with code {code}"),
             Ending::Threw(error) => write!(out, "crashes: {error}"),
+            Ending::Panicked(message) => write!(out, "panics: {message}"),
             Ending::Stuck(reason) => write!(out, "ends stuck: {reason}"),
             Ending::Stopped(limit) => write!(out, "is stopped: {limit}"),
         }
@@ -100,19 +109,21 @@ impl fmt::Display for Ending {
 }
 
 impl Order {
-    pub(super) fn new(prints: Vec<Print>, ending: Ending, schedule: Schedule) -> Order {
+    pub(super) fn new((prints, ending): (Vec<Print>, Ending), course: &Course) -> Order {
         let join = |stderr: Option<bool>| {
             let prints = prints.iter().filter(|print| stderr.is_none_or(|it| it == print.stderr));
             prints.map(|print| print.text.as_str()).collect()
         };
         let error = match &ending {
             Ending::Finished | Ending::Exited(_) => None,
-            Ending::Threw(error) | Ending::Stuck(error) | Ending::Stopped(error) => {
-                Some(error.clone())
-            }
+            Ending::Threw(error)
+            | Ending::Panicked(error)
+            | Ending::Stuck(error)
+            | Ending::Stopped(error) => Some(error.clone()),
         };
         let (stdout, stderr, output) = (join(Some(false)), join(Some(true)), join(None));
-        let (delays, clock_varies) = (Vec::new(), false);
+        let delays = course.clauses(Tense::Present, |at| format!("at {at}"));
+        let (schedule, clock_varies) = (course.schedule(), false);
         Order { stdout, stderr, output, prints, ending, error, delays, schedule, clock_varies }
     }
 }

@@ -5,15 +5,15 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plot::Plot;
 use super::replay::{Replay, Replayed, milliseconds};
-use crate::clock::Clock;
+use crate::clock::{Clock, Moment};
 use crate::embed::Latency;
 use crate::event_loop::builder::Builder;
 use crate::explain::model::{HostName, Kind, OtherOrder, Place, Race, Trace, Work};
-use crate::explain::search::{Exploration, Explorer, MAX_RUNS, Order};
+use crate::explain::search::{Exploration, Explorer, MAX_RUNS, Order, Search, Tense};
 use crate::explain::words::{capital, split_numbers};
 use crate::host::Host;
 use crate::position::Position;
@@ -38,7 +38,10 @@ pub(in crate::explain) fn find_races(trace: &mut Trace, warm_ups: &FxHashMap<usi
     // Real time and real requests cannot be replayed exactly. Anything else must be, or the replay
     // has missed something, and what it says about delays is not to be trusted either.
     let is_exact = trace.virtual_clock && real_requests(trace).next().is_none();
-    if is_exact && parting(&recorded.tasks, &replays[0].1.tasks).is_some() {
+    let fits = parting(&recorded.tasks, &replays[0].1.tasks).is_none()
+        // The recorded run may itself have slipped.
+        || replays.iter().any(|(_, replayed)| *replayed == recorded);
+    if is_exact && !fits {
         return;
     }
     let mut harmless = Vec::new();
@@ -59,7 +62,7 @@ pub(in crate::explain) fn find_races(trace: &mut Trace, warm_ups: &FxHashMap<usi
     }
 }
 
-/// Each replay, with what it takes to happen. The first has no delay.
+/// Each replay, with what it takes to happen. In the first, all takes as long as it did.
 fn replays(trace: &Trace, replay: &std::rc::Rc<Replay>, runs: usize) -> Vec<(String, Replayed)> {
     let host = match trace.host {
         HostName::Node => Host::Node,
@@ -74,23 +77,27 @@ fn replays(trace: &Trace, replay: &std::rc::Rc<Replay>, runs: usize) -> Vec<(Str
             None => "inside the host".to_owned(),
         }
     };
-    let mut found: Vec<(String, Replayed)> = Vec::new();
+    let builder = || Builder::default().host(host).clock(Clock::Virtual);
+    let ranges: Vec<_> = trace.works.iter().map(|work| work.range).collect();
+    let as_it_was = builder().jitter(move |moment| match moment {
+        Moment::Latency { at, .. } => ranges[at.line as usize].map_or(0, |range| range.more),
+        _ => 0,
+    });
+    let first = replay.run(as_it_was, None);
+    let mut seen = FxHashSet::from_iter([first.clone()]);
+    let mut found = vec![(when(&[]), first)];
     let explorer = Explorer::new().host(host).max_runs(runs);
-    explorer.search(
-        |builder| replay.run(builder, None),
-        |replayed, schedule, moments| {
-            if found.iter().all(|(_, known)| *known != replayed) {
-                found.push((when(&schedule.clauses(moments, place)), replayed));
-            }
-        },
-    );
+    for tried in Search::new(explorer, |builder| replay.run(builder, None)) {
+        if seen.insert(tried.result.clone()) {
+            found.push((when(&tried.course.clauses(Tense::Present, place)), tried.result));
+        }
+    }
     // A real request can take any time at all.
     let whole_run = milliseconds(trace.steps[trace.steps.len() - 1].ms + 1.0);
     for request in real_requests(trace).take(runs / 2) {
         for (latency, how) in [(Latency::Turns(1), "sooner"), (Latency::Time(whole_run), "later")] {
-            let builder = Builder::default().host(host).clock(Clock::Virtual);
             let when = format!("the request {} is answered {how}", trace.name(request));
-            found.push((when, replay.run(builder, Some((request, latency)))));
+            found.push((when, replay.run(builder(), Some((request, latency)))));
         }
     }
     found

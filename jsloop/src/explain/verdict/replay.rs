@@ -37,7 +37,7 @@ pub(super) enum Route {
 }
 
 /// The order in which things happened in one replay.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Replayed {
     pub tasks: Vec<usize>,
     pub lines: Vec<usize>,
@@ -203,6 +203,10 @@ fn route(trace: &Trace, work: &Work) -> Route {
         (Kind::Continuation, _, true) => Route::Continuation(priority),
         (Kind::Idle, _, true) => Route::Idle(until_due),
         (Kind::Message, ..) => Route::Message,
+        _ if let Some(range) = work.range => {
+            let least = milliseconds(range.least);
+            Route::Request(Latency::Between(least, least + milliseconds(range.spread.into())))
+        }
         (_, Some(Place::Io), _) => Route::Request(match (until_due, work.turns, work.ready) {
             (Some(time), ..) => Latency::Time(time),
             (_, Some(turns), _) => Latency::Turns(turns),

@@ -79,16 +79,15 @@ impl fmt::Display for Exploration {
             (n, _) => format!("{}: the program has a race.", count(n, noun)),
         };
         pen.paragraph(0, BOLD, &verdict)?;
-        let delays = format!("all delays of up to {} ms in total", self.jitter_ms);
-        let runs = count(self.runs, "run");
-        if self.complete {
-            pen.paragraph(0, DIM, &format!("Tried {delays}, in {runs}."))?;
-        } else {
-            let text = format!(
-                "The search was cut short after {runs}, before it had tried {delays}. There may be \
-                 more {noun}s."
-            );
-            pen.paragraph(0, WARNING, &text)?;
+        match self.complete {
+            true => pen.paragraph(0, DIM, &self.coverage)?,
+            false => {
+                pen.paragraph(
+                    0,
+                    WARNING,
+                    &format!("{} There may be more {noun}s.", self.coverage),
+                )?;
+            }
         }
         for (index, order) in self.orders.iter().enumerate() {
             pen.end_line()?;
@@ -111,7 +110,8 @@ impl fmt::Display for Exploration {
                 pen.paragraph(4, DIM, "(a reading of the clock varies from run to run)")?;
             }
             if order.ending != Ending::Finished {
-                pen.paragraph(4, WARNING, &format!("(it {})", order.ending))?;
+                let ending = format!("(it {})", order.ending);
+                ending.lines().try_for_each(|line| pen.paragraph(4, WARNING, line))?;
             } else if noun == "outcome" {
                 pen.paragraph(4, DIM, "(it ends normally)")?;
             }
