@@ -1,4 +1,5 @@
 //! What it costs to record a run and to write each view of it. Both should grow linearly.
+//! And what it costs a test that passes to be ready to explain a failure.
 
 use std::hint::black_box;
 use std::io;
@@ -7,6 +8,7 @@ use std::time::Duration;
 use criterion::{
     BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
 };
+use jsloop::entry::{self, Script};
 use jsloop::explain::{Recorder, Trace, page};
 use jsloop::prelude::*;
 use jsloop::{Clock, EventLoop};
@@ -60,12 +62,40 @@ fn all(criterion: &mut Criterion) {
     }
 }
 
+/// Two requests side by side, this many times over.
+async fn requests(rounds: u64) -> Result<(), Error> {
+    for _ in 0..rounds {
+        Promise::all([10, 20].map(|ms| spawn(async move { sleep(ms).await }))).await?;
+    }
+    Ok(())
+}
+
+/// Each run has a new thread, as under `cargo test`. The largest gives up its recording early on.
+fn ready(criterion: &mut Criterion) {
+    let is_trial = std::env::args().any(|argument| argument == "--test");
+    let builder = || EventLoop::builder().clock(Clock::Virtual);
+    let mut group = criterion.benchmark_group("ready");
+    group.sampling_mode(SamplingMode::Flat);
+    for &rounds in if is_trial { &[1][..] } else { &[1, 10, 1_000_000] } {
+        let jobs: [(&str, &(dyn Fn() + Sync)); 2] = [
+            ("bare", &|| {
+                builder().build().run(|| spawn(requests(rounds))).expect("nothing throws")
+            }),
+            ("test", &|| entry::test(builder(), Script::calling(requests(rounds)))),
+        ];
+        for (name, job) in jobs {
+            let on_a_thread = || std::thread::scope(|scope| _ = scope.spawn(job));
+            group.bench_function(BenchmarkId::new(name, rounds), |it| it.iter(on_a_thread));
+        }
+    }
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default()
         .sample_size(10)
         .warm_up_time(Duration::from_millis(200))
         .measurement_time(Duration::from_secs(2));
-    targets = all
+    targets = all, ready
 }
 criterion_main!(benches);

@@ -1,5 +1,6 @@
 //! `jsloop explain`.
 
+use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -17,7 +18,7 @@ const CONFIRMING: Duration = Duration::from_millis(500);
 
 #[derive(Args)]
 pub struct ExplainArgs {
-    /// Write the stepper (FILE.html) or a Perfetto trace (FILE.json), and let the program print
+    /// Write the stepper (FILE.html), a Perfetto trace (FILE.json) or the run itself (FILE.trace), and let the program print
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 
@@ -40,7 +41,29 @@ pub struct ExplainArgs {
 
 /// It all happens on the engine's thread, so that the trace can reuse the memory of the run.
 pub fn main(args: &ExplainArgs) -> Result<i32, String> {
-    jsloop_js::on_big_stack(|| explain(args))
+    let name = args.program.file.display();
+    match args.program.file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("trace") => explain_saved(args).map(|()| 0),
+        Some("rs" | "json") => Err(format!(
+            "{name} is neither JavaScript nor a saved run. To ask about a Rust program, run it with \
+             JSLOOP_EXPLAIN=run.trace, and then explain run.trace"
+        )),
+        _ => jsloop_js::on_big_stack(|| explain(args)),
+    }
+}
+
+/// A run that is over, of a Rust program or any other.
+fn explain_saved(args: &ExplainArgs) -> Result<(), String> {
+    let saved = &args.program.file;
+    if args.schedule.is_some() {
+        return Err("--schedule needs a program to run, and a saved run is over".into());
+    }
+    let json = fs::read_to_string(saved).map_err(|error| error.to_string());
+    let trace = json.and_then(|json| Ok(Trace::from_json(&json)?));
+    let trace = trace.map_err(|why| format!("cannot read {}: {why}", saved.display()))?;
+    let file = args.out.as_ref().map(ViewFile::new).transpose()?;
+    file.iter().try_for_each(|file| file.spare(saved))?;
+    show(&trace, file, args.why.as_deref())
 }
 
 fn explain(args: &ExplainArgs) -> Result<i32, String> {

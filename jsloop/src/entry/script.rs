@@ -1,6 +1,6 @@
 //! The function under an attribute, as a script for the loop.
 
-use std::any::Any;
+use std::any::{Any, type_name};
 use std::fmt::{self, Debug};
 use std::future::poll_fn;
 use std::panic::Location;
@@ -12,6 +12,7 @@ use crate::error::Error;
 use crate::event_loop::driving::EventLoop;
 use crate::event_loop::testing::Body;
 use crate::position::Caller;
+use crate::spans::function_name;
 use crate::task::spawn_at;
 
 /// What `main` and tests may return.
@@ -65,7 +66,7 @@ impl Script {
 
     /// The script calls this async function, and its `Err` is an unhandled rejection.
     #[track_caller]
-    pub fn calling(future: impl Future<Output: MainResult> + 'static) -> Script {
+    pub fn calling<F: Future<Output: MainResult> + 'static>(future: F) -> Script {
         let at = Location::caller();
         let body = Body::new(at);
         let own = Rc::clone(&body);
@@ -78,7 +79,8 @@ impl Script {
             finish(&own, counted.await)
         };
         let call = move || {
-            spawn_at(function, "main", at);
+            let name = Some(type_name::<F>()).filter(|name| function_name(name).is_some());
+            spawn_at(function, name.unwrap_or("main"), at);
             Ok(())
         };
         Script { call: Box::new(call), body }

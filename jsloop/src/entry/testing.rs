@@ -31,15 +31,14 @@ pub(super) fn explained(builder: Builder, script: Script, at: Caller) -> Result<
         eprintln!("jsloop: {}", printable(&problem));
     }
     observed.value.inspect_err(|_| {
-        let (all, unnamed) = test.waiters.get().map_or(("", ""), |it| (&it.all, &it.unnamed));
-        eprint!("\n{}", observed.evidence.report(all, unnamed));
+        eprint!("\n{}", observed.evidence.report(test.waiters.get().map_or("", String::as_str)));
         if let Some(at) = test.outrun.get() {
             eprintln!(
-                "\nThe virtual clock jumped ahead while the async function started at {at} was \
-                 waiting for a waker.\nIf another thread has that waker, as with `futures-timer` or \
-                 a thread's channel, then a timeout may have\nwon only because of the jump. Use \
-                 `#[jsloop::test(clock = \"real\")]`, or `spawn_blocking` or `jsloop::channel`,\nfor \
-                 which the clock always waits."
+                "\nThe virtual clock jumped ahead while an async function ({at}) waited for a waker.\n\
+                 If another thread had that waker, as with `futures-timer` or a thread's oneshot, then \
+                 a timeout\nmay have won only because of the jump. Use `#[jsloop::test(clock = \
+                 \"real\")]`, or else\n`spawn_blocking` or `jsloop::channel`, for which the clock always \
+                 waits."
             );
         }
     })

@@ -15,8 +15,8 @@ pub(super) struct Observed<R> {
 pub(super) struct Evidence;
 
 impl Evidence {
-    pub fn report(&self, all: &str, _unnamed: &str) -> String {
-        if all.is_empty() { String::new() } else { format!("Still waiting:{all}\n") }
+    pub fn report(&self, functions: &str) -> String {
+        if functions.is_empty() { String::new() } else { format!("Still waiting:{functions}\n") }
     }
 }
 

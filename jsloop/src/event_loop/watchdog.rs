@@ -34,6 +34,9 @@ const LARGEST_BATCH: u32 = 1024;
 const QUICK_BATCH: Nanos = 10 * MILLISECOND;
 
 const MOST_LINES_LISTED: usize = 10;
+/// What to call a promise that is awaited: in a loop that is stuck, and in one that may not be.
+pub(super) const UNSETTLED: &str = "a promise that nobody settled";
+pub(super) const PENDING: &str = "a promise";
 
 /// When a hang is an error, and not just a warning.
 #[derive(Default)]
@@ -205,7 +208,7 @@ impl Core {
         let report = format!(
             "for {IDLE_WAKERS:?} the loop has had nothing to do but wait for a waker that somebody \
              holds. It may be stuck:{}",
-            list(&held, &AwaitLines::new())
+            list(&held, UNSETTLED, &AwaitLines::new())
         );
         if watchdog.limits.fails_on_idle_wakers {
             let first = held.keys().next().map_or(Location::caller().into(), |&(at, _)| at);
@@ -220,14 +223,14 @@ impl Core {
         let stuck = self.tasks.suspended_or_freed();
         (!stuck.is_empty()).then(|| {
             let functions = count(stuck.values().sum(), "async function");
-            let list = list(&stuck, &AwaitLines::new());
+            let list = list(&stuck, UNSETTLED, &AwaitLines::new());
             format!("the loop ran out of work with {functions} still suspended:{list}")
         })
     }
 }
 
 /// One line for each group of tasks. `found` has the lines that only a probe can find.
-pub(super) fn list(tasks: &Suspended, found: &AwaitLines) -> String {
+pub(super) fn list(tasks: &Suspended, promise: &str, found: &AwaitLines) -> String {
     let mut groups = BTreeMap::<(Position, String), usize>::new();
     for (&(started_at, waits_for), n) in tasks {
         let lines: Vec<_> = match waits_for.users_line(started_at) {
@@ -236,7 +239,7 @@ pub(super) fn list(tasks: &Suspended, found: &AwaitLines) -> String {
         };
         let mut waits_for = String::from(match waits_for {
             WaitsFor::Wake => "a wake from whoever holds its waker",
-            WaitsFor::Promise(_) => "a promise that nobody settled",
+            WaitsFor::Promise(_) => promise,
             WaitsFor::Nothing => "a future that kept no waker",
         });
         if !lines.is_empty() {

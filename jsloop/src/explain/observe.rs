@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anstream::{AutoStream, ColorChoice};
 use tracing::Level;
@@ -18,7 +18,7 @@ pub(crate) use super::wishes::Run;
 use super::wishes::{View, Wishes};
 use super::words::number;
 
-/// A test is recorded this far in case it fails. That takes about 10 ms in a release build.
+/// A test is recorded this far in case it fails.
 const TEST_STEPS: usize = 10_000;
 
 pub(crate) struct Observed<R> {
@@ -87,13 +87,11 @@ struct Audience {
 
 impl Audience {
     fn new(wishes: Wishes, run: Run) -> Arc<Audience> {
-        let thread = std::thread::current();
-        let name = thread.name().filter(|&name| name != "main" && run != Run::Program);
-        let heading = name.map_or("\n".into(), |name| format!("\n---- {name} ----\n"));
+        let heading = run.name().map_or("\n".into(), |name| format!("\n---- {name} ----\n"));
         Arc::new(Audience { wishes: Mutex::new(wishes), heading })
     }
 
-    fn wishes(&self) -> std::sync::MutexGuard<'_, Wishes> {
+    fn wishes(&self) -> MutexGuard<'_, Wishes> {
         self.wishes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -136,10 +134,12 @@ fn say(text: &str) {
 pub(crate) struct Evidence(Option<Recorder>);
 
 impl Evidence {
-    /// What to print when the test has failed. `all` lists its suspended async functions, and
-    /// `unnamed` those of them whose line a trace cannot give.
-    pub fn report(&self, all: &str, unnamed: &str) -> String {
-        let waiting = if all.is_empty() { String::new() } else { format!("Still waiting:{all}\n") };
+    /// What to print when the test has failed, given the loop's list of suspended async functions.
+    pub fn report(&self, functions: &str) -> String {
+        let waiting = match functions {
+            "" => String::new(),
+            _ => format!("Still waiting:{functions}\n"),
+        };
         let Some(recorder) = &self.0 else { return waiting };
         match recorder.full_after() {
             Some(steps) => format!(
@@ -147,7 +147,7 @@ impl Evidence {
                  speed.\nJSLOOP_EXPLAIN=1 shows how it began.\n{waiting}",
                 number(steps)
             ),
-            None => for_stderr(LastMoments { trace: &recorder.trace(), others: unnamed }),
+            None => for_stderr(LastMoments { trace: &recorder.trace(), functions }),
         }
     }
 }

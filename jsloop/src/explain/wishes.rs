@@ -12,6 +12,8 @@ use super::views::ViewFile;
 
 /// A file's name holds this many characters of a test's, which leaves room for the rest.
 const LONGEST_NAME: usize = 60;
+/// A program that calls `block_on` over and over should not fill the disk.
+const MOST_FILES: u64 = 100;
 
 /// What a run is, which decides its file's name and whether it is recorded unasked.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,6 +23,14 @@ pub(crate) enum Run {
     /// `run` or `block_on`, of which a process may have many.
     Call,
     Test,
+}
+
+impl Run {
+    /// The name of its thread, which under `cargo test` is the test's.
+    pub(super) fn name(self) -> Option<String> {
+        let thread = std::thread::current();
+        thread.name().filter(|&name| name != "main" && self != Run::Program).map(String::from)
+    }
 }
 
 pub(super) enum View {
@@ -53,8 +63,8 @@ fn view(run: Run) -> Result<Option<View>, String> {
     match value.to_str() {
         Some("" | "0") => Ok(None),
         Some("1") => Ok(Some(View::Timeline)),
-        _ => match ViewFile::new(own_file(value.as_ref(), run)) {
-            Ok(file) => Ok(Some(View::File(file))),
+        _ => match own_file(value.as_ref(), run).map(ViewFile::new).transpose() {
+            Ok(file) => Ok(file.map(View::File)),
             Err(error) => Err(format!("JSLOOP_EXPLAIN: {error} (1 shows the timeline instead)")),
         },
     }
@@ -62,22 +72,28 @@ fn view(run: Run) -> Result<Option<View>, String> {
 
 /// No run overwrites another's view. After `run.html` come `run.2.html` and so on, and the test
 /// `cart::adds` writes `run.cart.adds.html`.
-fn own_file(asked: &Path, run: Run) -> PathBuf {
+fn own_file(asked: &Path, run: Run) -> Option<PathBuf> {
     static RUNS: Mutex<BTreeMap<String, u64>> = Mutex::new(BTreeMap::new());
-    let Some(ending) = asked.extension() else { return asked.into() };
-    let thread = std::thread::current();
-    let name = thread.name().filter(|&name| name != "main" && run != Run::Program);
-    let name = name.map_or(String::new(), |name| name.replace("::", ".") + ".");
+    let Some(ending) = asked.extension() else { return Some(asked.into()) };
+    let name = run.name().map_or(String::new(), |name| name.replace("::", ".") + ".");
     let safe = |c: char| if c.is_alphanumeric() || c == '.' { c } else { '_' };
     let excess = name.chars().count().saturating_sub(LONGEST_NAME);
     let name: String = name.chars().skip(excess).map(safe).collect();
 
     let mut runs = RUNS.lock().expect("counting cannot panic");
-    let number = match runs.entry(name.clone()).and_modify(|runs| *runs += 1).or_insert(1) {
+    let number = match *runs.entry(name.clone()).and_modify(|runs| *runs += 1).or_insert(1) {
         1 => String::new(),
-        number => format!("{number}."),
+        number @ ..=MOST_FILES => format!("{number}."),
+        number => {
+            if number == MOST_FILES + 1 {
+                eprintln!(
+                    "jsloop: JSLOOP_EXPLAIN writes a file for only the first {MOST_FILES} loops"
+                );
+            }
+            return None;
+        }
     };
-    asked.with_extension(format!("{name}{number}{}", ending.display()))
+    Some(asked.with_extension(format!("{name}{number}{}", ending.display())))
 }
 
 fn question() -> Result<Option<[String; 2]>, String> {

@@ -9,18 +9,28 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard};
 use std::thread;
 
+const THREADS: &str = "/proc/self/task";
 /// How a test's thread is named, before its number.
 const TEST: &str = "jsloop#";
 /// How our own threads are named. The loop knows of their work without looking.
 const OURS: &str = "jsloop-";
 
-/// The libraries' threads that any test has seen. Most processes have none, and then a test that
-/// begins has nothing to read.
-static LIBRARIES: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+/// The threads that have been recognised, by their folders in `/proc`.
+struct Known {
+    tests: BTreeSet<PathBuf>,
+    /// Most processes have none, and then a test that begins has nothing to read.
+    libraries: BTreeSet<PathBuf>,
+}
+
+fn known() -> MutexGuard<'static, Known> {
+    static KNOWN: Mutex<Known> =
+        Mutex::new(Known { tests: BTreeSet::new(), libraries: BTreeSet::new() });
+    KNOWN.lock().expect("it is never held over a panic")
+}
 
 /// The strongest sign that another thread works for this one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +47,7 @@ pub(crate) enum Others {
 
 /// The process's threads, as seen from one test.
 pub(crate) struct Census {
+    own: Option<PathBuf>,
     name: String,
     /// How each library's thread stood when the test began.
     at_start: Vec<(PathBuf, Option<Status>)>,
@@ -46,26 +57,24 @@ impl Census {
     /// The main thread keeps its name, which is the one that `ps` shows.
     pub fn begin() -> Census {
         let name = if thread::current().name() == Some("main") { program() } else { rename() };
-        let libraries = LIBRARIES.lock().expect("it is never held over a panic").clone();
+        let link = fs::read_link("/proc/thread-self").ok();
+        let own = link.and_then(|link| Some(Path::new(THREADS).join(link.file_name()?)));
+        known().tests.extend(own.clone());
+        let libraries = known().libraries.clone();
         let with_status = |thread: PathBuf| (thread.clone(), Status::of(&thread));
-        Census { name, at_start: libraries.into_iter().map(with_status).collect() }
+        Census { own, name, at_start: libraries.into_iter().map(with_status).collect() }
     }
 
     pub fn take(&self) -> Others {
-        let (Ok(threads), Ok(own)) =
-            (fs::read_dir("/proc/self/task"), fs::read_link("/proc/thread-self"))
-        else {
-            return Others::Unknown;
-        };
+        let Ok(threads) = fs::read_dir(THREADS) else { return Others::Unknown };
         if fs::read("/proc/thread-self/children").is_ok_and(|children| !children.is_empty()) {
             return Others::Offspring;
         }
         // The first thread has the process's own number, and only waits for the tests.
-        let harness = std::process::id().to_string();
-        let others = threads
-            .flatten()
-            .filter(|thread| thread.file_name() != *harness && !own.ends_with(thread.file_name()));
-        others.map(|thread| self.judge(thread.path())).max().unwrap_or(Others::None)
+        let harness = Path::new(THREADS).join(std::process::id().to_string());
+        let threads = threads.flatten().map(|thread| thread.path());
+        let others = threads.filter(|thread| *thread != harness && !known().tests.contains(thread));
+        others.map(|thread| self.judge(thread)).max().unwrap_or(Others::None)
     }
 
     fn judge(&self, thread: PathBuf) -> Others {
@@ -79,11 +88,18 @@ impl Census {
                 let now = Status::of(&thread);
                 let has_slept_through = now.as_ref().is_some_and(|status| status.is_asleep)
                     && self.at_start.iter().any(|(it, then)| *it == thread && *then == now);
-                LIBRARIES.lock().expect("it is never held over a panic").insert(thread);
+                known().libraries.insert(thread);
                 if has_slept_through { Others::Unknown } else { Others::Library }
             }
             _ => Others::Unknown,
         }
+    }
+}
+
+impl Drop for Census {
+    /// The system gives a thread's number out again.
+    fn drop(&mut self) {
+        self.own.as_ref().map(|own| known().tests.remove(own));
     }
 }
 

@@ -4,6 +4,7 @@ mod generated;
 mod narration;
 mod rust_lines;
 mod sample;
+mod saved;
 #[path = "../../../../jsloop/src/explain/tests/truth.rs"]
 mod truth;
 

@@ -18,7 +18,7 @@ use std::time::Duration;
 use super::Testing;
 use super::threads::is_a_thread_involved;
 use crate::clock::{Clock, Nanos};
-use crate::event_loop::watchdog::list;
+use crate::event_loop::watchdog::{PENDING, list};
 use crate::event_loop::{Break, Core, Flow};
 use crate::position::Position;
 
@@ -127,7 +127,7 @@ impl Core {
         if let Some(report) = self.silence(testing, now - history.silent_since, is_over) {
             return Some((test.body.at.into(), report));
         }
-        let waits_for_outside = has_had_news || self.awaits_a_thread();
+        let waits_for_outside = has_had_news || self.awaits_a_thread(testing, unresumed);
         if is_over {
             let may_go_on = waits_for_outside && unresumed < testing.utmost_patience();
             let has_leftovers = !may_go_on && self.leftovers_renew(history, has_turned);
@@ -144,10 +144,13 @@ impl Core {
         self.spinning(testing, now - history.restless_since, limit)
     }
 
-    fn awaits_a_thread(&self) -> bool {
+    /// A thread that is only guessed at is waited for less long.
+    fn awaits_a_thread(&self, testing: &Testing, waited: Nanos) -> bool {
         self.io.requests.any_on_threads()
             || self.io.channels.count() > 0
-            || self.tasks.is_any_waker_held() && is_a_thread_involved(self)
+            || waited < testing.long_patience()
+                && self.tasks.is_any_waker_held()
+                && is_a_thread_involved(self)
     }
 
     fn silence(&self, testing: &Testing, lasted: Nanos, is_body_over: bool) -> Option<String> {
@@ -169,7 +172,7 @@ impl Core {
         let (what, cure) = match (has_socket, has_channel) {
             (true, _) => (
                 "a socket",
-                "A listener that is left accepting keeps a test alive, as it does Node: run it as a \
+                "A listener that is left accepting keeps a test alive, as it does Node.\nRun it as a \
                  `Task`, and `abort` that at the end. To wait longer for a slow peer, use `timeout`.",
             ),
             (_, true) => {
@@ -178,7 +181,7 @@ impl Core {
             _ => (
                 "a waker that somebody holds",
                 "That is a deadlock, or a channel on which nobody sends, unless a slow thread has \
-                 the waker. To wait longer for a thread, use `spawn_blocking`.",
+                 the waker.\nTo wait longer for a thread, use `spawn_blocking` or `jsloop::channel`.",
             ),
         };
         let lasted = (lasted >= limit).then(|| Duration::from_nanos(limit))?;
@@ -247,7 +250,7 @@ impl Core {
     fn speak_up(&self, history: &mut History, unresumed: Nanos) {
         if !std::mem::replace(&mut history.has_spoken_up, true) {
             let (thread, waited) = (std::thread::current(), Duration::from_nanos(unresumed));
-            let waiting = list(&self.tasks.suspended(), &Default::default());
+            let waiting = list(&self.tasks.suspended(), PENDING, &Default::default());
             // Unlike `eprintln!`, this is not held back by `cargo test`.
             let _ = writeln!(
                 io::stderr(),

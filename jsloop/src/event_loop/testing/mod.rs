@@ -10,7 +10,7 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::watchdog::list;
+use super::watchdog::{PENDING, UNSETTLED, list};
 use super::{Break, Core, Flow};
 use crate::clock::{Nanos, nanos};
 use crate::error::Error;
@@ -46,18 +46,10 @@ pub(crate) struct Test {
     pub hang: OnceCell<String>,
     /// What the loop said if it ran out of work with async functions still suspended.
     pub left_suspended: OnceCell<String>,
-    /// Who was waiting when the test failed in some other way.
-    pub waiters: OnceCell<Waiters>,
+    /// The async functions that were suspended when it failed in some other way, a line each.
+    pub waiters: OnceCell<String>,
     /// The async function that may have been waiting for a thread when the clock jumped.
     pub outrun: Cell<Option<Position>>,
-}
-
-/// Suspended async functions, as lines of a report.
-#[derive(Default)]
-pub(crate) struct Waiters {
-    pub all: String,
-    /// Those whose `await` no span has named, since it waits for a waker or inside a combinator.
-    pub unnamed: String,
 }
 
 impl Test {
@@ -99,7 +91,8 @@ impl Core {
     /// Ends a loop that would not end by itself. A test also says who is waiting, and where.
     pub(super) fn give_up(&self, at: Position, mut report: String) -> Break {
         if let Some(Testing { test, .. }) = self.watchdog.testing() {
-            let waiting = list(&self.tasks.suspended_or_freed(), &self.find_awaits(test));
+            let waiting =
+                list(&self.tasks.suspended_or_freed(), UNSETTLED, &self.find_awaits(test));
             if !waiting.is_empty() {
                 report += &format!("\nSuspended async functions:{waiting}");
             }
@@ -128,13 +121,8 @@ impl Core {
         if !test.is_explained || test.hang.get().is_some() {
             return;
         }
-        self.as_current(|| {
-            let mut tasks = self.tasks.suspended();
-            let lines = self.find_awaits(test);
-            let all = list(&tasks, &lines);
-            tasks.retain(|&(started_at, waits_for), _| waits_for.users_line(started_at).is_none());
-            let _ = test.waiters.set(Waiters { all, unnamed: list(&tasks, &lines) });
-        });
+        let waiters = || list(&self.tasks.suspended(), PENDING, &self.find_awaits(test));
+        let _ = test.waiters.set(self.as_current(waiters));
     }
 
     fn find_awaits(&self, test: &Test) -> AwaitLines {

@@ -59,7 +59,8 @@ pub(super) fn begin() {
 pub(super) fn is_a_thread_involved(core: &Core) -> bool {
     WATCH.with_borrow_mut(|watch| {
         watch.hear_of_wakes(core);
-        watch.was_woken || watch.census.take() >= Others::Library
+        let least = if watch.was_woken { Others::Unknown } else { Others::Library };
+        watch.census.take() >= least
     })
 }
 

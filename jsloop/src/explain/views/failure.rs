@@ -2,81 +2,76 @@
 
 use std::fmt;
 
-use unicode_width::UnicodeWidthStr;
-
 use crate::explain::layout::{BOLD, DIM, PLAIN, Pen, WIDTH, clip};
-use crate::explain::model::{Kind, Place, Places, Trace};
-use crate::explain::words::number;
+use crate::explain::model::{Kind, Place, Places, Trace, Work};
+use crate::explain::words::{escaped, number};
 
 const LAST_ROWS: usize = 8;
 /// The most works to list from each place.
 const MOST_WAITING: usize = 5;
-const LONGEST_LABEL: usize = 30;
+/// The column at which code is quoted.
+const CODE: usize = 6;
 
 /// The end of a failed run. `{}` writes it as plain text, and `{:#}` in colour.
 pub(in crate::explain) struct LastMoments<'a> {
     pub trace: &'a Trace,
-    /// The async functions whose lines only the loop could find, already listed.
-    pub others: &'a str,
+    /// The loop's own list of suspended async functions. It knows where they wait better than a trace,
+    /// which cannot see into a combinator or a lock.
+    pub functions: &'a str,
 }
 
 impl fmt::Display for LastMoments<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.trace.timeline().last(LAST_ROWS).fmt(out)?;
-        let waiting = self.waiting();
-        if waiting.is_empty() && self.others.is_empty() {
-            return Ok(());
-        }
+        let mut lines = self.callbacks();
+        lines.extend(self.functions.lines().skip(1).map(|line| line.trim().to_owned()));
         let mut pen = Pen::new(out);
-        pen.end_line()?;
-        pen.paragraph(0, BOLD, "Still waiting:")?;
-        let widest =
-            |column: usize| waiting.iter().map(|row| row[column].width()).fold(0, usize::max);
-        let label_at = 2 + widest(0) + 2;
-        let position_at = label_at + widest(1) + 2;
-        for [place, label, position, code] in &waiting {
-            pen.put(2, DIM, place)?;
-            pen.put(label_at, PLAIN, label)?;
-            pen.put(position_at, PLAIN, position)?;
+        if !lines.is_empty() {
             pen.end_line()?;
-            if !code.is_empty() {
-                pen.paragraph(label_at + 2, DIM, &clip(code, WIDTH - label_at - 2))?;
+            pen.paragraph(0, BOLD, "Still waiting:")?;
+        }
+        for line in lines {
+            // It is not wrapped, so that an editor still finds each position.
+            pen.put(2, PLAIN, &escaped(&line))?;
+            pen.end_line()?;
+            if let Some(code) = self.code_at_end_of(&line) {
+                pen.paragraph(CODE, DIM, &clip(code, WIDTH - CODE))?;
             }
         }
-        // They are not wrapped, so that an editor still finds each position.
-        self.others.lines().skip(1).try_for_each(|line| writeln!(out, "{line}"))
+        Ok(())
     }
 }
 
 impl LastMoments<'_> {
-    /// For each work: where it waits, what it is, its position and the code there.
-    fn waiting(&self) -> Vec<[String; 4]> {
+    /// What waits, apart from async functions.
+    fn callbacks(&self) -> Vec<String> {
         let trace = self.trace;
         let mut places = Places::default();
         for &change in trace.steps.iter().flat_map(|step| &step.moves) {
             places.apply(change, &trace.works);
         }
-        let mut rows = Vec::new();
-        for (place, name) in Place::WAITING.into_iter().filter(|it| it.0 != Place::Waker) {
-            let works = places.iter(place).map(|work| &trace.works[work]);
-            let mut works = works
-                .filter(|work| !work.hidden && (work.kind != Kind::Await || work.at.is_some()));
-            for work in works.by_ref().take(MOST_WAITING) {
-                let code = work.at.and_then(|at| {
-                    trace.sources[at.source].text.as_ref()?.lines().nth(at.line as usize - 1)
-                });
-                rows.push([
-                    name.into(),
-                    clip(&work.label, LONGEST_LABEL).into(),
-                    work.at.map(|at| trace.position(at)).unwrap_or_default(),
-                    code.unwrap_or_default().trim().into(),
-                ]);
-            }
+        let mut lines = Vec::new();
+        for (place, name) in Place::WAITING {
+            let is_a_callback =
+                |it: &&Work| !it.hidden && !matches!(it.kind, Kind::Await | Kind::Wake);
+            let mut works = places.iter(place).map(|work| &trace.works[work]).filter(is_a_callback);
+            lines.extend(works.by_ref().take(MOST_WAITING).map(|work| match work.at {
+                Some(at) => format!("{name}: {}, from {}", work.label, trace.position(at)),
+                None => format!("{name}: {}", work.label),
+            }));
             if let more @ 1.. = works.count() {
-                let more = format!("and {} more", number(more));
-                rows.push([name.into(), more, String::new(), String::new()]);
+                lines.push(format!("{name}: and {} more", number(more)));
             }
         }
-        rows
+        lines
+    }
+
+    /// The code at the `FILE:LINE` with which a line ends.
+    fn code_at_end_of(&self, line: &str) -> Option<&str> {
+        let (before, number) = line.rsplit_once(':')?;
+        let source =
+            self.trace.sources.iter().find(|it| before.ends_with(&format!(" {}", it.name)))?;
+        let index = number.parse::<usize>().ok()?.checked_sub(1)?;
+        source.text.as_ref()?.lines().nth(index).map(str::trim)
     }
 }
