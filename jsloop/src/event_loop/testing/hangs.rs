@@ -16,7 +16,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use super::Testing;
-use super::threads::is_a_thread_involved;
+use super::threads::{Sign, sign_of_a_thread};
 use crate::clock::{Clock, Nanos};
 use crate::event_loop::watchdog::{PENDING, list};
 use crate::event_loop::{Break, Core, Flow};
@@ -129,7 +129,9 @@ impl Core {
         }
         let waits_for_outside = has_had_news || self.awaits_a_thread(testing, unresumed);
         if is_over {
-            let may_go_on = waits_for_outside && unresumed < testing.utmost_patience();
+            let is_one_long_request = self.io.requests.any_on_threads() && !has_had_news;
+            let may_go_on =
+                is_one_long_request || waits_for_outside && unresumed < testing.utmost_patience();
             let has_leftovers = !may_go_on && self.leftovers_renew(history, has_turned);
             return has_leftovers.then(|| self.leftovers(testing));
         }
@@ -150,24 +152,22 @@ impl Core {
             || self.io.channels.count() > 0
             || waited < testing.long_patience()
                 && self.tasks.is_any_waker_held()
-                && is_a_thread_involved(self)
+                && sign_of_a_thread(self) != Sign::None
     }
 
     fn silence(&self, testing: &Testing, lasted: Nanos, is_body_over: bool) -> Option<String> {
         if lasted < testing.patience {
             return None;
         }
-        let (poller, has_channel) = (self.io.sockets.poller(), self.io.channels.count() > 0);
-        let (has_socket, has_thread) = (self.awaits_a_socket(), is_a_thread_involved(self));
-        let limit = match (has_socket, has_channel) {
+        let (has_socket, has_channel) = (self.awaits_a_socket(), self.io.channels.count() > 0);
+        let has_peer = self.io.sockets.poller().is_some_and(|it| it.awaits_a_connected_socket());
+        let limit = match sign_of_a_thread(self) {
             // A channel is the way to say that a thread may take as long as it likes.
-            (_, true) if has_thread || !is_body_over => return None,
-            (true, _) if has_thread => testing.utmost_patience(),
-            _ if has_thread || has_channel => testing.long_patience(),
-            _ if !is_body_over && poller.is_some_and(|it| it.awaits_a_connected_socket()) => {
-                testing.long_patience()
-            }
-            _ => testing.patience,
+            _ if has_channel && !is_body_over => return None,
+            Sign::Strong if has_socket || has_channel => testing.utmost_patience(),
+            Sign::Strong | Sign::Weak => testing.long_patience(),
+            Sign::None if has_channel || has_peer && !is_body_over => testing.long_patience(),
+            Sign::None => testing.patience,
         };
         let (what, cure) = match (has_socket, has_channel) {
             (true, _) => (

@@ -18,7 +18,7 @@ const NAP: Nanos = 5 * MILLISECOND;
 /// A census costs as much as hundreds of jumps. After this many there is one each [`NAP`], and one
 /// before any jump that is much longer than those before it, as a timeout's is.
 const FREE_LOOKS: u32 = 8;
-/// A sign that may be another test's doing is given this part of the patience: half a second.
+/// A weak sign is given this part of the patience: half a second.
 const WEAK_SIGN: u64 = 6;
 
 thread_local! {
@@ -56,11 +56,20 @@ pub(super) fn begin() {
     WATCH.with(|_| ());
 }
 
-pub(super) fn is_a_thread_involved(core: &Core) -> bool {
+/// How sure the loop is that another thread works for the test.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sign {
+    None,
+    /// It may be another test's doing, or be over.
+    Weak,
+    Strong,
+}
+
+pub(super) fn sign_of_a_thread(core: &Core) -> Sign {
     WATCH.with_borrow_mut(|watch| {
         watch.hear_of_wakes(core);
-        let least = if watch.was_woken { Others::Unknown } else { Others::Library };
-        watch.census.take() >= least
+        watch.others = watch.census.take();
+        watch.sign()
     })
 }
 
@@ -84,13 +93,12 @@ impl Watch {
         }
     }
 
-    /// How long the signs are worth waiting for, in all.
-    fn allowance(&self, testing: &Testing) -> Nanos {
+    fn sign(&self) -> Sign {
         match self.others {
-            Others::Offspring => testing.long_patience(),
-            Others::Library => testing.patience / WEAK_SIGN,
-            Others::Unknown if self.was_woken => testing.patience / WEAK_SIGN,
-            Others::Unknown | Others::None => 0,
+            Others::Offspring => Sign::Strong,
+            Others::Library => Sign::Weak,
+            Others::Unknown if self.was_woken => Sign::Weak,
+            Others::Unknown | Others::None => Sign::None,
         }
     }
 }
@@ -103,7 +111,12 @@ impl Core {
         WATCH.with_borrow_mut(|watch| {
             watch.hear_of_wakes(self);
             watch.look(jump);
-            if watch.since_wake.waited < watch.allowance(testing) {
+            let allowance = match watch.sign() {
+                Sign::Strong => testing.long_patience(),
+                Sign::Weak => testing.patience / WEAK_SIGN,
+                Sign::None => 0,
+            };
+            if watch.since_wake.waited < allowance {
                 watch.since_wake.waited += jump.min(NAP);
                 return Some(jump.min(NAP));
             }

@@ -93,3 +93,18 @@ fn a_bad_path_is_refused_before_anything_runs() {
         assert_says(&stderr, problem);
     }
 }
+
+#[test]
+fn a_recording_takes_no_other_thread_off_the_fast_path_nor_a_long_test_for_good() {
+    use crate::spans::may_be_watched;
+    let body = async {
+        let other = || crate::run(|| assert!(!may_be_watched())).unwrap();
+        std::thread::spawn(other).join().unwrap();
+        assert!(may_be_watched());
+        for _ in 0..10_000 {
+            null().await;
+        }
+        assert!(!may_be_watched());
+    };
+    entry::test(EventLoop::builder(), Script::calling(body));
+}

@@ -120,7 +120,8 @@ fn a_listener_left_accepting_is_named() {
 
 #[test]
 fn a_sender_that_outlives_the_body_is_named() {
-    let body = || Script::plain(|| std::mem::forget(jsloop::channel(|()| ())));
+    thread_local!(static KEPT: Cell<Option<jsloop::Sender<()>>> = const { Cell::new(None) });
+    let body = || Script::plain(|| KEPT.set(Some(jsloop::channel(|()| ()))));
     on_both_clocks(body, &["until every `Sender` is dropped"]);
 }
 

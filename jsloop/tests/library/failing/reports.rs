@@ -99,10 +99,3 @@ async fn the_tests_own_subscriber_hears_everything_before_and_after_that() {
     queue_microtask(|| ());
     assert!(OWN.load(Relaxed) == 1 && LOOPS.load(Relaxed) > 0);
 }
-
-#[jsloop::test]
-fn a_tests_recording_is_of_its_own_thread_alone() {
-    let other = || jsloop::run(|| assert!(!is_watched())).unwrap();
-    std::thread::spawn(other).join().unwrap();
-    assert!(is_watched());
-}
