@@ -37,8 +37,10 @@ fn known() -> MutexGuard<'static, Known> {
 pub(crate) enum Others {
     /// The process has no thread that could.
     None,
-    /// It has some, but they may as well be other tests.
+    /// Nothing suggests one.
     Unknown,
+    /// It has one that may as well be another test, or another test's.
+    Stranger,
     /// A library's thread, such as `futures-timer`, has run since the test began. All tests share it.
     Library,
     /// The test has started a thread or a process that is still alive.
@@ -91,7 +93,7 @@ impl Census {
                 known().libraries.insert(thread);
                 if has_slept_through { Others::Unknown } else { Others::Library }
             }
-            _ => Others::Unknown,
+            _ => Others::Stranger,
         }
     }
 }

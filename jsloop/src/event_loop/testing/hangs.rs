@@ -9,18 +9,16 @@
 //! | *spinning*: it never rests, and the body gets nothing from it | an endless chain of immediates |
 //!
 //! A body that waits while timers fire has none of these shapes, since the next timer may be the one
-//! that it waits for. Only the limit on a simulation ends that.
+//! that it waits for. That is only *neglect*, which is mentioned early and given a minute.
 
 use std::cell::{Cell, RefCell};
-use std::io::{self, Write};
-use std::time::Duration;
+use std::mem::replace;
 
 use super::Testing;
+use super::complaints::Hang;
 use super::threads::{Sign, sign_of_a_thread};
 use crate::clock::{Clock, Nanos};
-use crate::event_loop::watchdog::{PENDING, list};
 use crate::event_loop::{Break, Core, Flow};
-use crate::position::Position;
 
 const REVIEWS_PER_PATIENCE: u64 = 10;
 /// Leftovers must be seen to renew themselves this often. Once could be the last step of a chain.
@@ -56,10 +54,14 @@ pub(super) struct Progress {
 struct History {
     turns: u64,
     steps: u64,
+    /// Between the last two reviews.
+    has_turned: bool,
+    has_had_news: bool,
     silent_since: Nanos,
     restless_since: Nanos,
-    /// When the body was last resumed, and the turns until then.
-    resumed: (Nanos, u64),
+    /// When the body was last resumed.
+    resumed_at: Nanos,
+    turns_at_resume: u64,
     /// When the last of the leftover timeouts is due. Until then, any of them may end the rest.
     last_timeout: Nanos,
     renewals: u32,
@@ -88,7 +90,8 @@ impl Core {
         let (now, period) = (self.time.real_now(), testing.patience / REVIEWS_PER_PATIENCE);
         if now - testing.progress.reviewed_at.get() >= period {
             testing.progress.reviewed_at.set(now);
-            if let Some((at, report)) = self.review(testing, now) {
+            if let Some(hang) = self.review(testing, now) {
+                let (at, report) = self.complaint(hang, &testing.test.body);
                 return Err(self.give_up(at, report));
             }
         }
@@ -104,46 +107,85 @@ impl Core {
     }
 
     #[cold]
-    fn review(&self, testing: &Testing, now: Nanos) -> Option<(Position, String)> {
-        let Testing { test, progress, .. } = testing;
-        let history = &mut *progress.history.borrow_mut();
-        let (turns, steps) = (progress.turns.get(), test.body.steps.get());
-        let has_turned = std::mem::replace(&mut history.turns, turns) != turns;
-        let has_had_news = progress.has_had_news.take() || self.has_news_from_outside();
-        if std::mem::replace(&mut history.steps, steps) != steps {
-            (history.resumed, history.silent_since) = ((now, turns), now);
+    fn review(&self, testing: &Testing, now: Nanos) -> Option<Hang> {
+        let history = &mut *testing.progress.history.borrow_mut();
+        self.catch_up(history, testing, now);
+        let (unresumed, restless) = (now - history.resumed_at, now - history.restless_since);
+        if unresumed >= testing.patience {
+            let is_body_over = self.is_body_over(&testing.test.body);
+            let hang = self.silence(testing, now - history.silent_since, is_body_over);
+            if hang.is_some() {
+                return hang;
+            } else if is_body_over {
+                return self.leftovers(testing, history, unresumed);
+            } else if let Some(hang) = self.neglect(testing, history, unresumed, restless) {
+                return Some(hang);
+            }
         }
-        if progress.has_had_work.take() || has_had_news || self.has_work_of_its_own() {
+        let limit = testing.utmost_patience();
+        (restless >= limit).then_some(Hang::Spinning(limit))
+    }
+
+    fn catch_up(
+        &self,
+        history: &mut History,
+        Testing { test, progress, .. }: &Testing,
+        now: Nanos,
+    ) {
+        let (turns, steps) = (progress.turns.get(), test.body.steps.get());
+        history.has_turned = replace(&mut history.turns, turns) != turns;
+        history.has_had_news = progress.has_had_news.take() || self.has_news_from_outside();
+        if replace(&mut history.steps, steps) != steps {
+            (history.resumed_at, history.turns_at_resume) = (now, turns);
+            (history.silent_since, history.renewals) = (now, 0);
+        }
+        if progress.has_had_work.take() || history.has_had_news || self.has_work_of_its_own() {
             history.silent_since = now;
         }
-        if progress.has_rested.take() || !has_turned {
+        if progress.has_rested.take() || !history.has_turned {
             history.restless_since = now;
         }
-        let unresumed = now - history.resumed.0;
-        if unresumed < testing.patience {
-            return self.spinning(testing, now - history.restless_since, testing.utmost_patience());
+    }
+
+    fn leftovers(
+        &self,
+        testing: &Testing,
+        history: &mut History,
+        unresumed: Nanos,
+    ) -> Option<Hang> {
+        let is_one_long_request = self.io.requests.any_on_threads() && !history.has_had_news;
+        let may_go_on = is_one_long_request
+            || unresumed < testing.utmost_patience()
+                && (history.has_had_news || self.awaits_a_thread(testing, unresumed));
+        (!may_go_on && self.work_renews_itself(history)).then_some(Hang::Leftovers)
+    }
+
+    /// The body could still be resumed, but has not been for a long time.
+    fn neglect(
+        &self,
+        testing: &Testing,
+        history: &mut History,
+        unresumed: Nanos,
+        restless: Nanos,
+    ) -> Option<Hang> {
+        if history.has_had_news || self.awaits_a_thread(testing, unresumed) {
+            return None;
         }
-        let is_over = self.is_body_over(&test.body);
-        if let Some(report) = self.silence(testing, now - history.silent_since, is_over) {
-            return Some((test.body.at.into(), report));
+        if restless >= testing.patience
+            && history.turns - history.turns_at_resume >= SPINNING_TURNS
+            && self.next_deadline(self.time.now(), None).is_none()
+        {
+            return Some(Hang::Spinning(testing.patience));
         }
-        let waits_for_outside = has_had_news || self.awaits_a_thread(testing, unresumed);
-        if is_over {
-            let is_one_long_request = self.io.requests.any_on_threads() && !has_had_news;
-            let may_go_on =
-                is_one_long_request || waits_for_outside && unresumed < testing.utmost_patience();
-            let has_leftovers = !may_go_on && self.leftovers_renew(history, has_turned);
-            return has_leftovers.then(|| self.leftovers(testing));
+        if !self.work_renews_itself(history) || unresumed < 2 * testing.patience {
+            return None;
         }
-        let is_only_spinning = turns - history.resumed.1 >= SPINNING_TURNS
-            && !waits_for_outside
-            && self.next_deadline(self.time.now(), None).is_none();
-        let limit = if is_only_spinning { testing.patience } else { testing.utmost_patience() };
-        let is_simulating = self.time.clock == Clock::Virtual && has_turned && !waits_for_outside;
-        if is_simulating && unresumed >= 2 * testing.patience && test.is_explained {
-            self.speak_up(history, unresumed);
+        if testing.test.is_explained && !replace(&mut history.has_spoken_up, true) {
+            self.speak_up(unresumed);
         }
-        self.spinning(testing, now - history.restless_since, limit)
+        // The virtual clock has a limit of its own.
+        let limit = testing.utmost_patience();
+        (self.time.clock == Clock::Real && unresumed >= limit).then_some(Hang::Neglect(limit))
     }
 
     /// A thread that is only guessed at is waited for less long.
@@ -152,10 +194,10 @@ impl Core {
             || self.io.channels.count() > 0
             || waited < testing.long_patience()
                 && self.tasks.is_any_waker_held()
-                && sign_of_a_thread(self) != Sign::None
+                && sign_of_a_thread(self) >= Sign::Weak
     }
 
-    fn silence(&self, testing: &Testing, lasted: Nanos, is_body_over: bool) -> Option<String> {
+    fn silence(&self, testing: &Testing, lasted: Nanos, is_body_over: bool) -> Option<Hang> {
         if lasted < testing.patience {
             return None;
         }
@@ -165,99 +207,25 @@ impl Core {
             // A channel is the way to say that a thread may take as long as it likes.
             _ if has_channel && !is_body_over => return None,
             Sign::Strong if has_socket || has_channel => testing.utmost_patience(),
-            Sign::Strong | Sign::Weak => testing.long_patience(),
+            Sign::Strong | Sign::Weak | Sign::Faint => testing.long_patience(),
             Sign::None if has_channel || has_peer && !is_body_over => testing.long_patience(),
             Sign::None => testing.patience,
         };
-        let (what, cure) = match (has_socket, has_channel) {
-            (true, _) => (
-                "a socket",
-                "A listener that is left accepting keeps a test alive, as it does Node.\nRun it as a \
-                 `Task`, and `abort` that at the end. To wait longer for a slow peer, use `timeout`.",
-            ),
-            (_, true) => {
-                ("a channel", "A channel keeps a test alive until every `Sender` is dropped.")
-            }
-            _ => (
-                "a waker that somebody holds",
-                "That is a deadlock, or a channel on which nobody sends, unless a slow thread has \
-                 the waker.\nTo wait longer for a thread, use `spawn_blocking` or `jsloop::channel`.",
-            ),
-        };
-        let lasted = (lasted >= limit).then(|| Duration::from_nanos(limit))?;
-        Some(format!(
-            "the test is stuck: for {lasted:.0?} it has had nothing to do but wait for {what}.\n{cure}"
-        ))
+        (lasted >= limit).then_some(Hang::Silence(limit))
     }
 
-    fn leftovers_renew(&self, history: &mut History, has_turned: bool) -> bool {
+    /// Whether work has come and gone and is still there, with no timeout to come that might end it.
+    fn work_renews_itself(&self, history: &mut History) -> bool {
         let timers = self.timers.keeping_alive();
-        let timeouts =
-            || timers.iter().filter(|(_, interval)| interval.is_none()).map(|&(due, _)| due);
+        let timeouts = || timers.iter().filter(|(_, interval)| interval.is_none()).map(|it| it.0);
         let has_interval = timers.iter().any(|(_, interval)| interval.is_some());
-        if self.has_work_of_its_own()
-            && (has_turned || has_interval)
-            && timeouts().all(|due| due > history.last_timeout)
-        {
+        let is_renewed = self.has_work_of_its_own()
+            && (history.has_turned || has_interval)
+            && timeouts().all(|due| due > history.last_timeout);
+        if is_renewed {
             history.last_timeout = timeouts().max().unwrap_or(0);
             history.renewals += 1;
         }
-        history.renewals >= RENEWALS
-    }
-
-    fn leftovers(&self, Testing { test, .. }: &Testing) -> (Position, String) {
-        let interval = self.timers.keeping_alive().into_iter().find_map(|(_, at)| at);
-        let timeout = self.timers.last_caller().filter(|_| self.timers.any_keeps_alive());
-        let immediate = self.immediates.last_caller();
-        let (at, what, cure) = match (interval, immediate, timeout) {
-            (Some(at), ..) => (at, "the interval set at", "Clear it, or `unref` it."),
-            (_, Some(at), _) => (at, "a chain of immediates queued at", "Give the chain an end."),
-            (.., Some(at)) => (at, "a chain of timeouts set at", "Give the chain an end."),
-            _ => (test.body.at, "the work begun by the test at", "Give that work an end."),
-        };
-        let report = match test.body.returned.get() {
-            Some(_) => format!(
-                "the test's body has returned, but {what} {} still keeps the loop alive.\n{cure} If \
-                 it is a long simulation that does end, have an async body await its end.",
-                Position::from(at)
-            ),
-            None => format!(
-                "the async test never finished: nothing can resume it, while {what} {} keeps the \
-                 loop alive.",
-                Position::from(at)
-            ),
-        };
-        (at.into(), report)
-    }
-
-    fn spinning(
-        &self,
-        testing: &Testing,
-        lasted: Nanos,
-        limit: Nanos,
-    ) -> Option<(Position, String)> {
-        let lasted = (lasted >= limit).then(|| Duration::from_nanos(limit))?;
-        let immediate = self.immediates.last_caller().map(Position::from);
-        let chain = immediate.map_or("tasks".into(), |at| format!("immediates, queued at {at},"));
-        let report = format!(
-            "the test is stuck: for {lasted:.0?} a chain of {chain} has kept the loop turning with \
-             no rest.\nGive the chain an end."
-        );
-        Some((immediate.unwrap_or(testing.test.body.at.into()), report))
-    }
-
-    /// What cannot yet be called a hang need not be silent.
-    fn speak_up(&self, history: &mut History, unresumed: Nanos) {
-        if !std::mem::replace(&mut history.has_spoken_up, true) {
-            let (thread, waited) = (std::thread::current(), Duration::from_nanos(unresumed));
-            let waiting = list(&self.tasks.suspended(), PENDING, &Default::default());
-            // Unlike `eprintln!`, this is not held back by `cargo test`.
-            let _ = writeln!(
-                io::stderr(),
-                "jsloop: {} has waited at one `await` for {waited:.0?} of real time, while other \
-                 work keeps its loop busy. It may be stuck:{waiting}",
-                thread.name().unwrap_or("a test"),
-            );
-        }
+        is_renewed && history.renewals >= RENEWALS
     }
 }

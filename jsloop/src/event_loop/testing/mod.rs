@@ -3,6 +3,7 @@
 //! A program may run for ever, and a test may not: `hangs.rs`. A test's virtual clock should not
 //! outrun a thread: `threads.rs`. And a test that has failed is asked what it was waiting for.
 
+mod complaints;
 mod hangs;
 mod threads;
 

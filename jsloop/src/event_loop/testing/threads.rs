@@ -57,9 +57,11 @@ pub(super) fn begin() {
 }
 
 /// How sure the loop is that another thread works for the test.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Sign {
     None,
+    /// Enough to put off a failure, but not to slow a test that would pass.
+    Faint,
     /// It may be another test's doing, or be over.
     Weak,
     Strong,
@@ -97,7 +99,8 @@ impl Watch {
         match self.others {
             Others::Offspring => Sign::Strong,
             Others::Library => Sign::Weak,
-            Others::Unknown if self.was_woken => Sign::Weak,
+            Others::Unknown | Others::Stranger if self.was_woken => Sign::Weak,
+            Others::Stranger => Sign::Faint,
             Others::Unknown | Others::None => Sign::None,
         }
     }
@@ -114,7 +117,7 @@ impl Core {
             let allowance = match watch.sign() {
                 Sign::Strong => testing.long_patience(),
                 Sign::Weak => testing.patience / WEAK_SIGN,
-                Sign::None => 0,
+                Sign::Faint | Sign::None => 0,
             };
             if watch.since_wake.waited < allowance {
                 watch.since_wake.waited += jump.min(NAP);

@@ -61,6 +61,18 @@ fn an_interval_does_not_hide_a_body_that_nothing_can_resume() {
 }
 
 #[test]
+fn a_body_that_waits_beside_a_real_interval_is_stopped_in_the_end() {
+    let body = async {
+        set_interval(|| (), 1); // ticks on
+        let mut kept = None;
+        _ = Promise::<()>::new(|resolver| kept = Some(resolver)).await; // neglected
+    };
+    let builder = impatient(Clock::Real).patience(Duration::from_millis(5));
+    let failure = failure_of(builder, Script::calling(body));
+    assert_says(&failure, &["at one `await`", &line("ticks on"), &line("neglected")]);
+}
+
+#[test]
 fn a_deadlock_names_both_awaits() {
     async fn take(first: Rc<Mutex<()>>, second: Rc<Mutex<()>>) {
         let _first = first.lock().await;
