@@ -175,7 +175,10 @@ impl Core {
     /// Called before each jump of the virtual clock.
     #[inline]
     pub(crate) fn watch_simulation(&self) -> Flow {
-        let is_over = |&limit: &Duration| self.time.real_now() >= nanos(limit);
+        // A test has just read the clock, which is a good part of what a jump costs.
+        let now =
+            || self.watchdog.testing().map_or_else(|| self.time.real_now(), Testing::reviewed_at);
+        let is_over = |&limit: &Duration| now() >= nanos(limit);
         let Some(limit) = self.watchdog.limits.simulation.filter(is_over) else { return Ok(()) };
         let at = self.spans.position(self.timers.last_caller().unwrap_or(Location::caller()));
         let report = format!(

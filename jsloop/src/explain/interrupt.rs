@@ -28,15 +28,19 @@ fn listen() {
 
     use signal_hook::{consts::SIGINT, flag, low_level};
 
-    let was_pressed = Arc::new(AtomicBool::new(false));
-    // A second Ctrl-C ends the process at once.
-    flag::register_conditional_default(SIGINT, Arc::clone(&was_pressed))
+    const PAUSE: Duration = Duration::from_millis(50);
+    let (was_pressed, is_writing): (Arc<AtomicBool>, Arc<AtomicBool>) = Default::default();
+    // Whoever presses it again does not want to wait for the view.
+    flag::register_conditional_default(SIGINT, Arc::clone(&is_writing))
         .and_then(|_| flag::register(SIGINT, Arc::clone(&was_pressed)))
         .expect("SIGINT can be handled");
     let watch = move || {
         while !was_pressed.load(Ordering::Relaxed) {
-            std::thread::sleep(Duration::from_millis(50));
+            std::thread::sleep(PAUSE);
         }
+        // `timeout` sends its signal twice, to the process and to its group. That is one press.
+        std::thread::sleep(PAUSE);
+        is_writing.store(true, Ordering::Relaxed);
         let waiting = WAITING.lock().expect("it is never held over a panic").clone();
         waiting.iter().filter_map(Weak::upgrade).for_each(|last_words| last_words());
         _ = low_level::emulate_default_handler(SIGINT);

@@ -27,6 +27,11 @@ const RENEWALS: u32 = 3;
 const SPINNING_TURNS: u64 = 100_000;
 
 impl Testing {
+    /// The real time of the latest review.
+    pub fn reviewed_at(&self) -> Nanos {
+        self.progress.reviewed_at.get()
+    }
+
     /// For a silence that a thread or the far end of a socket may yet break: ten seconds.
     pub(super) fn long_patience(&self) -> Nanos {
         self.patience.saturating_mul(10) / 3
