@@ -39,7 +39,8 @@ enum Command {
     #[command(after_help = "Examples:
   jsloop explain puzzle.js
   jsloop explain puzzle.js --why promise timeout
-  jsloop explain puzzle.js --out run.html")]
+  jsloop explain puzzle.js --out run.html
+  jsloop explain run.trace --why promise timeout")]
     Explain(commands::explain::ExplainArgs),
     /// List the orders that a program can print when its timing slips (always sandboxed)
     #[command(after_help = "Examples:
