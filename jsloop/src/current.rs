@@ -31,7 +31,7 @@ pub(crate) trait Part: Sized + 'static {
     }
 
     /// Calls `action` with this part of the running loop, and panics if there is none.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     fn with<R>(action: impl FnOnce(&Self) -> R) -> R {
         // Asked outside any closure, so that the panic names the user's line.

@@ -22,7 +22,7 @@ use crate::promise::{Reactions, Rejections};
 use crate::queues::macrotasks::Macrotasks;
 use crate::queues::microtasks::JobQueues;
 use crate::spans::Spans;
-use crate::task::Tasks;
+use crate::task::{Tasks, job_for_lone_await};
 use crate::time::Timers;
 
 /// No part is ever borrowed while the user's code runs, destructors included, so any callback may
@@ -82,9 +82,9 @@ impl Core {
             ports: Ports::default(),
         };
         let core = Rc::new_cyclic(|own| Core {
-            reactions: Reactions::new(queues.clone(), spans.clone()),
+            reactions: Reactions::new(queues.clone(), spans.clone(), job_for_lone_await),
             rejections: Rejections::new(report_handled_late),
-            tasks: Tasks::new(queues.clone(), spans.clone(), mailbox.address()),
+            tasks: Tasks::new(id, queues.clone(), spans.clone(), mailbox.address()),
             timers: Timers::new(host, time.clone(), spans.clone(), macrotasks.clone()),
             immediates: Immediates::new(id),
             close_callbacks: CloseCallbacks::default(),

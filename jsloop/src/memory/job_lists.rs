@@ -1,10 +1,13 @@
 //! Many short queues of jobs, linked through the slots of one array.
 
+use std::cell::UnsafeCell;
+use std::mem::ManuallyDrop;
 use std::ptr;
 
 use super::job::{Actions, Job, Word};
-use super::ring::Ring;
+use super::ring::{Ring, Ticket};
 use super::spare::Recycled;
+use super::table::Key;
 
 /// One list. Its nodes form a circle, so the last also leads to the first.
 #[derive(Clone, Copy)]
@@ -13,17 +16,112 @@ pub(crate) struct JobList {
     last: u32,
 }
 
+/// Set in the `len` of a list that has no nodes, because its other bits are a key.
+const IS_KEY: u32 = 1 << 31;
+
 impl JobList {
     pub const EMPTY: JobList = JobList { len: 0, last: 0 };
 
+    /// A list of one job, which [`JobLists`] makes from `key` only when it is needed.
+    #[cfg(not(jsloop_plain))]
+    #[inline(always)]
+    pub fn of_key(key: Key) -> JobList {
+        JobList { len: IS_KEY | key.slot(), last: key.generation() }
+    }
+
+    #[inline(always)]
+    fn key(self) -> Option<Key> {
+        (self.len & IS_KEY != 0).then(|| Key::new(self.len - IS_KEY, self.last))
+    }
+
     #[inline(always)]
     pub fn len(self) -> u32 {
-        self.len
+        if self.key().is_some() { 1 } else { self.len }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.len == 0
     }
 }
 
 /// The jobs of all the lists, each with a number of its owner's choosing.
+///
+/// The invariant: no method calls unknown code while it borrows `links`.
 pub(crate) struct JobLists<R: 'static> {
+    links: UnsafeCell<Links<R>>,
+    job_for_key: Box<dyn Fn(Key) -> Job<R>>,
+    /// The same, but the job goes from registers straight to a queue.
+    queue_for_key: Box<QueueForKey<R>>,
+}
+
+type QueueForKey<R> = dyn Fn(Key, &Ring<R>) -> Ticket;
+
+impl<R> JobLists<R> {
+    pub fn new(job_for_key: impl Fn(Key) -> Job<R> + Copy + 'static) -> Self {
+        let (large, small, small_types) = Default::default();
+        JobLists {
+            links: UnsafeCell::new(Links { large, small, small_types }),
+            job_for_key: Box::new(job_for_key),
+            queue_for_key: Box::new(move |key, queue| queue.push(job_for_key(key))),
+        }
+    }
+
+    #[inline(always)]
+    pub fn push(&self, mut list: JobList, job: Job<R>, number: u32) -> JobList {
+        // Were it to be dropped on a panic below, the job would first have to be set down in memory.
+        let job = ManuallyDrop::new(job);
+        if let Some(key) = list.key() {
+            list = self.list_for(key);
+        }
+        self.links().push(list, ManuallyDrop::into_inner(job), number)
+    }
+
+    /// Takes the first job of a list that is not empty. It is `None` after [`take_all`](Self::take_all).
+    pub fn pop(&self, list: &mut JobList) -> Option<Job<R>> {
+        if let Some(key) = list.key() {
+            *list = self.list_for(key);
+        }
+        self.links().pop(list)
+    }
+
+    /// Moves the jobs of a list that is not empty to the back of `queue`, and gives the first's ticket.
+    /// Each case ends in its one call, so there are no registers to save.
+    #[inline(always)]
+    pub fn move_all(&self, list: JobList, queue: &Ring<R>) -> Ticket {
+        match list.key() {
+            Some(key) => (self.queue_for_key)(key, queue),
+            None if list.len == 1 => self.links().move_one(list.last, queue),
+            None => self.links().move_many(list, queue),
+        }
+    }
+
+    /// The numbers of a list's jobs, in order.
+    pub fn numbers(&self, list: JobList) -> Vec<u32> {
+        if list.key().is_some() { vec![0] } else { self.links().numbers(list) }
+    }
+
+    /// Takes every job that has been made, and leaves the lists whole for those who still hold them.
+    pub fn take_all(&self) -> Vec<Job<R>> {
+        self.links().take_all()
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn list_for(&self, key: Key) -> JobList {
+        let job = (self.job_for_key)(key);
+        self.links().push(JobList::EMPTY, job, 0)
+    }
+
+    #[inline(always)]
+    #[expect(clippy::mut_from_ref, reason = "the type's invariant")]
+    fn links(&self) -> &mut Links<R> {
+        // SAFETY: each caller makes one call on it, and by the invariant that cannot come back here.
+        unsafe { &mut *self.links.get() }
+    }
+}
+
+struct Links<R: 'static> {
     large: Nodes<Option<Job<R>>>,
     /// A job of one word whose number is 0 needs less than half the room. Here a node's `number` is
     /// instead 1 more than its index in `small_types`, or 0 once the job has been taken.
@@ -43,15 +141,9 @@ impl Default for SmallJob {
     }
 }
 
-impl<R> Default for JobLists<R> {
-    fn default() -> Self {
-        JobLists { large: Nodes::default(), small: Nodes::default(), small_types: Vec::new() }
-    }
-}
-
-impl<R> JobLists<R> {
+impl<R> Links<R> {
     #[inline(always)]
-    pub fn push(&mut self, list: &mut JobList, job: Job<R>, number: u32) {
+    fn push(&mut self, list: JobList, job: Job<R>, number: u32) -> JobList {
         let parts = if number == 0 && cfg!(not(jsloop_plain)) { job.into_word() } else { Err(job) };
         let index = match parts {
             Ok((actions, word)) => {
@@ -63,66 +155,61 @@ impl<R> JobLists<R> {
         if list.len > 0 {
             *self.next(index) = std::mem::replace(self.next(list.last), index);
         }
-        *list = JobList { len: list.len + 1, last: index };
+        JobList { len: list.len + 1, last: index }
     }
 
-    /// Takes the first job of a list that is not empty. It is `None` after [`take_all`](Self::take_all).
-    #[inline(always)]
-    pub fn pop(&mut self, list: &mut JobList) -> (Option<Job<R>>, u32) {
+    fn pop(&mut self, list: &mut JobList) -> Option<Job<R>> {
         list.len -= 1;
         let mut first = list.last;
         if list.len > 0 {
             first = *self.next(list.last);
             *self.next(list.last) = *self.next(first);
         }
-        if first & SMALL == 0 {
-            let (node, _) = self.large.vacate(first);
-            (Job::take(&mut node.job), node.number)
-        } else {
-            (take_small(self.small.vacate(first - SMALL).0, &self.small_types), 0)
-        }
-    }
-
-    /// Moves the jobs of a list that is not empty to the back of `queue`. `moved` gets each number
-    /// other than 0.
-    #[inline(always)]
-    pub fn move_all(&mut self, list: JobList, queue: &Ring<R>, mut moved: impl FnMut(u32)) {
-        // Most lists have one job, and without the loop that has few registers to save.
-        if list.len == 1 {
-            self.move_one(list.last, queue, &mut moved);
-        } else {
-            self.move_many(list, queue, moved);
-        }
+        self.vacate(first, |job| job)
     }
 
     #[inline(never)]
-    fn move_many(&mut self, list: JobList, queue: &Ring<R>, mut moved: impl FnMut(u32)) {
-        (0..list.len)
-            .fold(*self.next(list.last), |index, _| self.move_one(index, queue, &mut moved));
+    fn move_many(&mut self, list: JobList, queue: &Ring<R>) -> Ticket {
+        let (first_ticket, mut next) = (queue.next_ticket(), *self.next(list.last));
+        for _ in 0..list.len {
+            let index = next;
+            next = *self.next(index);
+            self.move_one(index, queue);
+        }
+        first_ticket
     }
 
-    /// Gives the index of the next node.
     #[inline(always)]
-    fn move_one(&mut self, index: u32, queue: &Ring<R>, moved: &mut impl FnMut(u32)) -> u32 {
-        if index & SMALL != 0 {
-            let (node, next) = self.small.vacate(index - SMALL);
-            if let Some(job) = take_small(node, &self.small_types) {
-                queue.push(job);
-            }
-            return next;
-        }
-        let (node, next) = self.large.vacate(index);
-        if node.number != 0 {
-            moved(node.number);
-        }
-        if let Some(job) = Job::take(&mut node.job) {
-            queue.push(job);
-        }
-        next
+    fn move_one(&mut self, index: u32, queue: &Ring<R>) -> Ticket {
+        self.vacate(
+            index,
+            #[inline(always)]
+            |job| match job {
+                Some(job) => queue.push(job),
+                None => queue.next_ticket(),
+            },
+        )
     }
 
-    /// Takes every job, and leaves the lists whole for those who still hold them.
-    pub fn take_all(&mut self) -> Vec<Job<R>> {
+    /// Frees a node, and gives its job to `then`.
+    #[inline(always)]
+    fn vacate<T>(&mut self, index: u32, then: impl FnOnce(Option<Job<R>>) -> T) -> T {
+        match index & SMALL {
+            0 => then(Job::take(&mut self.large.vacate(index).job)),
+            _ => then(take_small(self.small.vacate(index - SMALL), &self.small_types)),
+        }
+    }
+
+    fn numbers(&mut self, list: JobList) -> Vec<u32> {
+        let mut index = list.last;
+        let number = |_| {
+            index = *self.next(index);
+            if index & SMALL == 0 { self.large.all[index as usize].number } else { 0 }
+        };
+        (0..list.len).map(number).collect()
+    }
+
+    fn take_all(&mut self) -> Vec<Job<R>> {
         let large = self.large.all.iter_mut().filter_map(|node| node.job.take());
         let small =
             self.small.all.iter_mut().filter_map(|node| take_small(node, &self.small_types));
@@ -159,7 +246,7 @@ fn take_small<R>(node: &mut Node<SmallJob>, types: &[&'static Actions<R>]) -> Op
     Some(unsafe { Job::from_word(actions, node.job.0) })
 }
 
-impl<R> Drop for JobLists<R> {
+impl<R> Drop for Links<R> {
     fn drop(&mut self) {
         self.take_all();
     }
@@ -185,7 +272,7 @@ impl<J: Default> Nodes<J> {
     #[inline(always)]
     fn insert(&mut self, job: J, number: u32, flag: u32) -> u32 {
         // Were it to be dropped on a panic below, the job would first have to be set down in memory.
-        let job = std::mem::ManuallyDrop::new(job);
+        let job = ManuallyDrop::new(job);
         let index = self.first_vacant;
         let node = match self.all.get_mut(index as usize) {
             Some(node) => node,
@@ -194,16 +281,15 @@ impl<J: Default> Nodes<J> {
         self.first_vacant = std::mem::replace(&mut node.next, index | flag);
         node.number = number;
         // A vacant node has nothing to drop.
-        std::mem::forget(std::mem::replace(&mut node.job, std::mem::ManuallyDrop::into_inner(job)));
+        std::mem::forget(std::mem::replace(&mut node.job, ManuallyDrop::into_inner(job)));
         index | flag
     }
 
-    /// Gives the node once more, for the caller to take its job, and the index that it led to.
+    /// Gives the node once more, for the caller to take its job.
     #[inline(always)]
-    fn vacate(&mut self, index: u32) -> (&mut Node<J>, u32) {
+    fn vacate(&mut self, index: u32) -> &mut Node<J> {
         let node = &mut self.all[index as usize];
-        let next =
-            std::mem::replace(&mut node.next, std::mem::replace(&mut self.first_vacant, index));
-        (node, next)
+        node.next = std::mem::replace(&mut self.first_vacant, index);
+        node
     }
 }

@@ -12,6 +12,7 @@
 //! | [`Ring`] | `RefCell<VecDeque<Job>>` |
 //! | [`JobLists`] | many `VecDeque<Job>`s with one owner |
 //! | [`Table`] | a `HashMap` that makes up its own keys |
+//! | [`StableTable`] | the same, with each value in an `Rc` |
 //! | [`Scoped`] | a thread-local that holds a reference |
 //!
 //! With `--cfg jsloop_plain` every block comes from the real allocator, so that valgrind sees it.
@@ -25,6 +26,7 @@ mod ring;
 mod scoped;
 mod shared;
 mod spare;
+mod stable_table;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -36,5 +38,6 @@ pub(crate) use job_lists::{JobList, JobLists};
 pub(crate) use ring::{Ring, Ticket};
 pub(crate) use scoped::Scoped;
 pub(crate) use shared::Shared;
+pub(crate) use stable_table::StableTable;
 pub(crate) use table::{AtomicKey, Key, Table};
 pub(crate) use waker::{ObservedWake, observed_waker};

@@ -37,10 +37,7 @@ impl<R> Ring<R> {
         // SAFETY: the slot is valid and empty, and nobody else is using it.
         unsafe { self.slot(ticket).write(Some(job)) };
         self.issued.set(ticket + 1);
-        if is_last_slot {
-            self.double();
-        }
-        ticket
+        if is_last_slot { self.double() } else { ticket }
     }
 
     #[inline(always)]
@@ -97,9 +94,10 @@ impl<R> Ring<R> {
 
     /// One more bit of each ticket counts now, so the jobs in which it is set move to the new half.
     /// That bit flips where the ring wraps round, so they are all on one side of the first job.
+    /// It gives the last ticket, so that `push` need not save that.
     #[cold]
     #[inline(never)]
-    fn double(&self) {
+    fn double(&self) -> Ticket {
         // SAFETY: nobody else is using the array, and the borrow ends with this call.
         let slots = unsafe { &mut *self.slots.get() };
         let (half, first) = (slots.len(), self.called.get() as usize);
@@ -108,5 +106,6 @@ impl<R> Ring<R> {
         let (old, new) = slots.split_at_mut(half);
         old[moving.clone()].swap_with_slice(&mut new[moving]);
         self.mask.set(half * 2 - 1);
+        self.issued.get() - 1
     }
 }

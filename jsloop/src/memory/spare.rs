@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
 
 /// Smaller arrays are left to the allocator, which keeps those itself.
-const LARGE: usize = 1024;
+pub(super) const LARGE: usize = 1024;
 
 /// So that 31 bits can number the items, even after the array has doubled.
 const MOST: usize = 1 << 30;
@@ -40,8 +40,13 @@ impl<T> Recycled<T> {
             self.reserve(1);
         }
         // Unlike `Vec::push`, this makes the value only once there is room for it.
-        self.0.extend(std::iter::once_with(value));
-        &mut self.0[len]
+        // SAFETY: there is room for one more, and it is written before the length counts it.
+        unsafe {
+            let item = self.0.as_mut_ptr().add(len);
+            item.write(value());
+            self.0.set_len(len + 1);
+            &mut *item
+        }
     }
 
     /// Unlike the slice's, this makes no reference to the items.
@@ -65,7 +70,11 @@ impl<T> Recycled<T> {
     }
 }
 
-fn take<T: 'static>() -> Option<Vec<T>> {
+pub(super) fn keep<T: 'static>(spare: Vec<T>) {
+    let _ = SPARES.try_with(|spares| spares.borrow_mut().push(Box::new(spare)));
+}
+
+pub(super) fn take<T: 'static>() -> Option<Vec<T>> {
     let taken = SPARES.try_with(|spares| {
         let mut spares = spares.borrow_mut();
         let index = spares.iter().position(|spare| spare.is::<Vec<T>>())?;
@@ -79,8 +88,7 @@ impl<T> Drop for Recycled<T> {
         if self.0.capacity() > LARGE && cfg!(not(jsloop_plain)) {
             self.0.clear();
             let larger = take::<T>().filter(|spare| spare.capacity() > self.0.capacity());
-            let kept = larger.unwrap_or_else(|| std::mem::take(&mut self.0));
-            let _ = SPARES.try_with(|spares| spares.borrow_mut().push(Box::new(kept)));
+            keep(larger.unwrap_or_else(|| std::mem::take(&mut self.0)));
         }
     }
 }

@@ -16,9 +16,20 @@ use super::spare::Recycled;
 pub(crate) struct Key(NonZero<u64>);
 
 impl Key {
+    /// It finds nothing in any table.
+    pub const NOWHERE: Key = Key(NonZero::<u64>::MAX);
+
     #[inline(always)]
-    fn new(slot: u32, generation: u32) -> Key {
+    pub(super) fn new(slot: u32, generation: u32) -> Key {
         Key(NonZero::<u64>::MIN | (u64::from(slot) << 32 | u64::from(generation)))
+    }
+
+    /// The same slot's next key, unless it has run out of generations.
+    #[inline(always)]
+    pub(super) fn next_use(self) -> Option<Key> {
+        // SAFETY: an odd number is not zero.
+        (self.generation() < u32::MAX)
+            .then(|| Key(unsafe { NonZero::new_unchecked(self.0.get() + 2) }))
     }
 
     #[inline(always)]
@@ -27,7 +38,7 @@ impl Key {
     }
 
     #[inline(always)]
-    fn generation(self) -> u32 {
+    pub(super) fn generation(self) -> u32 {
         self.0.get() as u32
     }
 }

@@ -4,7 +4,7 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-use super::{BoxedFuture, Job, JobList, JobLists, Pinned, Ring, Shared, Table};
+use super::{BoxedFuture, Job, JobList, JobLists, Key, Pinned, Ring, Shared, StableTable, Table};
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 #[repr(align(64))]
@@ -105,7 +105,8 @@ fn a_ring_keeps_its_order_wherever_it_has_wrapped_when_it_grows() {
 
 #[test]
 fn lists_keep_small_and_large_jobs_in_order_and_drop_the_rest_once() {
-    let (mut lists, next) = (JobLists::default(), Rc::<Cell<u64>>::default());
+    let (lists, next) =
+        (JobLists::new(|_| unreachable!("no list is a key")), Rc::<Cell<u64>>::default());
     let (mut kept, mut run) = (JobList::EMPTY, JobList::EMPTY);
     for number in 0..30 {
         for list in [&mut kept, &mut run] {
@@ -115,17 +116,73 @@ fn lists_keep_small_and_large_jobs_in_order_and_drop_the_rest_once() {
                 1 => Job::new(move || assert_eq!(own.replace(own.get() + 1) % 3, 1)),
                 _ => Job::new(move || assert_eq!(own.replace(own.get() + 1) % 3, 2)),
             };
-            lists.push(list, job, u32::from(number % 2 == 0));
+            *list = lists.push(*list, job, u32::from(number % 2 == 0));
         }
     }
-    for number in 0..30 {
-        let (job, tag) = lists.pop(&mut run);
-        assert_eq!(tag, u32::from(number % 2 == 0));
-        job.unwrap().run();
-    }
+    assert_eq!(lists.numbers(run), [1, 0].repeat(15));
+    (0..30).for_each(|_| lists.pop(&mut run).unwrap().run());
     assert_eq!((next.get(), Rc::strong_count(&next)), (30, 31));
     drop(lists);
     assert_eq!(Rc::strong_count(&next), 1);
+}
+
+#[test]
+#[cfg(not(jsloop_plain))]
+fn a_list_that_is_a_key_gives_its_job_first_however_it_is_taken() {
+    let (key, other) = (Key::new((1 << 30) - 1, u32::MAX), Key::new(0, 1));
+    let (lists, ring) = (JobLists::new(|key| Job::new(move || key)), Ring::default());
+    let mut alone = JobList::of_key(key);
+    let with_another = lists.push(alone, Job::new(move || other), 7);
+    assert_eq!((alone.len(), with_another.len()), (1, 2));
+    assert_eq!([alone, with_another].map(|list| lists.numbers(list)), [vec![0], vec![0, 7]]);
+
+    assert_eq!([alone, with_another, alone].map(|list| lists.move_all(list, &ring)), [0, 1, 3]);
+    assert!(std::iter::from_fn(|| ring.pop()).map(Job::run).eq([key, key, other, key]));
+    assert_eq!(lists.pop(&mut alone).map(Job::run), Some(key));
+    assert!(alone.is_empty());
+}
+
+struct Keyed(Cell<Key>, Cell<usize>);
+
+impl Default for Keyed {
+    fn default() -> Keyed {
+        Keyed(Key::NOWHERE.into(), 0.into())
+    }
+}
+
+impl AsRef<Cell<Key>> for Keyed {
+    fn as_ref(&self) -> &Cell<Key> {
+        &self.0
+    }
+}
+
+#[test]
+fn a_stable_table_grows_and_reuses_slots_around_values_that_are_in_use() {
+    // The later tables are made from the chunks of the first.
+    for count in [3000, 5000, 2000] {
+        let table = StableTable::<Keyed>::default();
+        let values: Vec<_> = (0..count).map(|_| table.occupy()).collect();
+        values.iter().enumerate().for_each(|(number, value)| value.1.set(number));
+        let keys: Vec<_> = values.iter().map(|value| value.0.get()).collect();
+
+        values.iter().step_by(2).for_each(|value| table.vacate(value));
+        assert!(table.iter().map(|value| value.1.get()).eq((1..count).step_by(2)));
+        assert!((0..count / 2).all(|_| (table.occupy().0.get().slot() as usize) < count));
+        for (number, key) in keys.into_iter().enumerate() {
+            assert_eq!(table.get(key).map(|it| it.1.get()), (number % 2 == 1).then_some(number));
+        }
+        values.into_iter().for_each(|value| table.vacate(value));
+    }
+}
+
+#[test]
+fn a_stable_slot_that_has_run_out_of_generations_is_retired() {
+    let table = StableTable::<Keyed>::default();
+    let (worn, last_key) = (table.occupy(), Key::new(0, u32::MAX));
+    worn.0.set(last_key);
+    table.vacate(worn);
+    assert!(table.get(last_key).is_none() && table.iter().next().is_none());
+    assert_eq!(table.occupy().0.get().slot(), 1);
 }
 
 #[test]

@@ -1,12 +1,11 @@
 //! What a promise offers to `.await`. `task/awaiting.rs` is the `await` itself.
 
-use std::num::NonZero;
-
 use super::cell::PromiseCell;
 use super::reactions::Reactions;
 use super::{Promise, trace};
-use crate::current::{self, Part};
+use crate::current::Part;
 use crate::job::Callback;
+use crate::key::{LoopId, first_serial};
 use crate::memory::Ticket;
 use crate::position::Caller;
 use crate::spans::Kind;
@@ -14,25 +13,36 @@ use crate::spans::Kind;
 /// How far the `await` on one handle has come.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct AwaitState {
-    /// `None` before it starts and after it is over.
-    pub waiter: Option<Waiter>,
+    /// Nobody, before it starts and after it is over.
+    pub waiter: Waiter,
     /// How far the ticket of its microtask comes after the promise's first.
     pub offset: u64,
 }
 
 impl AwaitState {
-    pub const NOT_STARTED: AwaitState = AwaitState { waiter: None, offset: 0 };
-    pub const OVER: AwaitState = AwaitState { waiter: None, offset: 1 };
+    pub const NOT_STARTED: AwaitState = AwaitState { waiter: Waiter::NOBODY, offset: 0 };
+    pub const OVER: AwaitState = AwaitState { waiter: Waiter::NOBODY, offset: 1 };
 }
 
-/// Who an `await` will resume: a loop's id, and a number that the loop has given out.
+/// Who an `await` will resume. It is a serial number, so no two loops give out the same one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Waiter(NonZero<u64>);
+pub(crate) struct Waiter(u64);
 
 impl Waiter {
-    /// One of the running loop's.
-    pub fn numbered(number: NonZero<u32>) -> Waiter {
-        Waiter(NonZero::<u64>::from(number) | u64::from(current::running()) << 32)
+    /// No loop gives this one out.
+    pub const NOBODY: Waiter = Waiter(0);
+
+    pub fn before_first(owner: LoopId) -> Waiter {
+        Waiter(first_serial(owner))
+    }
+
+    pub fn next(self) -> Waiter {
+        Waiter(self.0 + 1)
+    }
+
+    /// Counts from 1 in each loop.
+    pub fn number(self) -> u32 {
+        self.0 as u32
     }
 }
 
@@ -44,6 +54,12 @@ pub(crate) trait Awaitable: Copy {
     #[cfg_attr(jsloop_plain, expect(dead_code, reason = "only a shortcut asks"))]
     fn is_rejected(self) -> bool;
 
+    /// Has the task resumed first of all, unless it has settled or has a reaction already.
+    #[cfg(not(jsloop_plain))]
+    fn subscribe_alone(self, _task: crate::memory::Key) -> bool {
+        false
+    }
+
     /// Has `resume` queued once it has settled, and says how far its ticket comes after the first.
     fn subscribe(self, at: Caller, resume: impl Callback) -> u64;
 }
@@ -51,6 +67,11 @@ pub(crate) trait Awaitable: Copy {
 impl<T> Promise<T> {
     pub(crate) fn split_for_await(&mut self) -> (&PromiseCell<T>, &mut AwaitState) {
         (&self.cell, &mut self.awaiting)
+    }
+
+    #[cfg(not(jsloop_plain))]
+    pub(crate) fn into_new_handle(self) -> Promise<T> {
+        Promise::of(self.cell)
     }
 
     pub(crate) fn is_await_over(&self) -> bool {
@@ -65,6 +86,11 @@ impl<T> Awaitable for &PromiseCell<T> {
 
     fn is_rejected(self) -> bool {
         matches!(self.peek(), Some(Err(_)))
+    }
+
+    #[cfg(not(jsloop_plain))]
+    fn subscribe_alone(self, task: crate::memory::Key) -> bool {
+        PromiseCell::subscribe_alone(self, task)
     }
 
     fn subscribe(self, at: Caller, resume: impl Callback) -> u64 {

@@ -23,7 +23,13 @@ pub(crate) struct PromiseCell<T> {
 
 #[derive(Clone, Copy)]
 enum State {
-    Pending(Pending),
+    Pending {
+        reactions: ReactionList,
+        /// How many `Resolver`s it has. A count that reaches its limit stays there.
+        resolvers: u16,
+        /// It has been resolved with another promise, and waits for that one.
+        is_following: bool,
+    },
     /// Its reactions joined the microtask queue in a row, beginning with this ticket.
     Settled {
         first_ticket: Ticket,
@@ -31,20 +37,12 @@ enum State {
     Abandoned,
 }
 
-#[derive(Clone, Copy)]
-struct Pending {
-    reactions: ReactionList,
-    /// How many `Resolver`s it has. A count that reaches its limit stays there.
-    resolvers: u16,
-    /// It has been resolved with another promise, and waits for that one.
-    is_following: bool,
-}
-
 impl<T> PromiseCell<T> {
     /// With one resolver.
     pub fn pending() -> Self {
-        let pending = Pending { reactions: ReactionList::EMPTY, resolvers: 1, is_following: false };
-        PromiseCell { state: Cell::new(State::Pending(pending)), result: OnceCell::new() }
+        let state =
+            State::Pending { reactions: ReactionList::EMPTY, resolvers: 1, is_following: false };
+        PromiseCell { state: Cell::new(state), result: OnceCell::new() }
     }
 
     pub fn fulfilled(value: T) -> Self {
@@ -60,9 +58,9 @@ impl<T> PromiseCell<T> {
         reaction: Reaction<impl Callback>,
     ) -> u64 {
         match self.state.get() {
-            State::Pending(Pending { reactions: mut list, .. }) => {
+            State::Pending { reactions: mut list, .. } => {
                 let offset = reactions.append(&mut list, reaction);
-                self.while_pending(|pending| pending.reactions = list);
+                self.while_pending(|reactions, _, _| *reactions = list);
                 offset
             }
             State::Settled { first_ticket } => {
@@ -78,50 +76,87 @@ impl<T> PromiseCell<T> {
         }
     }
 
+    /// Attaches the `await` of `task` without a job, if it is pending and has no reaction yet.
+    #[cfg(not(jsloop_plain))]
+    pub(super) fn subscribe_alone(&self, task: crate::memory::Key) -> bool {
+        let is_alone =
+            matches!(self.state.get(), State::Pending { reactions, .. } if reactions.is_empty());
+        if is_alone {
+            self.while_pending(|reactions, _, _| *reactions = ReactionList::of_lone_await(task));
+        }
+        is_alone
+    }
+
+    /// What a resolver does with a result. Only the first call counts.
+    pub fn resolve(&self, result: Result<T, Error>)
+    where
+        T: 'static,
+    {
+        if self.is_resolved() {
+            return trace::resolve_ignored(self, result);
+        }
+        self.settle(result);
+    }
+
     /// `FulfillPromise` and `RejectPromise`: queues the reactions in the order they were attached.
-    #[inline(always)]
     pub fn settle(&self, result: Result<T, Error>)
     where
         T: 'static,
     {
-        let State::Pending(Pending { reactions: list, .. }) = self.state.get() else { return };
-        let _ = self.result.set(result.map_err(|error| Rejection::new(error, !list.is_empty())));
+        let result = result.map_err(|error| Rejection::new(error, !self.reactions().is_empty()));
+        let _ = self.result.set(result);
         trace::settled(self);
+        let list = self.reactions();
         let first_ticket = if list.is_empty() { 0 } else { Reactions::queue_all(list) };
         self.state.set(State::Settled { first_ticket });
     }
 
-    /// Whether a resolver has been used already. ECMAScript calls this `alreadyResolved`.
-    pub fn is_resolved(&self) -> bool {
-        !matches!(self.state.get(), State::Pending(Pending { is_following: false, .. }))
-    }
-
-    pub fn start_following(&self) {
-        self.while_pending(|pending| pending.is_following = true);
-    }
-
-    pub fn add_resolver(&self) {
-        self.while_pending(|pending| pending.resolvers = pending.resolvers.saturating_add(1));
-    }
-
-    pub fn drop_resolver(&self) {
+    fn reactions(&self) -> ReactionList {
         match self.state.get() {
-            State::Pending(Pending { resolvers: 1, reactions, .. }) => {
-                // A reaction holds the promise that it waits for, so neither would ever be freed.
-                self.state.set(State::Abandoned);
-                Reactions::drop_all(reactions);
-            }
-            State::Pending(Pending { resolvers, .. }) if resolvers < u16::MAX => {
-                self.while_pending(|pending| pending.resolvers -= 1);
-            }
-            _ => {}
+            State::Pending { reactions, .. } => reactions,
+            _ => ReactionList::EMPTY,
         }
     }
 
-    fn while_pending(&self, change: impl FnOnce(&mut Pending)) {
-        if let State::Pending(mut pending) = self.state.get() {
-            change(&mut pending);
-            self.state.set(State::Pending(pending));
+    /// Whether a resolver has been used already. ECMAScript calls this `alreadyResolved`.
+    pub fn is_resolved(&self) -> bool {
+        matches!(
+            self.state.get(),
+            State::Pending { is_following: true, .. } | State::Settled { .. }
+        )
+    }
+
+    pub fn start_following(&self) {
+        self.while_pending(|_, _, is_following| *is_following = true);
+    }
+
+    pub fn add_resolver(&self) {
+        self.while_pending(|_, resolvers, _| *resolvers = resolvers.saturating_add(1));
+    }
+
+    pub fn drop_resolver(&self) {
+        if let State::Pending { resolvers, .. } = self.state.get() {
+            self.drop_unused_resolver(resolvers);
+        }
+    }
+
+    #[cold]
+    fn drop_unused_resolver(&self, resolvers: u16) {
+        if resolvers == 1 {
+            // A reaction holds the promise that it waits for, so neither would ever be freed.
+            let reactions = self.reactions();
+            self.state.set(State::Abandoned);
+            Reactions::drop_all(reactions);
+        } else if resolvers < u16::MAX {
+            self.while_pending(|_, resolvers, _| *resolvers -= 1);
+        }
+    }
+
+    fn while_pending(&self, change: impl FnOnce(&mut ReactionList, &mut u16, &mut bool)) {
+        if let State::Pending { mut reactions, mut resolvers, mut is_following } = self.state.get()
+        {
+            change(&mut reactions, &mut resolvers, &mut is_following);
+            self.state.set(State::Pending { reactions, resolvers, is_following });
         }
     }
 

@@ -10,6 +10,7 @@
 mod awaited;
 mod cell;
 mod combinators;
+mod making;
 mod outcome;
 mod reactions;
 mod rejections;
@@ -70,8 +71,8 @@ impl<T: Clone + 'static> Promise<T> {
     pub fn new<R: Completion>(executor: impl FnOnce(Resolver<T>) -> R) -> Promise<T> {
         let (promise, resolver) =
             Promise::pending(Origin::Call("Promise::new", Location::caller()));
-        if let Err(error) = executor(resolver.clone()).into_result() {
-            resolver.reject(error);
+        if let Err(error) = executor(resolver).into_result() {
+            promise.cell.resolve(Err(error));
         }
         promise
     }
@@ -195,24 +196,9 @@ impl<T: Clone + 'static> Promise<T> {
             self.cell.subscribe(all, all.make(kind, at, job, (self.key(), settles)));
         });
     }
-
-    #[inline(always)]
-    pub(crate) fn fulfilled(value: T, origin: Origin) -> Promise<T> {
-        let cell = Shared::new(PromiseCell::fulfilled(value));
-        trace::made(&cell, origin);
-        trace::settled(&cell);
-        Promise::of(cell)
-    }
 }
 
 impl<T> Promise<T> {
-    #[inline(always)]
-    pub(crate) fn pending(origin: Origin) -> (Promise<T>, Resolver<T>) {
-        let cell = Shared::new(PromiseCell::pending());
-        trace::made(&cell, origin);
-        (Promise::of(cell.clone()), Resolver(cell))
-    }
-
     fn of(cell: Shared<PromiseCell<T>>) -> Promise<T> {
         Promise { cell, awaiting: AwaitState::NOT_STARTED }
     }

@@ -114,7 +114,7 @@ impl<T: Clone> Shareable for T {}
 
 /// Refuses a callback that returns `Ok(promise)`. JavaScript would wait for that promise, but to the
 /// compiler it is `Ok(anything)`, and no impl can single it out. Its type's name can.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 #[track_caller]
 pub(crate) fn refuse_wrapped_promise<O>() {
     #[inline(always)]

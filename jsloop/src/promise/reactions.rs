@@ -10,10 +10,10 @@ use crate::current::{self, Part, part};
 use crate::error::Error;
 use crate::job::{Callback, Job};
 use crate::key::LoopId;
-use crate::memory::{JobList, JobLists, Ticket};
+use crate::memory::{JobList, JobLists, Key, Ticket};
 use crate::position::Caller;
 use crate::queues::microtasks::JobQueues;
-use crate::spans::{Kind, PromiseKey, Spans, UNWATCHED, WorkId};
+use crate::spans::{Kind, PromiseKey, Spans, UNWATCHED, WorkId, may_be_watched};
 
 /// A callback on its way to a promise.
 pub(super) struct Reaction<F> {
@@ -32,14 +32,19 @@ pub(super) struct ReactionList {
 impl ReactionList {
     pub const EMPTY: ReactionList = ReactionList { owner: 0, jobs: JobList::EMPTY };
 
+    #[cfg(not(jsloop_plain))]
+    pub fn of_lone_await(task: Key) -> ReactionList {
+        ReactionList { owner: current::running(), jobs: JobList::of_key(task) }
+    }
+
     pub fn is_empty(self) -> bool {
-        self.jobs.len() == 0
+        self.jobs.is_empty()
     }
 }
 
 /// The reactions of all the pending promises of one loop.
 pub(crate) struct Reactions {
-    lists: RefCell<JobLists<Result<(), Error>>>,
+    lists: JobLists<Result<(), Error>>,
     /// The lists of promises that can never settle, which are being dropped.
     abandoned: RefCell<Vec<JobList>>,
     queues: Rc<JobQueues>,
@@ -49,8 +54,18 @@ pub(crate) struct Reactions {
 part!(Reactions);
 
 impl Reactions {
-    pub fn new(queues: Rc<JobQueues>, spans: Rc<Spans>) -> Reactions {
-        Reactions { lists: RefCell::default(), abandoned: RefCell::default(), queues, spans }
+    /// `job_for_key` serves `task/shortcuts/lone_await.rs`.
+    pub fn new(
+        queues: Rc<JobQueues>,
+        spans: Rc<Spans>,
+        job_for_key: impl Fn(Key) -> Job + Copy + 'static,
+    ) -> Reactions {
+        Reactions {
+            lists: JobLists::new(job_for_key),
+            abandoned: RefCell::default(),
+            queues,
+            spans,
+        }
     }
 
     /// Makes a reaction to the promise `on`, whose result goes to the promise `settles`.
@@ -77,12 +92,8 @@ impl Reactions {
         }
         let ahead = list.jobs.len();
         list.owner = current::running();
-        let mut lists = self.lists.borrow_mut();
-        lists.push(
-            &mut list.jobs,
-            self.spans.job_for(reaction.work, reaction.callback),
-            reaction.work,
-        );
+        let job = self.spans.job_for(reaction.work, reaction.callback);
+        list.jobs = self.lists.push(list.jobs, job, reaction.work);
         ahead.into()
     }
 
@@ -101,11 +112,17 @@ impl Reactions {
     /// They run on the loop that attached them, whoever settles the promise.
     pub(super) fn queue_all(ReactionList { owner, jobs }: ReactionList) -> Ticket {
         Reactions::with_owner(owner, move |all| {
-            let (microtasks, mut lists) = (all.queues.microtasks(), all.lists.borrow_mut());
-            let first_ticket = microtasks.next_ticket();
-            lists.move_all(jobs, microtasks, |work| all.spans.enqueue(work, None));
-            first_ticket
+            if may_be_watched() {
+                return all.queue_all_and_tell(jobs);
+            }
+            all.lists.move_all(jobs, all.queues.microtasks())
         })
+    }
+
+    #[cold]
+    fn queue_all_and_tell(&self, jobs: JobList) -> Ticket {
+        self.lists.numbers(jobs).into_iter().for_each(|work| self.spans.enqueue(work, None));
+        self.lists.move_all(jobs, self.queues.microtasks())
     }
 
     /// Dropping a reaction abandons the next promise of its chain, which comes back here. That inner
@@ -126,12 +143,12 @@ impl Reactions {
     /// A list stays until the call after its last job, so that `drop_all` sees the work going on.
     fn pop_abandoned(&self) -> Option<Option<Job>> {
         let mut abandoned = self.abandoned.borrow_mut();
-        while abandoned.pop_if(|list| list.len() == 0).is_some() {}
-        abandoned.last_mut().map(|list| self.lists.borrow_mut().pop(list).0)
+        while abandoned.pop_if(|list| list.is_empty()).is_some() {}
+        abandoned.last_mut().map(|list| self.lists.pop(list))
     }
 
     pub fn take_all(&self) -> Vec<Job> {
-        self.lists.borrow_mut().take_all()
+        self.lists.take_all()
     }
 }
 

@@ -40,11 +40,11 @@ impl<T: Clone + 'static> Resolver<T> {
     /// `resolve(promise)`: makes the promise follow another, which takes two microtasks at least.
     #[track_caller]
     pub fn adopt(&self, promise: Promise<T>) {
-        self.adopt_at(promise, Location::caller());
+        self.clone().adopt_at(promise, Location::caller());
     }
 
     /// Does what a callback's return value asks for. `at` gives the callback's line.
-    pub(crate) fn follow(&self, resolution: Resolution<T>, at: impl FnOnce() -> Caller) {
+    pub(crate) fn follow(self, resolution: Resolution<T>, at: impl FnOnce() -> Caller) {
         match resolution {
             Resolution::Value(value) => self.settle(Ok(value)),
             Resolution::Throw(error) => self.settle(Err(error)),
@@ -53,10 +53,10 @@ impl<T: Clone + 'static> Resolver<T> {
     }
 
     /// `NewPromiseResolveThenableJob`.
-    fn adopt_at(&self, leader: Promise<T>, at: Caller) {
-        let (follower, leader) = (self.clone(), leader.cell);
+    fn adopt_at(self, leader: Promise<T>, at: Caller) {
+        let leader = leader.cell;
         if self.0.is_resolved() {
-            return trace::resolve_ignored(&self.0);
+            return trace::resolve_ignored(&self.0, leader);
         }
         let (follower_key, leader_key) = (trace::key(&self.0), trace::key(&leader));
         if follower_key == leader_key {
@@ -66,8 +66,8 @@ impl<T: Clone + 'static> Resolver<T> {
         self.0.start_following();
         trace::follows(&self.0, &leader);
         let call_then = move || {
-            let follower_key = trace::key(&follower.0);
-            let copy_result = move |result| follower.0.settle(result);
+            let follower_key = trace::key(&self.0);
+            let copy_result = move |result| self.0.settle(result);
             Promise::of(leader).react(Kind::Adopt, at, follower_key, copy_result);
             Ok(())
         };
@@ -78,12 +78,8 @@ impl<T: Clone + 'static> Resolver<T> {
 }
 
 impl<T: 'static> Resolver<T> {
-    #[inline(always)]
     pub(crate) fn settle(&self, result: Result<T, Error>) {
-        if self.0.is_resolved() {
-            return trace::resolve_ignored(&self.0);
-        }
-        self.0.settle(result);
+        self.0.resolve(result);
     }
 }
 

@@ -5,7 +5,7 @@ use std::ptr;
 use super::cell::PromiseCell;
 use crate::current::{Part, part};
 use crate::position::Caller;
-use crate::spans::{Maker, PromiseKey, Spans, is_watched, may_be_watched};
+use crate::spans::{Maker, PromiseKey, Spans, function_name, is_watched, may_be_watched};
 
 part!(Spans);
 
@@ -34,16 +34,32 @@ pub(super) fn key<T>(cell: &PromiseCell<T>) -> PromiseKey {
     ptr::from_ref(cell).addr() as PromiseKey
 }
 
+/// It may have been made fulfilled.
 #[inline(always)]
-pub(super) fn made<T>(cell: &PromiseCell<T>, origin: Origin) {
-    let key = key(cell);
-    match origin {
-        Origin::Call(call, at) => tell(move |spans| spans.promise_made(key, Maker::Call, call, at)),
-        Origin::Hidden(at) => tell(move |spans| spans.promise_made(key, Maker::Internal, "", at)),
-        Origin::AsyncFunction(future, at) => tell(move |spans| {
-            let name = crate::spans::function_name(future).unwrap_or_default();
-            spans.promise_made(key, Maker::AsyncFunction, name, at);
-        }),
+pub(super) fn made<T: 'static>(cell: &PromiseCell<T>, origin: Origin) {
+    // The parts travel as separate arguments so that they stay in registers.
+    #[cold]
+    #[inline(never)]
+    fn out_of_line<T: 'static>(
+        cell: &PromiseCell<T>,
+        maker: Maker,
+        name: &'static str,
+        at: Caller,
+    ) {
+        let name = match maker {
+            Maker::AsyncFunction => function_name(name).unwrap_or_default(),
+            _ => name,
+        };
+        tell(|spans| spans.promise_made(key(cell), maker, name, at));
+        settled(cell);
+    }
+    if may_be_watched() {
+        let (maker, name) = match origin {
+            Origin::Call(call, _) => (Maker::Call, call),
+            Origin::AsyncFunction(future, _) => (Maker::AsyncFunction, future),
+            Origin::Hidden(_) => (Maker::Internal, ""),
+        };
+        out_of_line(cell, maker, name, origin.at());
     }
 }
 
@@ -57,9 +73,12 @@ pub(super) fn follows<T>(follower: &PromiseCell<T>, leader: &PromiseCell<T>) {
     tell(move |spans| spans.promise_follows(key(follower), key(leader)));
 }
 
-#[inline(always)]
-pub(super) fn resolve_ignored<T>(cell: &PromiseCell<T>) {
+/// A resolver is used a second time, so `unused` is dropped.
+#[cold]
+#[inline(never)]
+pub(super) fn resolve_ignored<T>(cell: &PromiseCell<T>, unused: impl Sized) {
     tell(move |spans| spans.resolve_ignored(key(cell)));
+    drop(unused);
 }
 
 /// A promise can be made and settled with no loop running, and then there is nobody to tell.

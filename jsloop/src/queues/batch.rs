@@ -3,6 +3,7 @@
 
 use std::collections::VecDeque;
 
+use super::keep_alive::KeepingAlive;
 use crate::job::Job;
 use crate::key::{LoopId, first_serial};
 use crate::spans::WorkId;
@@ -20,24 +21,28 @@ pub(crate) struct Batches {
     last_serial: u64,
     /// The last member of the running batch. Later ones wait for the next.
     batch_end: u64,
-    keeping_alive: usize,
+    keeping_alive: KeepingAlive,
 }
 
 impl Batches {
     pub fn new(owner: LoopId) -> Self {
         let last_serial = first_serial(owner);
-        Batches { members: VecDeque::new(), last_serial, batch_end: 0, keeping_alive: 0 }
+        Batches {
+            members: VecDeque::new(),
+            last_serial,
+            batch_end: 0,
+            keeping_alive: KeepingAlive::default(),
+        }
     }
 
     #[inline]
     pub fn push(&mut self, job: Job, work: WorkId) -> u64 {
         self.last_serial += 1;
-        self.keeping_alive += 1;
         self.members.push_back(Member {
             serial: self.last_serial,
             job: Some(job),
             work,
-            keeps_alive: true,
+            keeps_alive: self.keeping_alive.add(),
         });
         self.last_serial
     }
@@ -63,7 +68,7 @@ impl Batches {
             return None;
         }
         let member = self.members.pop_front()?;
-        self.keeping_alive -= usize::from(member.keeps_alive);
+        self.keeping_alive.remove(member.keeps_alive);
         self.trim();
         member.job
     }
@@ -84,16 +89,14 @@ impl Batches {
     }
 
     pub fn set_keeps_alive(&mut self, serial: u64, keeps_alive: bool) {
-        if let Some(member) = self.find(serial) {
-            let before = std::mem::replace(&mut member.keeps_alive, keeps_alive);
-            self.keeping_alive =
-                self.keeping_alive + usize::from(keeps_alive) - usize::from(before);
+        if let Some(index) = self.index_of(serial) {
+            self.keeping_alive.set(&mut self.members[index].keeps_alive, keeps_alive);
         }
     }
 
     #[inline]
     pub fn any_keeps_alive(&self) -> bool {
-        self.keeping_alive > 0
+        self.keeping_alive.any()
     }
 
     #[inline]
@@ -106,8 +109,12 @@ impl Batches {
     }
 
     fn find(&mut self, serial: u64) -> Option<&mut Member> {
-        let index = self.members.binary_search_by_key(&serial, |member| member.serial).ok()?;
-        Some(&mut self.members[index]).filter(|member| member.job.is_some())
+        self.index_of(serial).map(|index| &mut self.members[index])
+    }
+
+    fn index_of(&self, serial: u64) -> Option<usize> {
+        let index = self.members.binary_search_by_key(&serial, |member| member.serial).ok();
+        index.filter(|&index| self.members[index].job.is_some())
     }
 
     /// Keeps a live member at each end, so that "empty" and "over" are simple to see.

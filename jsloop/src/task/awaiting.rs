@@ -49,7 +49,7 @@ pub(super) fn poll_await(
     at: Caller,
     waker: &Waker,
 ) -> Poll<()> {
-    if state.waiter.is_some()
+    if state.waiter != Waiter::NOBODY
         && let Some(ticket) = awaited.first_ticket().map(|first| first.wrapping_add(state.offset))
         && JobQueues::with(|queues| queues.microtasks().has_called(ticket))
     {
@@ -62,26 +62,26 @@ pub(super) fn poll_await(
 
 /// Attaches a reaction that resumes whoever is polling.
 fn wait(tasks: &Tasks, state: &mut AwaitState, awaited: impl Awaitable, at: Caller, waker: &Waker) {
-    tasks.polled.with(|polled| {
-        let Some(polled) = polled.filter(|polled| polled.owns(waker)) else {
+    tasks.polled.with(|task| {
+        let Some(task) = task.filter(|_| tasks.has_lent(waker)) else {
             return tasks.wait_with_foreign_waker(state, awaited, at, waker);
         };
-        polled.awaits_at.set(Some(at));
+        task.awaits_at.set(Some(at));
         // Polled early by the same task, it keeps its ticket. A new waiter needs its own.
-        let waiter = Some(Waiter::numbered(polled.number));
-        if state.waiter != waiter {
-            polled.new_awaits.update(|awaits| awaits + 1);
-            let resumption = Resumption(polled.task);
-            *state = AwaitState { waiter, offset: awaited.subscribe(at, || resumption.run()) };
+        if state.waiter != task.id.get() {
+            state.waiter = task.id.get();
+            task.add_await();
+            let resumption = Resumption(task.key.get());
+            state.offset = awaited.subscribe(at, || resumption.run());
         }
     });
 }
 
 /// The job of an `await`. It is either run, or dropped by a promise that can never settle.
-struct Resumption(Key);
+pub(super) struct Resumption(pub Key);
 
 impl Resumption {
-    fn run(self) -> Result<(), Error> {
+    pub fn run(self) -> Result<(), Error> {
         let task = ManuallyDrop::new(self).0;
         Tasks::with(|tasks| tasks.resume(task, Cause::Await));
         Ok(())

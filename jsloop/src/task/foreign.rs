@@ -46,18 +46,17 @@ impl Tasks {
         waker: &Waker,
     ) {
         let waiting = &self.foreign.waiting;
-        let is_same = |waiter| waiting.borrow().get(&waiter).is_some_and(|it| it.will_wake(waker));
-        if state.waiter.is_some_and(is_same) {
+        if waiting.borrow().get(&state.waiter).is_some_and(|kept| kept.will_wake(waker)) {
             return;
         }
-        let (waiter, waker) = (Waiter::numbered(self.next_number()), waker.clone());
+        let (waiter, waker) = (self.next_id(), waker.clone());
         waiting.borrow_mut().insert(waiter, waker);
         let kept = Kept(waiter);
         let offset = awaited.subscribe(at, move || {
             Tasks::with(|tasks| tasks.wake_foreign(kept));
             Ok(())
         });
-        *state = AwaitState { waiter: Some(waiter), offset };
+        *state = AwaitState { waiter, offset };
     }
 
     fn wake_foreign(&self, kept: Kept) {

@@ -27,39 +27,41 @@ mod stuck;
 mod trace;
 mod waker;
 
-use std::cell::{Cell, RefCell};
-use std::num::NonZero;
+use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::task::Waker;
 
 pub(crate) use feed::{Feed, feed};
 pub use null::{Null, null};
 pub(crate) use owned::OwnedTask;
 pub(crate) use probe::AwaitLines;
+pub(crate) use shortcuts::job_for_lone_await;
 pub(crate) use spawn::spawn_at;
 pub use spawn::{Spawner, spawn};
 pub(crate) use stuck::{Suspended, WaitsFor};
 
 use crate::current::part;
+use crate::key::LoopId;
 use crate::mailbox::Address;
-use crate::memory::{Scoped, Table};
+use crate::memory::{Scoped, StableTable};
+use crate::promise::Waiter;
 use crate::queues::microtasks::JobQueues;
 use crate::spans::Spans;
 
 /// One loop's tasks.
 pub(crate) struct Tasks {
     /// Those that have started and not finished.
-    table: RefCell<Table<state::Task>>,
-    last_number: Cell<u32>,
-    /// The innermost poll in progress. A first poll happens inside its caller's.
-    polled: Scoped<polling::Polled>,
+    table: StableTable<state::Task>,
+    last_id: Cell<Waiter>,
+    /// The innermost poll in progress, and its waker. A first poll happens inside its caller's.
+    polled: Scoped<state::Task>,
+    polled_with: Scoped<Waker>,
     wakers: waker::Wakers,
     foreign: foreign::ForeignWakers,
     freed: stuck::Freed,
     #[cfg_attr(jsloop_plain, expect(dead_code))]
     waker_cache: shortcuts::WakerCache,
-    #[cfg_attr(jsloop_plain, expect(dead_code))]
-    spare_tasks: shortcuts::SpareTasks,
     queues: Rc<JobQueues>,
     spans: Rc<Spans>,
 }
@@ -67,26 +69,29 @@ pub(crate) struct Tasks {
 part!(Tasks);
 
 impl Tasks {
-    pub fn new(queues: Rc<JobQueues>, spans: Rc<Spans>, mailbox: Arc<Address>) -> Tasks {
+    pub fn new(
+        owner: LoopId,
+        queues: Rc<JobQueues>,
+        spans: Rc<Spans>,
+        mailbox: Arc<Address>,
+    ) -> Tasks {
         Tasks {
-            table: RefCell::default(),
-            last_number: Cell::new(0),
+            table: StableTable::default(),
+            last_id: Cell::new(Waiter::before_first(owner)),
             polled: Scoped::new(),
+            polled_with: Scoped::new(),
             wakers: waker::Wakers::new(mailbox),
             foreign: Default::default(),
             freed: Default::default(),
             waker_cache: Default::default(),
-            spare_tasks: Default::default(),
             queues,
             spans,
         }
     }
 
-    /// Numbers a task, or anything else that can await.
-    fn next_number(&self) -> NonZero<u32> {
-        let number = NonZero::new(self.last_number.get().wrapping_add(1));
-        let number = number.unwrap_or(NonZero::<u32>::MIN);
-        self.last_number.set(number.get());
-        number
+    /// Names a task, or anything else that can await.
+    fn next_id(&self) -> Waiter {
+        self.last_id.update(Waiter::next);
+        self.last_id.get()
     }
 }

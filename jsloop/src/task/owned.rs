@@ -32,8 +32,12 @@ impl OwnedTask {
         future: F,
         resolver: Resolver<F::Output>,
     ) -> OwnedTask {
-        let body = Body { future, resolver: Some(resolver), new_owners: 1 };
-        let task = Tasks::with(|tasks| tasks.start(name, at, body));
+        let body = Body { future, resolver: Some(resolver) };
+        let task = Tasks::with(|tasks| {
+            let task = tasks.add(at);
+            task.add_await();
+            tasks.launch(task, name, body)
+        });
         OwnedTask { owner: current::running(), task }
     }
 
@@ -41,8 +45,7 @@ impl OwnedTask {
     /// microtask, because its destructors may want a `RefCell` that the caller has borrowed.
     pub fn abort(self, at: Caller) {
         Tasks::with_owner(self.owner, |tasks| {
-            let Some(aborted) = tasks.table.borrow_mut().remove(self.task) else { return };
-            tasks.wakers.forget(self.task);
+            let Some(aborted) = tasks.cancel(self.task) else { return };
             tasks.spans.name_next(|| "drop of the aborted task".into());
             tasks.queues.push_microtask(Kind::Microtask, at, move || {
                 drop(aborted);
@@ -63,8 +66,6 @@ pin_project! {
         #[pin]
         future: F,
         resolver: Option<Resolver<F::Output>>,
-        // 1 until the first poll has counted the owner among the task's `await`s.
-        new_owners: i32,
     }
 }
 
@@ -73,17 +74,6 @@ impl<F: Future<Output: 'static>> Future for Body<F> {
 
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
         let body = self.project();
-        let is_aborted = Tasks::with(|tasks| {
-            tasks.polled.with(|polled| {
-                let polled = polled.expect("only the loop polls a task");
-                polled.new_awaits.update(|awaits| awaits + std::mem::take(body.new_owners));
-                tasks.table.borrow().get(polled.task).is_none()
-            })
-        });
-        // A shortcut may poll again without looking in the table, after a task has aborted itself.
-        if is_aborted {
-            return Poll::Pending;
-        }
         let output = ready!(body.future.poll(context));
         if let Some(resolver) = body.resolver.take() {
             resolver.settle(Ok(output));

@@ -62,11 +62,13 @@ impl Tasks {
     /// The tasks lose their real wakers, so the loop must not go on afterwards.
     pub fn probe_for_awaits(&self) -> AwaitLines {
         shortcuts::drop_cached_wakers(self);
-        let is_a_riddle = |&(key, task): &(Key, &Task)| {
-            let is_hidden = |at: Caller| !is_users(at.into(), task.started_at.into());
-            task.is_waiting() && (self.wakers.knows(key) || task.awaits_at.is_some_and(is_hidden))
+        let is_a_riddle = |task: &&Task| {
+            let is_hidden = |at: Caller| !is_users(at.into(), task.started_at.get().into());
+            task.is_waiting()
+                && (self.wakers.knows(task.key.get())
+                    || task.awaits_at.get().is_some_and(is_hidden))
         };
-        let keys: Vec<_> = self.table.borrow().iter().filter(is_a_riddle).map(|it| it.0).collect();
+        let keys: Vec<_> = self.table.iter().filter(is_a_riddle).map(|it| it.key.get()).collect();
         let mut lines = AwaitLines::new();
         for key in keys.into_iter().take(MOST_TASKS) {
             let started_at = self.started_at(key).into();
@@ -77,18 +79,14 @@ impl Tasks {
     }
 
     fn probe(&self, key: Key) -> Vec<Backtrace> {
-        let begin = |task: &mut Task| task.begin_poll(Cause::Wake);
-        let Some(mut future) = self.table.borrow_mut().get_mut(key).and_then(begin) else {
-            return Vec::new();
-        };
+        let Some(task) = self.table.get(key) else { return Vec::new() };
+        let Some(mut future) = task.begin_poll(Cause::Wake) else { return Vec::new() };
         let probe = Arc::new(Probe::default());
         let waker = observed_waker(Arc::clone(&probe));
         // The test has its failure already, and a second must not replace it.
         let poll = || Pin::new(&mut future).poll(&mut Context::from_waker(&waker));
         let _ = catch_unwind(AssertUnwindSafe(poll));
-        if let Some(task) = self.table.borrow_mut().get_mut(key) {
-            task.suspend(future, 0, None);
-        }
+        self.suspend(task, future);
         probe.0.lock().map(|mut clones| std::mem::take(&mut *clones)).unwrap_or_default()
     }
 }

@@ -84,10 +84,15 @@ impl<F: Future<Output: Outcome<Value = T>>, T: Clone + 'static> Future for Async
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
         let function = self.project();
         let returned = ready!(function.future.poll(context));
-        if let Some(resolver) = function.resolver.take() {
-            resolver.follow(returned.into_resolution(), || Tasks::with(Tasks::polled_from));
-        }
+        finish(function.resolver, returned);
         Poll::Ready(())
+    }
+}
+
+/// What an async function returns goes to its promise.
+fn finish<O: Outcome>(resolver: &mut Option<Resolver<O::Value>>, returned: O) {
+    if let Some(resolver) = resolver.take() {
+        resolver.follow(returned.into_resolution(), || Tasks::with(Tasks::polled_from));
     }
 }
 

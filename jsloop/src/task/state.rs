@@ -1,30 +1,36 @@
 //! A task's life.
 //!
 //! ```text
-//!                       suspend
-//!  new ──▶ Running ───────────────▶ Waiting
-//!           │ ▲  ▲   begin_poll       │ │
-//!           │ │  └────────────────────┘ │ wake
-//!           │ │      begin_poll         ▼
-//!           │ └────────────────────── Woken
-//!           ▼
-//!    its future is ready, and the task leaves the table
+//!  start             suspend
+//!  ────▶ Running ──────────────▶ Waiting
+//!         │   │  ◀──────────────    │
+//!   Ready │   │     begin_poll      │ cancel
+//!         │   │ cancel              │
+//!         │   ▼                     │
+//!         │  Cancelled              │
+//!         │   │ its poll returns    │
+//!         ▼   ▼                     ▼
+//!       it leaves the table, and its future is dropped
 //! ```
 //!
-//! A task that is woken in the middle of its own poll is suspended straight into `Woken`.
+//! A wake is no arrow, since it can come in any state. It only queues a microtask, and that is what
+//! calls `begin_poll`.
 
-use std::num::NonZero;
+use std::cell::Cell;
+use std::panic::Location;
 
-use crate::memory::BoxedFuture;
+use crate::memory::{BoxedFuture, Key};
 use crate::position::Caller;
+use crate::promise::Waiter;
 
+#[derive(Clone, Copy, PartialEq)]
 enum State {
-    /// It is being polled, so its future is on the stack and not here.
-    Running { is_woken: bool },
-    /// It waits for an `await` to resume it, or for a wake.
-    Waiting(BoxedFuture),
-    /// A wake has queued a microtask to poll it, so another wake need not.
-    Woken(BoxedFuture),
+    /// It is being polled.
+    Running,
+    /// It waits for the microtask of an `await` or of a wake.
+    Waiting,
+    /// It is being polled for the last time.
+    Cancelled,
 }
 
 /// Why a task is polled.
@@ -40,76 +46,125 @@ pub(super) enum Cause {
     ForeignAwait,
 }
 
+/// Whether the poll in progress may go past an `await` without leaving its microtask.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(jsloop_plain, expect(dead_code))]
+pub(super) enum Offer {
+    None,
+    Open,
+    Taken,
+}
+
+/// Its fields are `Cell`s, because the future that is being polled can reach its own task: to wake
+/// it, or to note an `await`.
 pub(super) struct Task {
-    state: State,
+    pub key: Cell<Key>,
+    state: Cell<State>,
+    /// A wake has queued a microtask to poll it, so another wake need not.
+    is_woken: Cell<bool>,
+    /// `None` during a poll, when the future is on the stack.
+    future: Cell<Option<BoxedFuture>>,
     /// How many of its `await`s have a job waiting. Inside `join!` there can be several.
-    /// A poll's new ones are added when it ends, so until then this may dip below 0.
-    awaits: i32,
-    pub number: NonZero<u32>,
-    pub started_at: Caller,
+    awaits: Cell<u32>,
+    /// The name by which its `await`s and a trace know it.
+    pub id: Cell<Waiter>,
+    pub started_at: Cell<Caller>,
     /// The `.await` where its latest poll stopped, if it stopped at one.
-    pub awaits_at: Option<Caller>,
+    pub awaits_at: Cell<Option<Caller>>,
+    /// See `shortcuts/next_in_line.rs`.
+    #[cfg_attr(jsloop_plain, expect(dead_code))]
+    pub offer: Cell<Offer>,
 }
 
 impl Task {
-    pub fn new(number: NonZero<u32>, started_at: Caller) -> Task {
-        let state = State::Running { is_woken: false };
-        Task { state, awaits: 0, number, started_at, awaits_at: None }
+    /// Begins a new life in this slot of the table.
+    pub fn start(&self, id: Waiter, at: Caller) {
+        self.state.set(State::Running);
+        self.is_woken.set(false);
+        self.awaits.set(0);
+        self.id.set(id);
+        self.started_at.set(at);
+        self.awaits_at.set(None);
     }
 
     /// Hands over the future, unless it is being polled already.
-    pub fn begin_poll(&mut self, cause: Cause) -> Option<BoxedFuture> {
-        if cause == Cause::Await {
-            self.awaits -= 1;
+    pub fn begin_poll(&self, cause: Cause) -> Option<BoxedFuture> {
+        match cause {
+            Cause::Await => self.end_await(),
+            Cause::Wake => self.is_woken.set(false),
+            Cause::Spawn | Cause::ForeignAwait => {}
         }
-        // After any other cause, the wake's microtask is still to come.
-        let is_woken = self.is_woken() && cause != Cause::Wake;
-        self.replace_state(State::Running { is_woken })
+        let future = self.future.take()?;
+        self.state.set(State::Running);
+        self.awaits_at.set(None);
+        Some(future)
     }
 
     /// Takes the future back after a poll that returned `Pending`.
-    pub fn suspend(&mut self, future: BoxedFuture, new_awaits: i32, awaits_at: Option<Caller>) {
-        let State::Running { is_woken } = self.state else { unreachable!("it was being polled") };
-        self.state = if is_woken { State::Woken(future) } else { State::Waiting(future) };
-        self.awaits += new_awaits;
-        self.awaits_at = awaits_at;
+    pub fn suspend(&self, future: BoxedFuture) {
+        self.state.set(State::Waiting);
+        self.future.set(Some(future));
     }
 
     /// Says whether this wake needs a microtask.
-    pub fn wake(&mut self) -> bool {
-        let was_woken = self.is_woken();
-        if let Some(future) = self.replace_state(State::Running { is_woken: true }) {
-            self.state = State::Woken(future);
-        }
-        !was_woken
+    pub fn wake(&self) -> bool {
+        !self.is_woken.replace(true) && !self.is_cancelled()
     }
 
-    /// The job of one of its `await`s has been dropped, because the promise can never settle.
-    pub fn lose_await(&mut self) {
-        self.awaits -= 1;
+    /// Hands over the future for good. If that is being polled, its poll will be the last.
+    pub fn cancel(&self) -> Option<BoxedFuture> {
+        self.state.set(State::Cancelled);
+        self.future.take()
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.state.get() == State::Cancelled
+    }
+
+    pub fn is_suspended(&self) -> bool {
+        self.state.get() == State::Waiting
+    }
+
+    /// One of its `await`s has made a job.
+    pub fn add_await(&self) {
+        self.awaits.update(|awaits| awaits + 1);
+    }
+
+    /// Such a job is running, or has been dropped.
+    pub fn end_await(&self) {
+        self.awaits.update(|awaits| awaits - 1);
     }
 
     /// Whether it stopped at an `await`, and none is left to resume it. A waker still might.
     pub fn awaits_in_vain(&self) -> bool {
-        self.awaits == 0 && self.awaits_at.is_some() && self.is_waiting()
+        self.awaits.get() == 0 && self.awaits_at.get().is_some() && self.is_waiting()
     }
 
+    /// Whether it is suspended, and no wake is on its way.
     pub fn is_waiting(&self) -> bool {
-        matches!(self.state, State::Waiting(_))
+        self.is_suspended() && !self.is_woken.get()
     }
+}
 
-    pub fn is_suspended(&self) -> bool {
-        !matches!(self.state, State::Running { .. })
-    }
-
-    fn is_woken(&self) -> bool {
-        matches!(self.state, State::Woken(_) | State::Running { is_woken: true })
-    }
-
-    fn replace_state(&mut self, new: State) -> Option<BoxedFuture> {
-        match std::mem::replace(&mut self.state, new) {
-            State::Waiting(future) | State::Woken(future) => Some(future),
-            State::Running { .. } => None,
+/// A slot that no task has used yet.
+impl Default for Task {
+    fn default() -> Task {
+        Task {
+            key: Cell::new(Key::NOWHERE),
+            state: Cell::new(State::Waiting),
+            is_woken: Cell::new(false),
+            future: Cell::new(None),
+            awaits: Cell::new(0),
+            id: Cell::new(Waiter::NOBODY),
+            started_at: Cell::new(Location::caller()),
+            awaits_at: Cell::new(None),
+            offer: Cell::new(Offer::None),
         }
+    }
+}
+
+impl AsRef<Cell<Key>> for Task {
+    fn as_ref(&self) -> &Cell<Key> {
+        &self.key
     }
 }

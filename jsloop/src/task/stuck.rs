@@ -8,6 +8,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use super::state::Task;
 use super::{Tasks, shortcuts};
 use crate::memory::Key;
 use crate::position::Position;
@@ -32,22 +33,16 @@ pub(super) struct Freed(RefCell<Suspended>);
 
 impl Tasks {
     pub(super) fn lose_await(&self, task: Key) {
-        if let Some(task) = self.table.borrow_mut().get_mut(task) {
-            task.lose_await();
-        }
+        self.table.get(task).inspect(|task| task.end_await());
         self.free_if_stuck(task);
     }
 
     #[cold]
     pub(super) fn free_if_stuck(&self, key: Key) {
-        let group = self.table.borrow().get(key).and_then(|task| {
-            let awaits_at = task.awaits_at.filter(|_| task.awaits_in_vain())?;
-            Some((task.started_at.into(), WaitsFor::Promise(awaits_at.into())))
-        });
-        let Some(group) = group else { return };
+        let Some(task) = self.table.get(key).filter(|task| task.awaits_in_vain()) else { return };
         shortcuts::drop_cached_wakers(self);
         if !self.wakers.knows(key) {
-            *self.freed.0.borrow_mut().entry(group).or_default() += 1;
+            *self.freed.0.borrow_mut().entry(self.group_of(task)).or_default() += 1;
             self.remove(key);
         }
     }
@@ -64,14 +59,18 @@ impl Tasks {
 
     fn add_suspended(&self, mut groups: Suspended) -> Suspended {
         shortcuts::drop_cached_wakers(self);
-        for (key, task) in self.table.borrow().iter().filter(|(_, task)| task.is_suspended()) {
-            let waits_for = match task.awaits_at {
-                _ if self.wakers.knows(key) => WaitsFor::Wake,
-                Some(at) => WaitsFor::Promise(at.into()),
-                None => WaitsFor::Nothing,
-            };
-            *groups.entry((task.started_at.into(), waits_for)).or_default() += 1;
+        for task in self.table.iter().filter(|task| task.is_suspended()) {
+            *groups.entry(self.group_of(task)).or_default() += 1;
         }
         groups
+    }
+
+    fn group_of(&self, task: &Task) -> (Position, WaitsFor) {
+        let waits_for = match task.awaits_at.get() {
+            _ if self.wakers.knows(task.key.get()) => WaitsFor::Wake,
+            Some(at) => WaitsFor::Promise(at.into()),
+            None => WaitsFor::Nothing,
+        };
+        (task.started_at.get().into(), waits_for)
     }
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::task::Waker;
 
 use super::Tasks;
+use super::state::Task;
 use super::waker::TaskWaker;
 use crate::current::{self, Part};
-use crate::memory::{Key, ObservedWake, observed_waker};
+use crate::memory::{ObservedWake, observed_waker};
 use crate::position::Caller;
 use crate::spans::{Polling, Spans, may_be_watched};
 
@@ -19,45 +20,44 @@ pub(super) fn into_waker(waker: Arc<TaskWaker>) -> Waker {
 impl ObservedWake for TaskWaker {
     fn was_cloned(&self) {
         if current::running() == self.owner {
-            let emit = |spans: &Spans, number, _| spans.waker_cloned(number);
-            Tasks::with(|tasks| tasks.tell(self.task.get(), emit));
+            Tasks::with(|tasks| {
+                let task = tasks.table.get(self.task.get());
+                task.inspect(|task| tasks.spans.waker_cloned(task.id.get().number()));
+            });
         }
     }
 }
 
 impl Tasks {
     #[inline(always)]
-    pub(super) fn trace_spawn(&self, task: Key, name: &'static str) {
+    pub(super) fn trace_spawn(&self, task: &Task, name: &'static str) {
         self.tell(task, move |spans, number, at| spans.spawn(number, name, at));
     }
 
     #[inline(always)]
-    pub(super) fn trace_poll(&self, task: Key) -> Polling<'_> {
+    pub(super) fn trace_poll(&self, task: &Task) -> Polling<'_> {
         self.tell(task, Spans::poll)
     }
 
     #[inline(always)]
-    pub(super) fn trace_wake(&self, task: Key) {
+    pub(super) fn trace_wake(&self, task: &Task) {
         self.tell(task, |spans, number, _| spans.wake(number));
     }
 
     #[inline(always)]
     fn tell<'a, R: Default>(
         &'a self,
-        task: Key,
+        task: &Task,
         emit: impl FnOnce(&'a Spans, u32, Caller) -> R,
     ) -> R {
-        if may_be_watched() { self.look_up_and_tell(task, emit) } else { R::default() }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn look_up_and_tell<'a, R: Default>(
-        &'a self,
-        task: Key,
-        emit: impl FnOnce(&'a Spans, u32, Caller) -> R,
-    ) -> R {
-        let found = self.table.borrow().get(task).map(|task| (task.number, task.started_at));
-        found.map_or_else(R::default, |(number, at)| emit(&self.spans, number.get(), at))
+        #[cold]
+        #[inline(never)]
+        fn out_of_line<R>(emit: impl FnOnce() -> R) -> R {
+            emit()
+        }
+        if !may_be_watched() {
+            return R::default();
+        }
+        out_of_line(move || emit(&self.spans, task.id.get().number(), task.started_at.get()))
     }
 }

@@ -63,10 +63,9 @@ impl Tasks {
         if self.foreign.intercept(key) {
             return;
         }
-        let needs_a_job = |task: &mut super::state::Task| task.wake().then_some(task.started_at);
-        let Some(at) = self.table.borrow_mut().get_mut(key).and_then(needs_a_job) else { return };
-        self.trace_wake(key);
-        self.queues.push_microtask(Kind::Wake, at, move || {
+        let Some(task) = self.table.get(key).filter(|task| task.wake()) else { return };
+        self.trace_wake(task);
+        self.queues.push_microtask(Kind::Wake, task.started_at.get(), move || {
             Tasks::with(|tasks| tasks.resume(key, Cause::Wake));
             Ok(())
         });
@@ -74,7 +73,7 @@ impl Tasks {
 
     /// The news may be old: the task can have finished, or have been given a new waker, since.
     pub fn waker_was_dropped(&self, task: Key) {
-        if self.table.borrow().get(task).is_some() && !self.wakers.has_owners(task) {
+        if self.table.get(task).is_some() && !self.wakers.has_owners(task) {
             self.wakers.forget(task);
         }
     }
@@ -132,8 +131,15 @@ impl Wakers {
 
     /// A finished task's waker keeps nothing alive, whoever holds it.
     pub fn forget(&self, task: Key) {
-        if self.knows(task) {
-            self.by_slot.borrow_mut()[task.slot() as usize] = None;
+        if self.count.get() > 0 {
+            self.remove(task);
+        }
+    }
+
+    #[cold]
+    fn remove(&self, task: Key) {
+        if self.by_slot.borrow_mut().get_mut(task.slot() as usize).and_then(Option::take).is_some()
+        {
             self.count.update(|count| count - 1);
         }
     }

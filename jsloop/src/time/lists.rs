@@ -19,6 +19,7 @@ use super::wheel::{Wheel, WheelKey};
 use crate::clock::{MILLISECOND, Nanos};
 use crate::job::Job;
 use crate::memory::{Key, Table};
+use crate::queues::keep_alive::KeepingAlive;
 use crate::spans::WorkId;
 
 /// No timer, or no list.
@@ -54,7 +55,7 @@ pub(super) struct TimerLists {
     by_duration: FxHashMap<u32, WheelKey>,
     /// The list that a pass is working through, unless a callback has dropped it.
     open: Option<WheelKey>,
-    keeping_alive: usize,
+    keeping_alive: KeepingAlive,
     /// The loop need not wake for a timer before this.
     rest_until: Nanos,
 }
@@ -66,7 +67,7 @@ impl TimerLists {
             wheel: Wheel::new(),
             by_duration: FxHashMap::default(),
             open: None,
-            keeping_alive: 0,
+            keeping_alive: KeepingAlive::default(),
             rest_until: 0,
         }
     }
@@ -74,8 +75,8 @@ impl TimerLists {
     /// Adds a timer that is in no list yet.
     #[inline]
     pub fn add(&mut self, job: Job, work: WorkId, duration: u32, depth: u8) -> Key {
-        self.keeping_alive += 1;
-        let (job, keeps_alive, [list, previous, next]) = (Some(job), true, [NONE; 3]);
+        let (job, keeps_alive, [list, previous, next]) =
+            (Some(job), self.keeping_alive.add(), [NONE; 3]);
         let timer =
             TimerEntry { job, work, due: 0, duration, depth, keeps_alive, list, previous, next };
         self.timers.insert(timer)
@@ -203,15 +204,13 @@ impl TimerLists {
 
     pub fn set_keeps_alive(&mut self, key: Key, keeps_alive: bool) {
         if let Some(timer) = self.timers.get_mut(key) {
-            let before = std::mem::replace(&mut timer.keeps_alive, keeps_alive);
-            self.keeping_alive =
-                self.keeping_alive + usize::from(keeps_alive) - usize::from(before);
+            self.keeping_alive.set(&mut timer.keeps_alive, keeps_alive);
         }
     }
 
     #[inline]
     pub fn any_keeps_alive(&self) -> bool {
-        self.keeping_alive > 0
+        self.keeping_alive.any()
     }
 
     #[inline]
@@ -232,7 +231,7 @@ impl TimerLists {
     fn remove(&mut self, key: Key) -> Option<Job> {
         self.unlink(key.slot());
         let timer = self.timers.remove(key)?;
-        self.keeping_alive -= usize::from(timer.keeps_alive);
+        self.keeping_alive.remove(timer.keeps_alive);
         timer.job
     }
 

@@ -6,10 +6,14 @@
 //!
 //! | Shortcut | Attached at |
 //! |---|---|
-//! | `waker_cache.rs` | [`waker_for`] in `Tasks::poll`; [`drop_cached_wakers`] wherever the loop asks who holds a waker |
+//! | `waker_cache.rs` | [`with_waker`] in `Tasks::poll`; [`drop_cached_wakers`] wherever the loop asks who holds a waker |
 //! | `next_in_line.rs` | [`begin_await`] in `poll_await`; [`while_next_in_line`] in `Tasks::poll` |
 //! | `quick_call.rs` | [`spawn`] in `spawn_at` |
 
+#[cfg(not(jsloop_plain))]
+mod awaits;
+#[cfg(not(jsloop_plain))]
+mod lone_await;
 #[cfg(not(jsloop_plain))]
 mod next_in_line;
 #[cfg(jsloop_plain)]
@@ -20,10 +24,19 @@ mod quick_call;
 mod waker_cache;
 
 #[cfg(not(jsloop_plain))]
-pub(super) use next_in_line::{NextInLine, begin_await, while_next_in_line};
+pub(super) use awaits::begin_await;
+#[cfg(not(jsloop_plain))]
+pub(super) use next_in_line::while_next_in_line;
 #[cfg(jsloop_plain)]
 pub(super) use plain::*;
 #[cfg(not(jsloop_plain))]
-pub(super) use quick_call::{SpareTasks, spawn};
+pub(super) use quick_call::spawn;
 #[cfg(not(jsloop_plain))]
-pub(super) use waker_cache::{WakerCache, drop_cached_wakers, waker_for};
+pub(super) use waker_cache::{WakerCache, drop_cached_wakers, with_waker};
+
+/// The job that a key left by `lone_await.rs` stands for.
+#[inline(always)]
+pub(crate) fn job_for_lone_await(task: crate::memory::Key) -> crate::job::Job {
+    let resumption = super::awaiting::Resumption(task);
+    crate::job::Job::new(|| resumption.run())
+}

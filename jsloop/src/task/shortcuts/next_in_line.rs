@@ -10,132 +10,74 @@
 //!
 //! **It gains** a factor of about two on such an `await`.
 
-use std::cell::Cell;
-use std::task::{Poll, Waker};
+use std::task::Poll;
 
-use crate::current::Part;
 use crate::position::Caller;
-use crate::promise::{AwaitState, Awaitable, Waiter};
-use crate::spans::may_be_watched;
+use crate::promise::{AwaitState, Awaitable};
 use crate::task::Tasks;
-use crate::task::polling::Polled;
-use crate::task::state::Cause;
+use crate::task::state::{Cause, Offer, Task};
 
-/// How one poll stands with this shortcut.
-pub struct NextInLine(Cell<Ticket>);
-
-#[derive(Clone, Copy, PartialEq)]
-enum Ticket {
-    /// The poll is only part of what its caller does.
-    NotOnOffer,
-    OnOffer,
-    Taken,
-}
-
-impl NextInLine {
-    #[inline(always)]
-    pub fn new(cause: Cause) -> NextInLine {
-        let is_whole_microtask = matches!(cause, Cause::Await | Cause::Wake);
-        NextInLine(Cell::new(if is_whole_microtask { Ticket::OnOffer } else { Ticket::NotOnOffer }))
-    }
-}
-
-/// Begins an `await` with a bare ticket if it may, and otherwise with `plainly`.
+/// Says whether it could.
 #[cfg_attr(not(debug_assertions), inline(always))]
-#[track_caller]
-pub fn begin_await<A: Awaitable>(
-    state: &mut AwaitState,
-    awaited: A,
-    (at, waker): (Caller, &Waker),
-    plainly: impl FnOnce(&Tasks, &mut AwaitState, A, Caller, &Waker),
-) {
-    // The plain way stays out of line, so that it is not copied into every `.await`.
-    #[inline(never)]
-    fn out_of_line<A>(
-        tasks: &Tasks,
-        state: &mut AwaitState,
-        awaited: A,
-        at: Caller,
-        waker: &Waker,
-        plainly: impl FnOnce(&Tasks, &mut AwaitState, A, Caller, &Waker),
-    ) {
-        plainly(tasks, state, awaited, at, waker);
-    }
-    Tasks::with(
-        #[inline(always)]
-        |tasks| {
-            if !take_ticket(tasks, state, awaited, at, waker) {
-                out_of_line(tasks, state, awaited, at, waker, plainly);
-            }
-        },
-    );
-}
-
-#[inline(always)]
-fn take_ticket(
+pub(super) fn take_ticket(
     tasks: &Tasks,
+    task: &Task,
     state: &mut AwaitState,
     awaited: impl Awaitable,
     at: Caller,
-    waker: &Waker,
 ) -> bool {
-    let queues = &*tasks.queues;
-    tasks.polled.with(
-        #[inline(always)]
-        |polled| {
-            if let (Some(polled), Some(first_ticket)) = (polled, awaited.first_ticket())
-                && queues.microtasks().is_empty()
-                && polled.shortcut.0.get() == Ticket::OnOffer
-                && polled.owns(waker)
-                && state.waiter.is_none()
-                && !awaited.is_rejected()
-                && !may_be_watched()
-                // The watchdog counts this job too, and must get control back when its batch ends.
-                && queues.count_job_early()
-            {
-                polled.shortcut.0.set(Ticket::Taken);
-                queues.note_caller(at);
-                let offset = queues.microtasks().issue_bare_ticket().wrapping_sub(first_ticket);
-                *state = AwaitState { waiter: Some(Waiter::numbered(polled.number)), offset };
-                return true;
-            }
-            false
-        },
-    )
+    let (queues, microtasks) = (&*tasks.queues, tasks.queues.microtasks());
+    if let Some(first_ticket) = awaited.first_ticket()
+        && microtasks.is_empty()
+        && task.offer.get() == Offer::Open
+        && !awaited.is_rejected()
+        // The watchdog counts this job too, and must get control back when its batch ends.
+        && queues.count_job_early()
+    {
+        let offset = microtasks.issue_bare_ticket().wrapping_sub(first_ticket);
+        queues.note_caller(at);
+        task.offer.set(Offer::Taken);
+        *state = AwaitState { waiter: task.id.get(), offset };
+        return true;
+    }
+    false
 }
 
 /// Calls `poll`, and again each time that it has stopped at an `await` with a bare ticket.
-#[inline(always)]
-pub fn while_next_in_line(
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn while_next_in_line<T>(
     tasks: &Tasks,
-    polled: &Polled,
-    mut poll: impl FnMut() -> Poll<()>,
-) -> Poll<()> {
-    let is_on_offer = polled.shortcut.0.get() == Ticket::OnOffer;
-    let ticket = CallOnDrop { tasks, polled, is_on_offer };
+    task: &Task,
+    cause: Cause,
+    mut poll: impl FnMut() -> Poll<T>,
+) -> Poll<T> {
+    // Any other poll is only part of what its caller does.
+    let is_whole_microtask = matches!(cause, Cause::Await | Cause::Wake);
+    let ticket = CallOnDrop { tasks, task, is_whole_microtask };
     loop {
+        task.offer.set(if is_whole_microtask { Offer::Open } else { Offer::None });
         let answer = poll();
-        if answer.is_ready() || !ticket.call() {
+        if !ticket.call() || answer.is_ready() || task.is_cancelled() {
+            std::mem::forget(ticket);
             return answer;
         }
-        polled.awaits_at.set(None);
+        task.awaits_at.set(None);
     }
 }
 
-/// A task that finishes or panics with a bare ticket would otherwise hold up the queue.
+/// A task that panics with a bare ticket would otherwise hold up the queue.
 struct CallOnDrop<'a> {
     tasks: &'a Tasks,
-    polled: &'a Polled,
-    is_on_offer: bool,
+    task: &'a Task,
+    is_whole_microtask: bool,
 }
 
 impl CallOnDrop<'_> {
     /// Says whether there was a ticket to call.
     #[inline(always)]
     fn call(&self) -> bool {
-        let is_taken = self.is_on_offer && self.polled.shortcut.0.get() == Ticket::Taken;
+        let is_taken = self.is_whole_microtask && self.task.offer.get() == Offer::Taken;
         if is_taken {
-            self.polled.shortcut.0.set(Ticket::OnOffer);
             self.tasks.queues.microtasks().call_bare_ticket();
         }
         is_taken

@@ -3,30 +3,20 @@
 use std::task::{Poll, Waker};
 
 use crate::current::Part;
-use crate::memory::Key;
 use crate::position::Caller;
 use crate::promise::AwaitState;
 use crate::task::Tasks;
-use crate::task::polling::Polled;
-use crate::task::state::Cause;
+use crate::task::state::{Cause, Task};
 use crate::task::trace::into_waker;
 
 #[derive(Default)]
 pub struct WakerCache;
 
-pub fn waker_for(tasks: &Tasks, task: Key) -> Box<Waker> {
-    Box::new(into_waker(tasks.wakers.get_or_make(task)))
+pub fn with_waker<R>(tasks: &Tasks, task: &Task, _: Cause, poll: impl FnOnce(&Waker) -> R) -> R {
+    poll(&into_waker(tasks.wakers.get_or_make(task.key.get())))
 }
 
 pub fn drop_cached_wakers(_: &Tasks) {}
-
-pub struct NextInLine;
-
-impl NextInLine {
-    pub fn new(_: Cause) -> NextInLine {
-        NextInLine
-    }
-}
 
 #[track_caller]
 pub fn begin_await<A>(
@@ -38,12 +28,14 @@ pub fn begin_await<A>(
     Tasks::with(|tasks| plainly(tasks, state, awaited, at, waker));
 }
 
-pub fn while_next_in_line(_: &Tasks, _: &Polled, mut poll: impl FnMut() -> Poll<()>) -> Poll<()> {
+pub fn while_next_in_line<T>(
+    _: &Tasks,
+    _: &Task,
+    _: Cause,
+    mut poll: impl FnMut() -> Poll<T>,
+) -> Poll<T> {
     poll()
 }
-
-#[derive(Default)]
-pub struct SpareTasks;
 
 pub fn spawn<F, P>(
     tasks: &Tasks,

@@ -1,16 +1,17 @@
-//! Keeps a few wakers between polls.
+//! Keeps wakers between polls.
 //!
 //! **It skips** making a waker for each poll and dropping it afterwards: one allocation and about
-//! eight atomic operations. A waker that nobody has cloned is simply pointed at the next task.
+//! eight atomic operations. A waker that nobody has cloned is simply pointed at the next task. One
+//! that has been cloned is kept for a while, in case its task is polled again soon.
 //!
 //! **The order cannot change**, because a waker is pointed elsewhere only while the cache holds the
-//! only references to it. A cached waker could make the loop believe that somebody may still wake
-//! its task, so the cache lets go before the loop asks that.
+//! only references to it. A kept waker could make the loop believe that somebody may still wake its
+//! task, so the cache lets go before the loop asks that.
 //!
 //! **It gains** a factor of about four on an `await` or a wake.
 
 use std::cell::Cell;
-use std::ops::Deref;
+use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::{Ordering, fence};
 use std::task::Waker;
@@ -18,131 +19,103 @@ use std::task::Waker;
 use crate::memory::Key;
 use crate::os;
 use crate::task::Tasks;
+use crate::task::state::{Cause, Task};
 use crate::task::trace::into_waker;
 use crate::task::waker::TaskWaker;
 
-/// Enough for a few tasks that take turns, and for calls nested this deep.
-const ENTRIES: usize = 16;
+/// Enough for a few tasks that take turns.
+const KEPT: usize = 16;
 
-/// A task's entry is found by its slot. It is empty while it is lent out.
 #[derive(Default)]
-pub struct WakerCache([Cell<Option<Box<Entry>>>; ENTRIES]);
+pub struct WakerCache {
+    /// Those that nobody has cloned. It is a stack, since polls nest.
+    spares: Cell<Option<Box<Entry>>>,
+    /// Those that belong to a task for good, found by its slot.
+    kept: [Cell<Option<Box<Entry>>>; KEPT],
+}
 
-pub(super) struct Entry {
-    task: Key,
+struct Entry {
     waker: Waker,
     /// What `waker` points to. These are the cache's two references.
     inner: Arc<TaskWaker>,
-    /// Somebody has cloned it, so `Wakers` remembers it as this task's.
-    is_remembered: bool,
+    /// How many references it may have and still be a spare. That is 0 once it belongs to a task.
+    owners_if_spare: usize,
+    next_spare: Option<Box<Entry>>,
 }
 
-/// A waker that goes back to the cache when the poll is over.
-pub struct Lent<'a> {
-    tasks: &'a Tasks,
-    entry: Option<Box<Entry>>,
-}
-
-#[inline(always)]
-pub fn waker_for(tasks: &Tasks, task: Key) -> Lent<'_> {
-    let entry = match tasks.waker_cache.entry(task).take() {
-        Some(entry) if entry.task == task => entry,
-        Some(mut entry) if !entry.is_remembered && !tasks.wakers.knows(task) => {
-            entry.point_at(task);
-            entry
-        }
-        other => replace(tasks, task, other),
+/// Lends `poll` a waker for the task. If `poll` panics, the waker is simply dropped.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn with_waker<R>(
+    tasks: &Tasks,
+    task: &Task,
+    cause: Cause,
+    poll: impl FnOnce(&Waker) -> R,
+) -> R {
+    let (spares, task) = (&tasks.waker_cache.spares, task.key.get());
+    // None of the forgotten values has anything to drop, which the compiler does not always see.
+    let mut entry = if cause != Cause::Spawn && tasks.wakers.knows(task) {
+        own_waker(tasks, task)
+    } else {
+        let mut spare = spares.take().unwrap_or_else(|| new_spare(tasks, task));
+        mem::forget(spares.replace(spare.next_spare.take()));
+        // Another thread may have had a clone during the last poll. This orders its use before ours.
+        fence(Ordering::Acquire);
+        spare.inner.task.set(task);
+        spare
     };
-    Lent { tasks, entry: Some(entry) }
+    let answer = poll(&entry.waker);
+    if os::owners(&entry.inner) > entry.owners_if_spare {
+        keep(tasks, entry);
+    } else {
+        mem::forget(mem::replace(&mut entry.next_spare, spares.take()));
+        mem::forget(spares.replace(Some(entry)));
+    }
+    answer
+}
+
+#[inline(never)]
+fn own_waker(tasks: &Tasks, task: Key) -> Box<Entry> {
+    let kept = tasks.waker_cache.kept_for(task).take().filter(|it| it.inner.task.get() == task);
+    kept.unwrap_or_else(|| Entry::new(tasks.wakers.get_or_make(task), 0))
 }
 
 #[cold]
 #[inline(never)]
-fn replace(tasks: &Tasks, task: Key, other: Option<Box<Entry>>) -> Box<Entry> {
-    drop(other);
-    Box::new(Entry::new(tasks, task))
+fn new_spare(tasks: &Tasks, task: Key) -> Box<Entry> {
+    Entry::new(tasks.wakers.make(task), 2)
+}
+
+#[inline(never)]
+fn keep(tasks: &Tasks, mut entry: Box<Entry>) {
+    if mem::take(&mut entry.owners_if_spare) > 0 {
+        tasks.wakers.remember(&entry.inner);
+    }
+    tasks.waker_cache.kept_for(entry.inner.task.get()).set(Some(entry));
 }
 
 /// From now on, only a waker that somebody else holds counts as held.
 pub fn drop_cached_wakers(tasks: &Tasks) {
-    for entry in &tasks.waker_cache.0 {
-        entry.set(entry.take().filter(|entry| !entry.is_remembered));
-    }
+    tasks.waker_cache.kept.iter().for_each(|entry| entry.set(None));
 }
 
 impl WakerCache {
-    #[inline(always)]
-    fn entry(&self, task: Key) -> &Cell<Option<Box<Entry>>> {
-        &self.0[task.slot() as usize % ENTRIES]
+    fn kept_for(&self, task: Key) -> &Cell<Option<Box<Entry>>> {
+        &self.kept[task.slot() as usize % KEPT]
+    }
+}
+
+/// One by one, since the stack is as tall as the deepest recursion was.
+impl Drop for WakerCache {
+    fn drop(&mut self) {
+        while let Some(mut spare) = self.spares.take() {
+            self.spares.set(spare.next_spare.take());
+        }
     }
 }
 
 impl Entry {
-    pub fn new(tasks: &Tasks, task: Key) -> Entry {
-        let is_remembered = tasks.wakers.knows(task);
-        let inner =
-            if is_remembered { tasks.wakers.get_or_make(task) } else { tasks.wakers.make(task) };
-        Entry { task, waker: into_waker(Arc::clone(&inner)), inner, is_remembered }
-    }
-
-    #[inline(always)]
-    pub fn task(&self) -> Key {
-        self.task
-    }
-
-    #[inline(always)]
-    pub fn waker(&self) -> &Waker {
-        &self.waker
-    }
-
-    /// Whether somebody else holds a clone.
-    #[inline(always)]
-    pub fn is_shared(&self) -> bool {
-        os::owners(&self.inner) > 2
-    }
-
-    /// Puts it in the cache after a poll.
-    #[inline(always)]
-    pub fn give_back(mut self: Box<Self>, tasks: &Tasks) {
-        if self.is_shared() && !self.is_remembered {
-            self.remember(tasks);
-        }
-        tasks.waker_cache.entry(self.task).set(Some(self));
-    }
-
-    #[inline(always)]
-    pub fn point_at(&mut self, task: Key) {
-        // Another thread may have had a clone during the last poll. This orders its use before ours.
-        fence(Ordering::Acquire);
-        self.task = task;
-        self.inner.task.set(task);
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn remember(&mut self, tasks: &Tasks) {
-        self.is_remembered = true;
-        // After a panic, the task has been removed already.
-        if tasks.table.borrow().get(self.task).is_some() {
-            tasks.wakers.remember(&self.inner);
-        }
-    }
-}
-
-impl Deref for Lent<'_> {
-    type Target = Waker;
-
-    #[inline(always)]
-    fn deref(&self) -> &Waker {
-        &self.entry.as_ref().expect("it is taken only by `drop`").waker
-    }
-}
-
-impl Drop for Lent<'_> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        if let Some(entry) = self.entry.take() {
-            entry.give_back(self.tasks);
-        }
+    fn new(inner: Arc<TaskWaker>, owners_if_spare: usize) -> Box<Entry> {
+        let waker = into_waker(Arc::clone(&inner));
+        Box::new(Entry { waker, inner, owners_if_spare, next_spare: None })
     }
 }

@@ -1,0 +1,114 @@
+//! A table whose values never move, so that one can be in use while others come and go.
+
+use std::array;
+use std::cell::{Cell, UnsafeCell};
+use std::ptr::NonNull;
+
+use super::spare;
+use super::table::Key;
+
+/// How many slots are made at a time. It is few, so that a small loop is quick to build.
+const CHUNK: usize = 16;
+
+/// A value is never dropped before the table is. Its slot is only marked as vacant, and the same
+/// value is handed out again later. So its fields are `Cell`s, which its next user fills in.
+///
+/// The invariants: each pointer is a leaked box that only `Drop` frees, and no method calls unknown
+/// code while it borrows `chunks`.
+pub(crate) struct StableTable<T: AsRef<Cell<Key>> + 'static> {
+    chunks: UnsafeCell<Vec<NonNull<[T; CHUNK]>>>,
+    /// The key that the next value will get. Its slot is one past the end when none is vacant.
+    next_key: Cell<Key>,
+    /// Chunks that an earlier table on this thread has left.
+    spares: Cell<Vec<Box<[T; CHUNK]>>>,
+}
+
+/// A value holds its own key, which is what `AsRef` gives. In a vacant slot, that field holds the
+/// key to give out after this slot's. That names another slot, so no key finds a vacant one.
+impl<T: AsRef<Cell<Key>>> StableTable<T> {
+    /// Gives a vacant slot's value a new key.
+    #[inline(always)]
+    pub fn occupy(&self) -> &T
+    where
+        T: Default,
+    {
+        let key = self.next_key.get();
+        let value = self.at(key.slot()).unwrap_or_else(|| self.grow());
+        self.next_key.set(value.as_ref().replace(key));
+        value
+    }
+
+    /// Makes the key of `value`, which is in use, go stale.
+    #[inline(always)]
+    pub fn vacate(&self, value: &T) {
+        // A slot that has run out of generations is not used again.
+        let next_use = value.as_ref().get().next_use();
+        value.as_ref().set(next_use.map_or(Key::NOWHERE, |key| self.next_key.replace(key)));
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: Key) -> Option<&T> {
+        self.at(key.slot()).filter(|value| value.as_ref().get() == key)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        let slots = (0..).map_while(|slot| Some((slot, self.at(slot)?)));
+        slots.filter(|(slot, value)| value.as_ref().get().slot() == *slot).map(|(_, value)| value)
+    }
+
+    #[inline(always)]
+    fn at(&self, slot: u32) -> Option<&T> {
+        // SAFETY: nobody else is using the list, and the borrow ends here.
+        let chunk = *unsafe { &*self.chunks.get() }.get(slot as usize / CHUNK)?;
+        // SAFETY: the chunk lives as long as the table, and nobody has a `&mut` to it.
+        Some(&unsafe { chunk.as_ref() }[slot as usize % CHUNK])
+    }
+
+    /// Adds a chunk, and gives its first value.
+    #[cold]
+    #[inline(never)]
+    fn grow(&self) -> &T
+    where
+        T: Default,
+    {
+        let first = self.next_key.get().slot();
+        assert!(first < 1 << 30, "a loop cannot hold a billion of anything");
+        let mut spares = self.spares.take();
+        if first as usize == spare::LARGE {
+            spares = spare::take().unwrap_or_default();
+        }
+        let chunk = spares.pop().unwrap_or_else(|| Box::new(array::from_fn(|_| T::default())));
+        self.spares.set(spares);
+        chunk
+            .iter()
+            .zip(first + 1..)
+            .for_each(|(value, next)| value.as_ref().set(Key::new(next, 1)));
+        // SAFETY: nobody else is using the list, and the borrow ends here.
+        unsafe { &mut *self.chunks.get() }.push(NonNull::from(Box::leak(chunk)));
+        self.at(first).expect("it has just been added")
+    }
+}
+
+impl<T: AsRef<Cell<Key>>> Default for StableTable<T> {
+    fn default() -> Self {
+        StableTable {
+            chunks: UnsafeCell::default(),
+            next_key: Cell::new(Key::new(0, 1)),
+            spares: Cell::default(),
+        }
+    }
+}
+
+impl<T: AsRef<Cell<Key>>> Drop for StableTable<T> {
+    fn drop(&mut self) {
+        let is_large = self.chunks.get_mut().len() * CHUNK > spare::LARGE;
+        let is_worth_keeping = is_large && cfg!(not(jsloop_plain)) && self.iter().next().is_none();
+        let mut chunks = self.spares.take();
+        // SAFETY: each was leaked from a box, and every reference into it borrowed the table.
+        let unleak = |chunk: NonNull<_>| unsafe { Box::from_raw(chunk.as_ptr()) };
+        chunks.extend(self.chunks.get_mut().drain(..).rev().map(unleak));
+        if is_worth_keeping {
+            spare::keep(spare::take().filter(|it| it.len() > chunks.len()).unwrap_or(chunks));
+        }
+    }
+}

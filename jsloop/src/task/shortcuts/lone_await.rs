@@ -1,0 +1,45 @@
+//! Begins an `await` that has its promise to itself, without making a reaction.
+//!
+//! **It skips** the promise's list. If the promise is fulfilled, the job goes straight to the microtask
+//! queue. If it is pending and nothing else waits for it, the task's key is left where the list's
+//! handle would be. That becomes the same job as soon as one is needed: when the promise settles, is
+//! abandoned, or gets a second reaction.
+//!
+//! **The order cannot change**, because the same job is queued at the same moment, and is first among
+//! a pending promise's reactions either way. A trace shows each job as it is made, so this is not
+//! used while watched.
+//!
+//! **It gains** about a tenth on such an `await`.
+
+use super::job_for_lone_await;
+use crate::memory::{Key, Ticket};
+use crate::position::Caller;
+use crate::promise::{AwaitState, Awaitable};
+use crate::task::Tasks;
+use crate::task::state::Task;
+
+/// Says whether it could.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn begin(
+    tasks: &Tasks,
+    task: &Task,
+    state: &mut AwaitState,
+    awaited: impl Awaitable,
+    at: Caller,
+) -> bool {
+    let offset = match awaited.first_ticket() {
+        Some(first) if !awaited.is_rejected() => queue(tasks, task.key.get()).wrapping_sub(first),
+        None if awaited.subscribe_alone(task.key.get()) => 0,
+        _ => return false,
+    };
+    tasks.queues.note_caller(at);
+    task.awaits_at.set(Some(at));
+    task.add_await();
+    *state = AwaitState { waiter: task.id.get(), offset };
+    true
+}
+
+#[inline(never)]
+fn queue(tasks: &Tasks, task: Key) -> Ticket {
+    tasks.queues.microtasks().push(job_for_lone_await(task))
+}
