@@ -68,14 +68,20 @@ impl Census {
     }
 
     pub fn take(&self) -> Others {
-        let Ok(threads) = fs::read_dir(THREADS) else { return Others::Unknown };
+        // A listing can skip a thread if another ends meanwhile, so there are two.
+        let listings = [(); 2].into_iter().flat_map(|()| fs::read_dir(THREADS)).flatten();
+        let threads: BTreeSet<_> = listings.flatten().map(|thread| thread.path()).collect();
+        if threads.is_empty() {
+            return Others::Unknown;
+        }
         if fs::read("/proc/thread-self/children").is_ok_and(|children| !children.is_empty()) {
             return Others::Offspring;
         }
         // The first thread has the process's own number, and only waits for the tests.
         let harness = Path::new(THREADS).join(std::process::id().to_string());
-        let threads = threads.flatten().map(|thread| thread.path());
-        let others = threads.filter(|thread| *thread != harness && !known().tests.contains(thread));
+        let others = threads
+            .into_iter()
+            .filter(|thread| *thread != harness && !known().tests.contains(thread));
         others.map(|thread| self.judge(thread)).max().unwrap_or(Others::None)
     }
 
