@@ -97,6 +97,8 @@ impl Bench {
             }
         };
         row("elements", 1000, "browser", &|size| self.program("elements", size));
+        row("appends", 300_000, "node", &|size| self.program("appends", size));
+        row("variables", 1500, "node", &|size| self.variables(size));
         row("modules", 500, "esm", &|size| self.modules(size));
     }
 
@@ -122,6 +124,12 @@ impl Bench {
         let file = format!("{}/benches/programs/{name}.js", env!("CARGO_MANIFEST_DIR"));
         let source = fs::read_to_string(file).expect("the program exists");
         self.save("main.cjs", &format!("const N = {};\n{source}", self.size(size)))
+    }
+
+    /// One scope with many constants.
+    fn variables(&self, size: u32) -> PathBuf {
+        let declare = |id| format!("const value{id} = Math.abs({id});\n");
+        self.save("main.cjs", &(0..self.size(size)).map(declare).collect::<String>())
     }
 
     /// A tree of modules, in which each imports two others.

@@ -114,6 +114,10 @@ fn long_loops_of_arithmetic_leave_the_engine() {
             "let n = 0; for (var i = 0; i < 5e9; i++) n++; console.log(n, i)",
             "5000000000 5000000000\n",
         ),
+        (
+            "const a = new Int32Array(3e6); for (let i = 1; i < a.length; i++) a[i] = a[i - 1] + 2; console.log(a.at(-1))",
+            "5999998\n",
+        ),
         ("for (i = 0; i <= 5e9; i++); console.log(i)", "5000000001\n"),
         (
             "let s = 0; for (let i = 0; i < 3000; i++) for (let j = 0; j < 1000; j++) s += j; console.log(s)",

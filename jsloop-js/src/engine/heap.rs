@@ -30,11 +30,16 @@ impl Heap {
 
     /// A later threshold for the next collection, if the engine has just set its own. It would look
     /// for cycles each time that the heap grows by half, which takes a third of some programs' time.
+    ///
+    /// Most garbage is freed at once, by counting references. So a collection that found little shows
+    /// a program that is only growing, and the next is put off for longer.
     pub fn postpone_collection(&self, threshold: usize) -> Option<usize> {
         const LEAST: usize = 32 << 20;
         (threshold != self.threshold.get()).then(|| {
+            let (before, alive) = (self.threshold.get(), threshold / 3 * 2);
+            let growth = if alive > before - before / 8 { 8 } else { 3 };
             let most = usize::try_from(self.limit).unwrap_or(usize::MAX);
-            self.threshold.set(threshold.saturating_mul(2).max(LEAST).min(most));
+            self.threshold.set(alive.saturating_mul(growth).max(LEAST).min(most));
             self.threshold.get()
         })
     }

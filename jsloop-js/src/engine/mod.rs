@@ -6,6 +6,7 @@
 //! feed the `meter` (virtual time) and the `limits`. All of them share one [`State`].
 
 pub mod async_context;
+pub mod borrowed;
 pub mod callback;
 pub mod cost;
 mod heap;

@@ -15,7 +15,7 @@ use crate::rewrite::{BATCH, Site};
 const ARITHMETIC_TURNS_PER_STEP: f64 = 8.0;
 
 pub fn new<'js>(ctx: &Ctx<'js>) -> Result<Object<'js>> {
-    let probes = Object::new(ctx.clone())?;
+    let probes = Object::new_proto(ctx.clone(), None)?;
     probes.set("turns", Func::from(turns))?;
     probes.set("spins", Func::from(spins))?;
     probes.set("calls", Func::from(calls))?;

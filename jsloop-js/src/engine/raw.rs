@@ -5,10 +5,11 @@
 //! wrapped in a `Value` at once so that it is freed exactly once.
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::ffi::{CString, c_int};
 use std::mem::MaybeUninit;
 
-use rquickjs::{Context, Ctx, Error, Object, Result, Value, qjs};
+use rquickjs::{ArrayBuffer, Context, Ctx, Error, Object, Result, Value, qjs};
 
 /// Calls `work` with the context. Unlike `Context::with`, this may be done from inside the engine.
 pub fn with<T>(context: &Context, work: impl for<'js> FnOnce(&Ctx<'js>) -> T) -> T {
@@ -21,7 +22,7 @@ pub fn with<T>(context: &Context, work: impl for<'js> FnOnce(&Ctx<'js>) -> T) ->
 ///
 /// # Safety
 /// `value` must be of this context's runtime, and the caller's to give away.
-unsafe fn owned<'js>(ctx: &Ctx<'js>, value: qjs::JSValue) -> Result<Value<'js>> {
+pub(super) unsafe fn owned<'js>(ctx: &Ctx<'js>, value: qjs::JSValue) -> Result<Value<'js>> {
     // SAFETY: as the caller promised.
     unsafe {
         if qjs::JS_IsException(value) {
@@ -144,6 +145,27 @@ pub fn string_length(string: &rquickjs::String) -> usize {
     // SAFETY: see the module. A string's length is always there.
     unsafe { qjs::JS_GetLength(string.ctx().as_raw().as_ptr(), string.as_raw(), &mut length) };
     length as usize
+}
+
+/// Makes a string that was built from pieces into one piece.
+pub fn join_pieces(string: &rquickjs::String) {
+    let (ctx, held) = (string.ctx(), string.clone());
+    // SAFETY: see the module. The engine keeps the joined text in a string that is held twice.
+    if unsafe { owned(ctx, qjs::JS_ToString(ctx.as_raw().as_ptr(), held.as_raw())) }.is_err() {
+        ctx.catch();
+    }
+}
+
+/// Lends `work` the bytes of each buffer. It is `Send` so that it can hold no value of the engine's,
+/// and so can run no JavaScript.
+pub fn with_bytes<T>(
+    buffers: &[ArrayBuffer],
+    work: impl Send + FnOnce(Vec<&[Cell<u8>]>) -> T,
+) -> T {
+    // SAFETY: only JavaScript could free or move the bytes, and no other thread can reach them. Two
+    // of the buffers may be the same, which cells allow.
+    let cells = |bytes: std::ptr::NonNull<[u8]>| unsafe { &*(bytes.as_ptr() as *const [Cell<u8>]) };
+    work(buffers.iter().map(|buffer| buffer.as_raw().map_or(&[][..], cells)).collect())
 }
 
 /// A number that no other object has while this one lives.

@@ -150,7 +150,11 @@ pub fn touch(ctx: &Ctx) -> Result<Rc<State>> {
     }
     state.meter.pay();
     let touches = state.touches.replace(state.touches.get() + 1);
-    if !state.has_probes() && (touches < ALWAYS_LOCATED || touches.is_multiple_of(SAMPLED_ONE_IN)) {
+    let must_look = match state.has_probes() {
+        true => crate::watch::wake_probes(ctx),
+        false => touches < ALWAYS_LOCATED || touches.is_multiple_of(SAMPLED_ONE_IN),
+    };
+    if must_look {
         state.locate(ctx).into_iter().for_each(|position| state.arrive(position));
     }
     Ok(state)

@@ -39,6 +39,7 @@ pub fn install(ctx: &Ctx) -> Result<()> {
         original.set(name, globals.get::<_, Value>(name)?)?;
     }
     host.set("original", original)?;
+    host.set("newerMethods", crate::workarounds::newer_methods(ctx)?)?;
     library.builtins.get_or_init(|| builtins);
     library.host.get_or_init(|| Kept::save(ctx, host));
     Ok(())

@@ -42,7 +42,22 @@ pub(crate) struct Pattern {
     pub is_array: bool,
     /// The first key of an object pattern, and where it stands.
     pub key: Option<(String, u32)>,
+    pub key_has_default: bool,
     pub source: PatternSource,
+    /// If its value is kept: the way from that to the value of this pattern and of each inside it.
+    pub routes: Vec<Route>,
+}
+
+impl Pattern {
+    pub fn new(span: Span, is_array: bool, source: PatternSource) -> Self {
+        Self { span, is_array, key: None, key_has_default: false, source, routes: Vec::new() }
+    }
+}
+
+pub(crate) struct Route {
+    pub pattern: Span,
+    pub keys: Vec<String>,
+    pub has_default: bool,
 }
 
 /// Where a pattern's value comes from.
@@ -53,10 +68,20 @@ pub(crate) enum PatternSource {
         value: Span,
         is_spelt: bool,
     },
+    /// A parameter whose value is in `kept` too.
+    Argument {
+        has_default: bool,
+    },
     Parameter,
     LoopHead,
     Catch,
     OuterPattern,
+}
+
+impl PatternSource {
+    pub fn is_kept(self) -> bool {
+        matches!(self, Self::Expression { .. } | Self::Argument { .. })
+    }
 }
 
 /// What the engine was about to do at a position.

@@ -27,10 +27,10 @@ use rustc_hash::FxHashMap;
 use self::lines::Lines;
 pub use self::parse::check_nesting;
 use self::pass::Setting;
-pub use self::pass::{BATCH, PREFIX};
+pub use self::pass::{BATCH, PREFIX, counters};
 pub use self::script::{Place, Script};
 use self::sites::Sites;
-pub use self::sites::{Note, Site, Wait};
+pub use self::sites::{Note, Site, UNSEEN_CALL, Wait, off_switch};
 pub use self::survey::survey;
 
 /// The rules by which a text is read.

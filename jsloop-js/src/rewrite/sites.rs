@@ -5,6 +5,14 @@ use std::rc::Rc;
 /// The number by which a probe says where it is. It is unique among all the scripts of a run.
 pub type Site = u32;
 
+/// The number of each call that began while its function's probe was switched off.
+pub const UNSEEN_CALL: u32 = 1;
+
+/// The flag, among the probes, that switches off the one at `site`.
+pub fn off_switch(site: Site) -> String {
+    format!("off{site}")
+}
+
 /// What the rewriter knows about the code at a probe that only a watched run has.
 #[derive(Debug)]
 pub enum Note {

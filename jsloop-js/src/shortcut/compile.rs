@@ -1,11 +1,14 @@
 //! Compiles a loop of arithmetic. Every function here gives `None` on meeting anything else.
+//!
+//! An element past the end of a typed array is `undefined`, which a register holds as NaN. Arithmetic
+//! cannot tell the two apart. A variable, an index and `===` can, so they must be given an `exact` value.
 
 use oxc_ast::ast::*;
 use oxc_semantic::{Scoping, SymbolFlags, SymbolId};
 use oxc_span::{GetSpan, Span};
 
 use super::machine::{Instruction, Operation, Register, Test};
-use super::{Shortcut, Variable, numbers};
+use super::{Shortcut, TypedArray, Variable, numbers};
 use crate::workarounds::math;
 
 /// The parts of a `for`, a `while` or a `do` that run on every turn.
@@ -22,6 +25,7 @@ impl Shortcut {
             body: turn.body.span(),
             locals: Vec::new(),
             exits: Vec::new(),
+            elements: Vec::new(),
             made: Self::default(),
         };
         compiler.turns(turn)?;
@@ -39,6 +43,8 @@ struct Compiler<'c> {
     locals: Vec<(SymbolId, Register)>,
     /// The jumps of `break` (true) and `continue` that do not know their targets yet.
     exits: Vec<(bool, usize)>,
+    /// The registers in which NaN may stand for `undefined`.
+    elements: Vec<Register>,
     made: Shortcut,
 }
 
@@ -102,6 +108,28 @@ impl Compiler<'_> {
         self.variable(&it.name, symbol, is_written)
     }
 
+    fn exact(&self, value: Register) -> Option<Register> {
+        (!self.elements.contains(&value)).then_some(value)
+    }
+
+    /// Its place among the loop's arrays, if `it` is a variable from outside the loop.
+    fn array(&mut self, it: &Expression) -> Option<usize> {
+        let Expression::Identifier(it) = it else { return None };
+        let symbol = self.scoping.get_reference(it.reference_id()).symbol_id();
+        symbol.filter(|&symbol| !self.is_local(symbol))?;
+        self.made.arrays.iter().position(|known| known.name == it.name.as_str()).or_else(|| {
+            let length = self.register(0.0)?;
+            self.made.arrays.push(TypedArray { name: it.name.to_string(), length });
+            Some(self.made.arrays.len() - 1)
+        })
+    }
+
+    /// The array and the index of `a[i]`.
+    fn element(&mut self, it: &ComputedMemberExpression) -> Option<(usize, Register)> {
+        let (array, index) = (self.array(&it.object)?, self.number(&it.expression)?);
+        Some((array, self.exact(index)?))
+    }
+
     fn turns(&mut self, turn: &Turn) -> Option<()> {
         let (start, outer) = (self.here(), self.exits.len());
         self.statement(turn.body)?;
@@ -147,10 +175,17 @@ impl Compiler<'_> {
         let to = self.register(0.0)?;
         self.branch(
             condition,
-            |this| then(this).map(|value| this.emit(Operation::Copy, to, value, 0)),
-            |this| otherwise(this).map(|value| this.emit(Operation::Copy, to, value, 0)),
+            |this| then(this).map(|value| this.copy(to, value)),
+            |this| otherwise(this).map(|value| this.copy(to, value)),
         )?;
         Some(to)
+    }
+
+    fn copy(&mut self, to: Register, value: Register) {
+        if self.exact(value).is_none() {
+            self.elements.push(to);
+        }
+        self.emit(Operation::Copy, to, value, 0);
     }
 
     fn statement(&mut self, it: &Statement) -> Option<()> {
@@ -200,35 +235,62 @@ impl Compiler<'_> {
             let name = declarator.id.get_binding_identifier()?;
             let value = self.number(declarator.init.as_ref()?)?;
             let to = match it.kind.is_var() {
-                true => self.variable(&name.name, Some(name.symbol_id()), true)?,
+                true => self.exact(value).and(self.variable(
+                    &name.name,
+                    Some(name.symbol_id()),
+                    true,
+                ))?,
                 false => self.register(0.0)?,
             };
-            self.emit(Operation::Copy, to, value, 0);
+            self.copy(to, value);
             self.locals.push((name.symbol_id(), to));
         }
         Some(())
     }
 
-    /// An expression whose value is not used. Only here may a variable change.
+    /// An expression whose value is not used. Only here may a variable or an element change.
     fn effect(&mut self, it: &Expression) -> Option<()> {
-        let (target, operator, value) = match it.without_parentheses() {
+        match it.without_parentheses() {
             Expression::UpdateExpression(it) => {
-                (&it.argument, &it.operator.as_str()[..1], self.register(1.0)?)
+                self.assign(&it.argument, &it.operator.as_str()[..1], |this| this.register(1.0))
             }
             Expression::AssignmentExpression(it) => {
                 let operator = it.operator.as_str().strip_suffix('=')?;
-                (it.left.as_simple_assignment_target()?, operator, self.number(&it.right)?)
+                self.assign(it.left.as_simple_assignment_target()?, operator, |this| {
+                    this.number(&it.right)
+                })
             }
             Expression::SequenceExpression(it) => {
-                return it.expressions.iter().try_for_each(|it| self.effect(it));
+                it.expressions.iter().try_for_each(|it| self.effect(it))
             }
-            _ => return self.number(it).map(drop),
-        };
-        let SimpleAssignmentTarget::AssignmentTargetIdentifier(name) = target else { return None };
-        let variable = self.reference(name, true)?;
-        match operator {
-            "" => self.emit(Operation::Copy, variable, value, 0),
-            _ => self.emit(operation(operator)?, variable, variable, value),
+            _ => self.number(it).map(drop),
+        }
+    }
+
+    /// `operator` is what stands before the `=`.
+    fn assign(
+        &mut self,
+        target: &SimpleAssignmentTarget,
+        operator: &str,
+        value: impl FnOnce(&mut Self) -> Option<Register>,
+    ) -> Option<()> {
+        match target {
+            SimpleAssignmentTarget::AssignmentTargetIdentifier(name) => {
+                let (value, variable) = (value(self)?, self.reference(name, true)?);
+                match operator {
+                    "" => self.emit(Operation::Copy, variable, self.exact(value)?, 0),
+                    _ => self.emit(operation(operator)?, variable, variable, value),
+                }
+            }
+            SimpleAssignmentTarget::ComputedMemberExpression(it) => {
+                let ((array, index), mut value) = (self.element(it)?, value(self)?);
+                if !operator.is_empty() {
+                    let old = self.compute(Operation::Load(array), index, 0)?;
+                    value = self.compute(operation(operator)?, old, value)?;
+                }
+                self.emit(Operation::Store(array), 0, index, value);
+            }
+            _ => return None,
         }
         Some(())
     }
@@ -254,6 +316,7 @@ impl Compiler<'_> {
                     ">" => (Test::Less, right, left),
                     "<=" => (Test::AtMost, left, right),
                     ">=" => (Test::AtMost, right, left),
+                    _ if self.exact(left).or(self.exact(right)).is_none() => return None,
                     "==" | "===" => (Test::Equal, left, right),
                     _ => (Test::Unequal, left, right),
                 });
@@ -301,6 +364,15 @@ impl Compiler<'_> {
                 )
             }
             Expression::CallExpression(it) => self.math(it),
+            Expression::ComputedMemberExpression(it) => {
+                let (array, index) = self.element(it)?;
+                let value = self.compute(Operation::Load(array), index, 0)?;
+                self.elements.push(value);
+                Some(value)
+            }
+            Expression::StaticMemberExpression(it) if it.property.name == "length" => {
+                self.array(&it.object).map(|array| self.made.arrays[array].length)
+            }
             _ => None,
         }
     }

@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::Shortcut;
+use super::elements::Elements;
 use super::numbers::{Binary, remainder};
 
 /// With 256 registers, no index needs a check.
@@ -29,6 +30,10 @@ pub enum Operation {
     /// Of `left` alone.
     Math(fn(f64) -> f64),
     Random,
+    /// The element at `left` of one of the loop's typed arrays. NaN stands for `undefined`.
+    Load(usize),
+    /// Puts `right` there.
+    Store(usize),
     Jump(usize),
     JumpUnless(Test, usize),
     /// Ends a turn of a loop, and jumps back to its start if the test holds.
@@ -75,7 +80,7 @@ impl<'s> Machine<'s> {
     }
 
     /// Runs to the end, or for `most` turns, and says how many it made.
-    pub fn run(&mut self, most: u64, random: &mut fastrand::Rng) -> u64 {
+    pub fn run(&mut self, most: u64, arrays: &[Elements], random: &mut fastrand::Rng) -> u64 {
         let (code, mut next, mut turns) = (self.code, self.next, 0);
         while let Some(&Instruction { operation, to, left, right }) = code.get(next) {
             let (left, right) = (self[left], self[right]);
@@ -90,6 +95,8 @@ impl<'s> Machine<'s> {
                 Operation::Apply(function) => self[to] = function(left, right),
                 Operation::Math(function) => self[to] = function(left),
                 Operation::Random => self[to] = random.f64(),
+                Operation::Load(array) => self[to] = arrays[array].load(left).unwrap_or(f64::NAN),
+                Operation::Store(array) => arrays[array].store(left, right),
                 Operation::Jump(target) => next = target,
                 Operation::JumpUnless(test, _) if test.holds(left, right) => {}
                 Operation::JumpUnless(_, target) => next = target,

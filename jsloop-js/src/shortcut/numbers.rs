@@ -3,7 +3,7 @@
 pub type Binary = fn(f64, f64) -> f64;
 
 /// JavaScript's conversion to a 32-bit integer.
-fn int(value: f64) -> i32 {
+pub fn int(value: f64) -> i32 {
     if value.abs() < 9e18 { value as i64 as i32 } else { (value % 4_294_967_296.0) as i64 as i32 }
 }
 

@@ -1,7 +1,7 @@
 //! The probes of a watched run: the call stack, the statement that is running, and its variables.
 //!
 //! Each call of one of the program's functions is given a number, which its later probes pass back.
-//! The top level of a file is number 0, and is never on the stack.
+//! The top level of a file is number 0, and is never on the stack. Nor is [`UNSEEN_CALL`].
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -13,9 +13,9 @@ use rquickjs::{Ctx, Function, Object, Result, Value};
 use rustc_hash::FxHashMap;
 
 use super::jobs::Waiter;
-use super::{Watched, resolvers, watched};
+use super::{Watched, hot_sites, resolvers, watched};
 use crate::engine::{reactions, state};
-use crate::rewrite::{Note, Site, Wait};
+use crate::rewrite::{Note, Site, UNSEEN_CALL, Wait};
 use crate::value::Kept;
 
 type CallNumber = u32;
@@ -70,6 +70,7 @@ pub fn add_probes(probes: &Object) -> Result<()> {
 }
 
 fn enter(ctx: Ctx, site: Site) -> CallNumber {
+    hot_sites::reached(&ctx, site);
     let Some(run) = watched(&ctx) else { return TOP_LEVEL };
     let note = run.state.scripts.note(site);
     let Some(Note::Function { name, is_async, is_generator }) = note.as_deref() else {
@@ -77,7 +78,7 @@ fn enter(ctx: Ctx, site: Site) -> CallNumber {
     };
     let frames = &run.watcher.frames;
     let promise = if *is_async && !is_generator { run.reveal_async_function(name) } else { 0 };
-    let number = frames.count.get().checked_add(1).unwrap_or(1);
+    let number = frames.count.get().wrapping_add(1).max(UNSEEN_CALL + 1);
     frames.count.set(number);
     frames.calls.borrow_mut().insert(number, Call { name: name.as_str().into(), promise });
     run.reach(site, number);
@@ -92,6 +93,7 @@ fn leave(ctx: Ctx, number: Opt<Option<CallNumber>>) {
 }
 
 fn at<'js>(ctx: Ctx<'js>, site: Site, number: CallNumber, read: Opt<Option<Function<'js>>>) {
+    hot_sites::reached(&ctx, site);
     let Some(run) = watched(&ctx) else { return };
     let position = run.reach(site, number);
     run.set_callee(Rc::default());
@@ -169,6 +171,7 @@ fn call<'js>(
     value: Opt<Value<'js>>,
     class: Opt<Value<'js>>,
 ) -> Result<Value<'js>> {
+    hot_sites::reached(&ctx, site);
     let value = value.0.unwrap_or_else(|| crate::value::undefined(&ctx));
     let Some(run) = watched(&ctx) else { return Ok(value) };
     run.state.arrive(run.position_of(site));
@@ -185,6 +188,7 @@ fn call<'js>(
 }
 
 fn named<'js>(ctx: Ctx<'js>, site: Site, value: Value<'js>) -> Value<'js> {
+    hot_sites::reached(&ctx, site);
     if let Some(run) = watched(&ctx).filter(|_| value.is_promise())
         && let Some(Note::Variable(name)) = run.state.scripts.note(site).as_deref()
     {

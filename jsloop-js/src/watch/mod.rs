@@ -2,10 +2,12 @@
 //!
 //! `frames` has the probes, which say where the program is and what its variables hold. `promises`
 //! hears of each promise from the engine, and `jobs` says what each reaction is and what it waits
-//! on. `marks` dates the few things that are only learnt afterwards.
+//! on. `marks` dates the few things that are only learnt afterwards, and `hot_sites` switches
+//! off the probes of a long computation.
 
 mod caller;
 mod frames;
+mod hot_sites;
 mod jobs;
 mod marks;
 mod promises;
@@ -19,6 +21,7 @@ use rquickjs::{Ctx, Result, Value};
 
 use crate::engine::{State, raw, reactions, state};
 pub use frames::add_probes;
+pub use hot_sites::wake_probes;
 pub use jobs::{Tag, Waiter, job, microtask, module, reaction_runs, then, wait};
 pub use marks::skip_markers;
 pub use promises::{hear_of, settled, unseen};
@@ -81,6 +84,7 @@ pub fn install(ctx: &Ctx) -> Result<()> {
 
 /// The loop has entered the engine.
 pub fn callback_starts(ctx: &Ctx) {
+    wake_probes(ctx);
     watched(ctx).inspect(Watched::mark);
 }
 

@@ -57,6 +57,7 @@ fn subclasses(promise: &Value) -> usize {
 /// The engine calls this as a promise is made or fulfilled, and around a call of a thenable's `then`.
 pub fn hear_of<'js>(ctx: &Ctx<'js>, event: PromiseHookType, promise: &Value<'js>) {
     let Some(run) = watched(ctx) else { return };
+    super::wake_probes(ctx);
     match event {
         PromiseHookType::Init => run.made(promise),
         PromiseHookType::Resolve => run.settled(promise),

@@ -62,9 +62,9 @@
     }
   }
 
-  /** Whether the value that rewritten code kept last can be iterated. */
-  function keptIsIterable() {
-    let link = kit.kept();
+  /** @param {any} value */
+  function isIterable(value) {
+    let link = value;
     if (typeof link === 'string') return true;
     for (; kit.isObject(link) && !kit.isProxy(link); link = getPrototypeOf(link)) {
       if (getOwnPropertyDescriptor(link, kit.iterator)) return true;
@@ -164,5 +164,5 @@
   }
 
   const { capture, has, origin, read, write } = Traced;
-  return { capture, captureStackTrace, currentFrames, has, hook, keptIsIterable, origin, read, write };
+  return { capture, captureStackTrace, currentFrames, has, hook, isIterable, origin, read, write };
 };

@@ -7,7 +7,7 @@
 
 /** @param {any} kit */
 (kit) => {
-  const { apply, probes, resumers, Promise, Proxy } = kit;
+  const { apply, defer, isObject, probes, resumers, Promise, Proxy } = kit;
   const { checked, lacksThrow, method, open, tracked } = kit.load('async_iterators');
 
   // A body yields one of these three to speak to its driver, with a value in `carried`. Anything else
@@ -27,17 +27,20 @@
    */
   const say = (signal, value) => ((carried = value), signal);
 
+  /** No program can reach a driver, so its members need not be private, which is slower. */
   class Driver {
-    /** @type {Request | undefined} */ #first;
-    /** @type {Request | undefined} */ #last;
+    /** @type {Request | undefined} */ first;
+    /** @type {Request | undefined} */ last;
     /** The plain generator, until it has finished. */
-    #body;
-    #isStarted = false;
-    #isRelaying = false;
+    body;
+    isStarted = false;
+    isRelaying = false;
+    /** What is being awaited. @type {unknown} */ awaited;
+    /** How the body goes on if that fulfils. @type {Kind} */ onward = 'next';
 
     /** @param {object | undefined} body */
     constructor(body) {
-      this.#body = body;
+      this.body = body;
     }
 
     /**
@@ -51,66 +54,104 @@
         request.resolve = resolve;
         request.reject = reject;
       });
-      const waiting = this.#first && this.#last;
-      this.#last = request;
+      const waiting = this.first && this.last;
+      this.last = request;
       if (waiting) waiting.later = request;
-      else this.#serve(request);
+      else if (this.serve(request)) this.wait();
       return promise;
     }
 
     /**
-     * Answers the requests in order, until none is left.
-     * @param {Request} request
+     * Answers the requests in order, from this one on. Says whether one of them has to wait.
+     * @param {Request | undefined} request
      */
-    async #serve(request) {
-      for (this.#first = request; this.#first; this.#first = this.#first.later) {
-        let { kind, value } = this.#first;
-        if (!this.#isStarted && kind !== 'next') this.#body = undefined;
-        this.#isStarted = true;
-        let mustAwait = kind === 'return';
-        for (let isFirstStep = true; ; isFirstStep = false) {
-          try {
-            if (mustAwait) value = await (isFirstStep ? tracked(value, 'return') : value);
-          } catch (error) {
-            // The standard says `throw` here too, but inside `yield*` V8 passes the error to `next`.
-            kind = this.#isRelaying ? 'next' : 'throw';
-            value = error;
-          }
-          const step = this.#step(kind, value, this.#first);
-          if (!step) break;
-          mustAwait = step.value !== RETURN;
-          kind = mustAwait ? 'next' : 'return';
-          value = mustAwait ? step.value : carried;
+    serve(request) {
+      for (this.first = request; this.first; this.first = this.first.later) {
+        const { kind, value } = this.first;
+        if (!this.isStarted && kind !== 'next') this.body = undefined;
+        this.isStarted = true;
+        if (kind === 'return') {
+          this.awaited = tracked(value, 'return');
+          this.onward = 'return';
+          return true;
         }
+        if (this.advance(kind, value)) return true;
       }
+      return false;
+    }
+
+    /**
+     * Runs the body until it answers the first request, or has to wait. Says whether it has to.
+     * @param {Kind} kind
+     * @param {unknown} value
+     */
+    advance(kind, value) {
+      let step = this.step(kind, value);
+      while (step?.value === RETURN) step = this.step('return', carried);
+      this.awaited = step?.value;
+      this.onward = 'next';
+      return step !== undefined;
+    }
+
+    /**
+     * Goes on after a wait, and says whether there is another.
+     * @param {Kind} kind
+     * @param {unknown} value
+     */
+    resume(kind, value) {
+      return this.advance(kind, value) || this.serve(this.first?.later);
+    }
+
+    /** To await a primitive is only to queue a job, which is much quicker with no promises. */
+    wait() {
+      if (isObject(this.awaited) || probes.isTracking) this.waitWithPromises();
+      else defer(this.afterJob);
+    }
+
+    afterJob = () => {
+      if (this.resume(this.onward, this.awaited)) this.wait();
+    };
+
+    async waitWithPromises() {
+      let kind, value;
+      do {
+        try {
+          value = await this.awaited;
+          kind = this.onward;
+        } catch (error) {
+          // The standard says `throw` here too, but inside `yield*` V8 passes the error to `next`.
+          kind = this.isRelaying ? 'next' : 'throw';
+          value = error;
+        }
+      } while (this.resume(/** @type {Kind} */ (kind), value));
     }
 
     /**
      * Runs the body until it yields. Gives nothing if that answered the request.
      * @param {Kind} kind
      * @param {unknown} value
-     * @param {Request} request
      */
-    #step(kind, value, { resolve, reject }) {
-      if (!this.#body) {
+    step(kind, value) {
+      const { resolve, reject } = /** @type {Request} */ (this.first);
+      if (!this.body) {
         if (kind === 'throw') return reject(value);
         return resolve({ value: kind === 'return' ? value : undefined, done: true });
       }
-      const isRelaying = this.#isRelaying;
-      this.#isRelaying = false;
+      const isRelaying = this.isRelaying;
+      this.isRelaying = false;
       let step;
       try {
-        step = apply(resumers[isRelaying ? 'next' : kind], this.#body, [isRelaying ? { kind, value } : value]);
+        step = isRelaying ? resumers.next(this.body, { kind, value }) : resumers[kind](this.body, value);
       } catch (error) {
-        this.#body = undefined;
+        this.body = undefined;
         return reject(error);
       }
       if (step.done) {
-        this.#body = undefined;
+        this.body = undefined;
         return resolve({ value: step.value, done: true });
       }
       if (step.value !== GIVE && step.value !== RELAY) return step;
-      this.#isRelaying = step.value === RELAY;
+      this.isRelaying = step.value === RELAY;
       return resolve({ value: carried, done: false });
     }
   }
@@ -128,7 +169,7 @@
      * @param {unknown} value
      */
     static request(generator, kind, value) {
-      if (!kit.isObject(generator) || !(#driver in generator)) {
+      if (!isObject(generator) || !(#driver in generator)) {
         // The engine's own `next` runs the outer function, which hands over its body.
         handed = undefined;
         const refusal = apply(kit.own.next, generator, [value]);

@@ -29,10 +29,10 @@ impl<'a> Pass<'_> {
         let label = format!("@turn{}:{{", self.function.loops.len());
         let is_labelled = open.copies_variables;
         self.function.loops.push(open);
-        match is_labelled {
-            true => self.wrap(body.span(), &label, "}", |this| this.listed(body)),
-            false => self.listed(body),
-        }
+        self.with_reader(body.span().start, true, |this| match is_labelled {
+            true => this.wrap(body.span(), &label, "}", |this| this.listed(body)),
+            false => this.listed(body),
+        });
         self.function.loops.pop();
     }
 

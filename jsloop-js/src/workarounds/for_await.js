@@ -9,21 +9,21 @@
   return class Loop {
     goesOn = true;
     isOpen = false;
-    #wasLeft = false;
-    /** @type {any} */ #source;
-    /** @type {any} */ #next;
-    /** @type {any} */ #return;
-    #item = ENDED;
+    wasLeft = false;
+    /** @type {any} */ source;
+    /** @type {any} */ step;
+    /** @type {any} */ finish;
+    item = ENDED;
 
     /** @param {unknown} iterable */
     open(iterable) {
-      this.#source = open(iterable);
-      this.#next = this.#source.next;
+      this.source = open(iterable);
+      this.step = this.source.next;
       this.isOpen = true;
     }
 
     ask() {
-      return apply(this.#next, this.#source, []);
+      return apply(this.step, this.source, []);
     }
 
     /**
@@ -32,7 +32,7 @@
      */
     take(result) {
       if (checked(result).done) this.goesOn = false;
-      else this.#item = { done: false, value: result.value };
+      else this.item = { done: false, value: result.value };
       return this;
     }
 
@@ -41,28 +41,28 @@
     }
 
     next() {
-      const item = this.#item;
-      this.#item = ENDED;
+      const item = this.item;
+      this.item = ENDED;
       return item;
     }
 
     /** The body was left by `break`, `return` or a throw. */
     return() {
       this.goesOn = false;
-      this.#wasLeft = true;
+      this.wasLeft = true;
       return ENDED;
     }
 
     /** True at most once. */
     mustClose() {
-      if (!this.#wasLeft) return false;
-      this.#wasLeft = false;
-      this.#return = method(this.#source, 'return');
-      return this.#return !== undefined;
+      if (!this.wasLeft) return false;
+      this.wasLeft = false;
+      this.finish = method(this.source, 'return');
+      return this.finish !== undefined;
     }
 
     close() {
-      return apply(this.#return, this.#source, []);
+      return apply(this.finish, this.source, []);
     }
 
     /** @param {unknown} result */

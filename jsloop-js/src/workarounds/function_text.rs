@@ -31,7 +31,6 @@ pub(super) fn written<'js>(ctx: Ctx<'js>, engine_text: String, function: Value<'
 
 /// The site in the comment at the end of a function's text.
 fn stamp(engine_text: &str) -> Option<Site> {
-    let (_, comment) =
-        engine_text.strip_suffix(['}', ')'])?.strip_suffix("*/")?.rsplit_once("/*")?;
+    let (_, comment) = engine_text.strip_suffix('}')?.strip_suffix("*/")?.rsplit_once("/*")?;
     comment.strip_prefix(PREFIX)?.parse().ok()
 }

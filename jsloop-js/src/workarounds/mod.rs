@@ -2,7 +2,7 @@
 //!
 //! Each difference has a file of its own, or two: a `.rs` that edits the program's text, and a `.js`
 //! that the edited text calls. `still_needed` tries each on the bare engine, and fails once the
-//! engine has caught up.
+//! engine has caught up. Only `long_strings` changes no result, and a benchmark shows that instead.
 //!
 //! | File | The engine by itself |
 //! |---|---|
@@ -16,6 +16,10 @@
 //! | `sort` | compares other pairs |
 //! | `weak_refs` | frees a weakly held object at once |
 //! | `math` | gives other last digits |
+//! | `radix` | gives other last digits in base 36 |
+//! | `big_int_order` | compares some negative BigInts the wrong way round |
+//! | `newer_methods` | has methods that the real hosts lack |
+//! | `long_strings` | appends to a string ever more slowly |
 //! | `last_match` | has no `RegExp.$1` |
 //!
 //! One more is with the code that it serves, in `node/modules/finished.rs`.
@@ -25,12 +29,17 @@
 //! through one of the `stand_ins.js`.
 
 mod async_generators;
+mod big_int_order;
 mod continue_in_for;
 mod eval;
 mod for_await;
 mod function_text;
 mod last_match;
+mod long_strings;
 pub(crate) mod math;
+mod newer_methods;
+mod radix;
+mod sort;
 mod stacked_labels;
 #[cfg(test)]
 mod still_needed;
@@ -42,10 +51,12 @@ use rquickjs::context::EvalOptions;
 use rquickjs::function::IntoArgs;
 use rquickjs::{Ctx, FromJs, Function, Object, Result, Value};
 
+pub(crate) use self::big_int_order::has_big_ints;
 pub(crate) use self::continue_in_for::OpenLoop;
+pub(crate) use self::long_strings::is_text;
 use crate::engine::{cost, state};
-use crate::rewrite::{BATCH, PREFIX};
-use crate::value::Kept;
+use crate::rewrite::{PREFIX, counters};
+use crate::value::{self, Kept};
 use crate::{shortcut, wording};
 
 const SCRIPTS: &[(&str, &str)] = &[
@@ -53,12 +64,13 @@ const SCRIPTS: &[(&str, &str)] = &[
     ("stand_ins", include_str!("stand_ins.js")),
     ("async_generators", include_str!("async_generators.js")),
     ("async_iterators", include_str!("async_iterators.js")),
+    ("big_int_order", include_str!("big_int_order.js")),
     ("eval", include_str!("eval.js")),
     ("for_await", include_str!("for_await.js")),
     ("from_async", include_str!("from_async.js")),
     ("last_match", include_str!("last_match.js")),
     ("promise_any", include_str!("promise_any.js")),
-    ("sort", include_str!("sort.js")),
+    ("sort", include_str!("sort/sort.js")),
     ("weak_refs", include_str!("weak_refs.js")),
     ("with", include_str!("with.js")),
     ("frames", include_str!("../rewrite/pass/frames.js")),
@@ -79,8 +91,13 @@ pub fn install<'js>(ctx: &Ctx<'js>, probes: Object<'js>) -> Result<()> {
     kit.set("compile", Function::new(ctx.clone(), compile)?)?;
     kit.set("rewrite", Function::new(ctx.clone(), eval::rewrite)?)?;
     kit.set("writtenText", Function::new(ctx.clone(), function_text::written)?)?;
+    kit.set("defer", Function::new(ctx.clone(), |job: Function| job.defer(()))?)?;
     kit.set("chargeJson", Function::new(ctx.clone(), charge_json)?)?;
     kit.set("chargeSort", Function::new(ctx.clone(), charge_sort)?)?;
+    kit.set("sortInPlace", value::function(ctx, "sort", sort::in_place)?)?;
+    kit.set("spellInBase", Function::new(ctx.clone(), radix::spell)?)?;
+    kit.set("newerMethods", newer_methods::remove(ctx)?)?;
+    probes.set("appended", Function::new(ctx.clone(), long_strings::appended)?)?;
     probes.set("finish", Function::new(ctx.clone(), shortcut::finish)?)?;
     wording::install(ctx, &kit)?;
     math::install(ctx)?;
@@ -88,11 +105,12 @@ pub fn install<'js>(ctx: &Ctx<'js>, probes: Object<'js>) -> Result<()> {
 
     // Declared with `let`, these names are not properties of `globalThis`.
     let names = format!(
-        "let @, @kept, @target, @receiver, @turns = {BATCH}, @calls = {BATCH};
+        "let @, @probes, @kept, @target, @receiver, {};
         (kit) => {{
-            @ = kit.probes;
+            @ = @probes = kit.probes;
             Object.assign(kit, {{ kept: () => @kept, target: () => @target, receiver: () => @receiver }});
-        }}"
+        }}",
+        counters()
     );
     evaluate(ctx, "names", &names.replace('@', PREFIX))?.call::<_, ()>((kit.clone(),))?;
     let mut first =
@@ -103,6 +121,11 @@ pub fn install<'js>(ctx: &Ctx<'js>, probes: Object<'js>) -> Result<()> {
 /// The object whose functions rewritten code calls.
 pub fn probes<'js>(ctx: &Ctx<'js>) -> Result<Object<'js>> {
     kit(ctx)?.get("probes")
+}
+
+/// The engine's methods that the program may lack, such as `toBase64`.
+pub fn newer_methods<'js>(ctx: &Ctx<'js>) -> Result<Object<'js>> {
+    kit(ctx)?.get("newerMethods")
 }
 
 fn kit<'js>(ctx: &Ctx<'js>) -> Result<Object<'js>> {

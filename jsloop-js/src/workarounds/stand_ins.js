@@ -16,9 +16,11 @@
    */
   function delegate(owner, script, ...names) {
     for (const name of names) {
+      /** @type {Function | undefined} */
+      let loaded;
       const methods = {
         [name](/** @type {unknown} */ first, /** @type {unknown} */ second, /** @type {unknown} */ third) {
-          return load(script)[name](this, first, second, third);
+          return (loaded ??= load(script)[name])(this, first, second, third);
         },
       };
       Object.assign(own, replace(owner, methods));
@@ -28,6 +30,7 @@
   delegate(asyncGenerators.prototype, 'async_generators', 'next', 'return', 'throw');
   delegate(Array, 'from_async', 'fromAsync');
   delegate(Array.prototype, 'sort', 'sort', 'toSorted');
+  own.toSpliced = Array.prototype.toSpliced;
   delegate(Promise, 'promise_any', 'any');
   delegate(FinalizationRegistry.prototype, 'weak_refs', 'register');
   delegate(JSON, 'json', 'parse', 'stringify');
@@ -41,6 +44,18 @@
     },
   });
   kit.textOf = (/** @type {unknown} */ f) => kit.writtenText(apply(toString, f, []), f);
+
+  const { isFinite, isSafeInteger } = Number;
+  const { valueOf } = Number.prototype;
+  const numbers = replace(Number.prototype, {
+    toString(/** @type {unknown} */ base) {
+      // The engine's own also checks the receiver and the base.
+      const text = apply(numbers.toString, this, [base]);
+      if (typeof base !== 'number' || (base | 0) === 10) return text;
+      const number = apply(valueOf, this, []);
+      return isSafeInteger(number) || !isFinite(number) ? text : kit.spellInBase(number, base | 0);
+    },
+  });
 
   /**
    * @param {object} prototype

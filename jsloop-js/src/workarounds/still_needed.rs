@@ -92,3 +92,18 @@ fn math() {
 fn weak_refs() {
     differs("const weak = new WeakRef({}); log(typeof weak.deref());", "object");
 }
+
+#[test]
+fn radix() {
+    differs("log((0.1234).toString(36));", "0.4fxcm49g2j9");
+}
+
+#[test]
+fn big_int_order() {
+    differs("log(-5n < Number.MIN_SAFE_INTEGER);", "false");
+}
+
+#[test]
+fn newer_methods() {
+    differs("log(typeof Math.sumPrecise); log(typeof isNaN.fileName);", "undefined undefined");
+}

@@ -6,7 +6,7 @@
 use oxc_ast::ast::WithStatement;
 use oxc_span::GetSpan;
 
-use crate::rewrite::BATCH;
+use crate::rewrite::counters;
 use crate::rewrite::pass::Pass;
 
 impl<'a> Pass<'_> {
@@ -14,8 +14,8 @@ impl<'a> Pass<'_> {
         let frame = self.frame();
         self.wrap_expression(&it.object, "@.load('with')((", &format!("),{frame})"));
         let names = format!(
-            "{{let @=0..@,@frame={{id:@.lentFrame}},@kept,@target,@receiver,\
-             @turns={BATCH},@calls={BATCH};"
+            "{{let @=0..@,@frame={{id:@.lentFrame}},@kept,@target,@receiver,{};",
+            counters()
         );
         self.open_withs += 1;
         self.scoped(it.scope_id(), |this| {

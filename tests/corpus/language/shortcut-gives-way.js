@@ -17,3 +17,19 @@ console.log(text.length, String(big));
   for (let i = 0; i < 3000; i++) { n += 1; fixed = i; }
   console.log(typeof fixed, arguments[0]);
 })(0);
+{
+  const TURNS = 30_000;
+  const lastOf = (items) => {
+    let last = 0;
+    for (let i = 0; i < TURNS; i++) last = items[i];
+    return last;
+  };
+  const total = (items) => {
+    let sum = 0;
+    for (let i = 0; i < items.length; i++) sum += items[i];
+    return sum;
+  };
+  const shorter = Object.defineProperty(new Uint8Array(TURNS), 'length', { value: TURNS / 2 });
+  const filled = [new Array(TURNS), new Uint8Array(TURNS), shorter, new Float16Array(TURNS)].map((it) => it.fill(1));
+  console.log(lastOf(new Uint8Array(9)), filled.map(total).join());
+}

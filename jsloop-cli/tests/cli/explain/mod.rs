@@ -1,6 +1,7 @@
 //! `jsloop explain` and `jsloop explore`.
 
 mod generated;
+mod long_loops;
 mod narration;
 mod rust_lines;
 mod sample;

@@ -7,14 +7,17 @@ pub const OBSTACLE: &str = "/* obstacle */";
 
 /// Prints what each of `programs` leaves in its variables.
 pub const RUNNER: &str = "
+// A string that keeps doubling is too long to print.
+const show = (v) => Object.is(v, -0) ? '-0' : v?.length > 9999 ? v.length : v;
 for (const program of programs) {
-  console.log(program().map((v) => `${typeof v} ${Object.is(v, -0) ? '-0' : v}`).join());
+  console.log(program().map((v) => `${typeof v} ${show(v)}`).join());
 }";
 
 const FUNCTION: &str = "() => {
   let a = $START, b = $START, i = 0; var c = $START; const k = $START;
-  try { $LOOP } catch (error) { return [error.message, a, b, c, i]; }
-  return [a, b, c, i];
+  const memory = new ArrayBuffer(128), xs = new $WHOLE(memory), ys = new $WHOLE(memory, 16, 12), zs = new $CLASS(9);
+  try { $LOOP } catch (error) { return [error.message, a, b, c, i, ...xs, ...zs]; }
+  return [a, b, c, i, ...xs, ...zs, xs.undefined];
 }";
 
 const LOOPS: &[&str] = &[
@@ -39,6 +42,11 @@ const STATEMENTS: &[&str] = &[
     "--$V, $V += $E;",
     "if ($C) { $S } else { $S }",
     "if ($C) { $S }",
+    "$ELEMENT = $E;",
+    "$ELEMENT $OPERATOR= $E;",
+    "$ELEMENT++;",
+    "{ const t = $ELEMENT; if (t === $ELEMENT) b++; }",
+    "{ const t = $ELEMENT; $ELEMENT = t; $V += t; }",
     "if (i % 7 == 3) continue;",
     "if (i > 1100 && $C) break;",
     "{ const t = $E; let a = t + 1; b += a; $S }",
@@ -64,6 +72,8 @@ const EXPRESSIONS: &[&str] = &[
     "Math.$MATH($E)",
     "Math.$PAIR($E, $E)",
     "Math.random()",
+    "$ELEMENT",
+    "ys.length",
 ];
 
 /// The text of one function.
@@ -84,10 +94,16 @@ fn hole(grammar: &mut Grammar, name: &str, context: &Context) -> String {
             vec!["($C && $C)", "($C || $C)", "!($C)", "$E"]
         }
         "C" => vec!["$E < $E", "$E <= $E", "$E > $E", "$E >= $E", "$E === $E", "$E != $E"],
+        "ELEMENT" => vec!["xs[i % 20]", "ys[i & 15]", "zs[i % 10]", "xs[$E]", "zs[$E]"],
+        // The bits of a NaN are the engine's choice, so only whole numbers share their memory.
+        "WHOLE" => {
+            words("Int8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array")
+        }
+        "CLASS" => words("Uint8Array Float32Array Float64Array"),
         "V" => words("a b c"),
         "START" => words("0 0 0 0 1 1 1 2 3 -5 -0 0.1 NaN 9007199254740000 '1' null"),
         "OPERATOR" => words("+ + - * / % ** & | ^ << >> >>>"),
-        "MATH" => words("abs ceil floor round trunc sqrt sin cos tan atan exp log"),
+        "MATH" => words("abs ceil floor round trunc sqrt sin cos tan atan exp log cbrt"),
         "PAIR" => words("pow imul min max"),
         _ => panic!("no hole is called {name}"),
     };

@@ -2,6 +2,8 @@
 
 /** @typedef {{ name: string, encode(text: string): Uint8Array, decode(bytes: Uint8Array): string }} Codec */
 
+const newer = host.newerMethods;
+
 /** @param {Uint8Array | Uint16Array} units */
 function fromUnits(units) {
   // A call takes only so many arguments.
@@ -27,13 +29,13 @@ function toUnits(text, Units) {
 function fromBase64(text) {
   const standard = text.replace(/=.*/s, '').replaceAll('-', '+').replaceAll('_', '/');
   const digits = standard.replace(/[^A-Za-z0-9+/]/g, '');
-  return Uint8Array.fromBase64(digits.length % 4 === 1 ? digits.slice(0, -1) : digits);
+  return newer.fromBase64(digits.length % 4 === 1 ? digits.slice(0, -1) : digits);
 }
 
 /** Node stops at the first pair that is not hexadecimal. */
 function fromHex(text) {
   const end = `${text}.`.search(/[^0-9a-fA-F]/);
-  return Uint8Array.fromHex(text.slice(0, end - (end % 2)));
+  return newer.fromHex(text.slice(0, end - (end % 2)));
 }
 
 const oneByte = (text) => toUnits(text, Uint8Array);
@@ -49,11 +51,11 @@ const codecs = {
     decode: (bytes) =>
       fromUnits(new Uint16Array(new Uint8Array(bytes).buffer, 0, bytes.length >> 1)),
   },
-  hex: { encode: fromHex, decode: (bytes) => bytes.toHex() },
-  base64: { encode: fromBase64, decode: (bytes) => bytes.toBase64() },
+  hex: { encode: fromHex, decode: (bytes) => newer.toHex.call(bytes) },
+  base64: { encode: fromBase64, decode: (bytes) => newer.toBase64.call(bytes) },
   base64url: {
     encode: fromBase64,
-    decode: (bytes) => bytes.toBase64({ alphabet: 'base64url', omitPadding: true }),
+    decode: (bytes) => newer.toBase64.call(bytes, { alphabet: 'base64url', omitPadding: true }),
   },
 };
 for (const [name, codec] of Object.entries(codecs)) codec.name = name;

@@ -1,6 +1,6 @@
 // Deep equality, for `assert` and `util`.
 
-const { bytesOf } = load('encodings');
+const { bytesOf, codecs } = load('encodings');
 
 /**
  * - `strict`: the same values, classes and symbol keys. `unclassed` lets the classes differ.
@@ -69,7 +69,7 @@ class Comparison {
       const byValue = this.mode === 'loose' && kind.startsWith('Float');
       const [first, second] = byValue ? [a, b] : [bytesOf(a), bytesOf(b)];
       if (this.isPartial) return this.#hasInOrder(first, second);
-      if (!byValue) return first.toHex() === second.toHex();
+      if (!byValue) return codecs.hex.decode(first) === codecs.hex.decode(second);
       return first.length === second.length && first.every((item, at) => item === second[at]);
     }
     return tagOf(a) !== '[object URL]' || a.href === b.href;

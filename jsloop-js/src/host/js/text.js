@@ -126,7 +126,7 @@ function btoa(input) {
   if (arguments.length === 0) throw load('errors').missingArguments('input');
   const text = `${input}`;
   if (/[\u0100-\uffff]/.test(text)) throw badCharacter('Invalid character');
-  return codecs.latin1.encode(text).toBase64();
+  return codecs.base64.decode(codecs.latin1.encode(text));
 }
 
 function atob(input) {
@@ -136,7 +136,7 @@ function atob(input) {
   if (/[^A-Za-z0-9+/]/.test(digits)) throw badCharacter('Invalid character');
   if (digits.length % 4 === 1)
     throw badCharacter('The string to be decoded is not correctly encoded.');
-  return codecs.latin1.decode(Uint8Array.fromBase64(digits));
+  return codecs.latin1.decode(codecs.base64.encode(digits));
 }
 
 return { TextEncoder, TextDecoder, atob, btoa };

@@ -335,7 +335,7 @@ const onPaths = {
   },
   mkdtemp(given) {
     const prefix = pathOf(given, 'prefix');
-    const ending = host.randomBytes(6).toBase64().slice(0, 6).replace(/\W/g, 'x');
+    const ending = Buffer.from(host.randomBytes(6)).toString('base64').slice(0, 6).replace(/\W/g, 'x');
     return once(() => {
       attempt('mkdtemp', [`${prefix}XXXXXX`], () => system.mkdir(prefix + ending, 0o700));
       return prefix + ending;

@@ -31,15 +31,15 @@ function whenLinked(module, label, evaluate) {
   });
 }
 
-/** The `type` attribute in the second argument of `import()`. */
-function typeIn(/** @type {any} */ options = {}) {
+/** The names and values in the second argument of `import()`. */
+function attributesIn(/** @type {any} */ options = {}) {
   if (Object(options) !== options) {
     throw new TypeError('The second argument to import() must be an object');
   }
   const { with: given = {} } = options;
   if (Object(given) !== given) throw new TypeError("The 'with' option must be an object");
-  const attributes = Object.fromEntries(Object.entries(given));
-  if (Object.values(attributes).every((value) => typeof value === 'string')) return attributes.type;
+  const attributes = Object.entries(given);
+  if (attributes.every((pair) => typeof pair[1] === 'string')) return attributes;
   throw new TypeError('Import attribute value must be a string');
 }
 
@@ -73,10 +73,19 @@ function importModule(site, specifier, options) {
     }
   }
 
+  // The language checks the arguments itself, so a mistake in them takes none of the loader's steps.
+  let name, attributes;
   try {
-    const name = `${specifier}`;
+    name = `${specifier}`;
+    attributes = attributesIn(options);
+  } catch (error) {
+    reject(error);
+    return promise;
+  }
+
+  try {
     if (!name.startsWith('data:')) label = `import('${name}')`;
-    const module = host.loadImported(site, name, typeIn(options));
+    const module = host.loadImported(site, name, attributes);
     if (host.isBrowser) host.request(label, 1, () => evaluate(module, 0));
     // A module that `require` has run needs no walk, and Node does not wait for it.
     else if (host.wasRequired(module)) evaluate(module, RETURN_STEPS);

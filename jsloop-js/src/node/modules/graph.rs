@@ -132,14 +132,18 @@ impl Graph {
         let Some(script) = importer.script() else { return Ok(None) };
         let Some(import) = importer.outline.imports.get(done) else { return Ok(None) };
         let id = locate::imported(ctx, &import.specifier, &importer.location)
-            .and_then(|location| self.find_or_read(ctx, location, import.kind.as_deref()))
+            .and_then(|location| self.find_or_read(ctx, location, &import.attributes))
             .map_err(|error| source::blame(ctx, error, &script.place(import.offset)))?;
         importer.imports.borrow_mut().push(id);
         Ok(Some(id))
     }
 
-    /// `kind` is the import's `type` attribute.
-    fn find_or_read(&self, ctx: &Ctx, location: Location, kind: Option<&str>) -> Result<ModuleId> {
+    fn find_or_read(
+        &self,
+        ctx: &Ctx,
+        location: Location,
+        attributes: &[(String, String)],
+    ) -> Result<ModuleId> {
         let id = match (self.find(&location), &location) {
             (Some(id), _) => id,
             (None, Location::Builtin(name)) => {
@@ -150,8 +154,11 @@ impl Graph {
         };
         let Record { location, format, .. } = &*self.get(id);
         let url = location.url();
-        let (code, message) = match (kind, format) {
-            (Some("json"), Format::Json) | (None, Format::CommonJs | Format::Module) => {
+        // Any attribute but `type` is a mistake, and is the first that Node complains of.
+        let attribute = attributes.iter().min_by_key(|(name, _)| name == "type");
+        let attribute = attribute.map(|(name, value)| (name.as_str(), value.as_str()));
+        let (code, message) = match (attribute, format) {
+            (Some(("type", "json")), Format::Json) | (None, Format::CommonJs | Format::Module) => {
                 return Ok(id);
             }
             (_, Format::Unknown) => match location.path().and_then(|path| path.extension()) {
@@ -167,14 +174,14 @@ impl Graph {
                 "ERR_IMPORT_ATTRIBUTE_MISSING",
                 format!("Module \"{url}\" needs an import attribute of \"type: json\""),
             ),
-            (Some("json"), _) => (
+            (Some(("type", "json")), _) => (
                 "ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE",
                 format!("Module \"{url}\" is not of type \"json\""),
             ),
-            (Some(kind), _) => (
+            (Some((name, value)), _) => (
                 "ERR_IMPORT_ATTRIBUTE_UNSUPPORTED",
                 format!(
-                    "Import attribute \"type\" with value \"{kind}\" is not supported in {url}"
+                    "Import attribute \"{name}\" with value \"{value}\" is not supported in {url}"
                 ),
             ),
         };
@@ -223,9 +230,9 @@ pub fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-pub fn add(ctx: &Ctx, location: Location, kind: Option<&str>) -> Result<ModuleId> {
+pub fn add(ctx: &Ctx, location: Location, attributes: &[(String, String)]) -> Result<ModuleId> {
     let graph = Graph::of(ctx);
-    graph.grow(ctx, || graph.find_or_read(ctx, location, kind))
+    graph.grow(ctx, || graph.find_or_read(ctx, location, attributes))
 }
 
 pub fn add_entry(ctx: &Ctx, file: File) -> Result<ModuleId> {

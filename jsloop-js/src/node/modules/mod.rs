@@ -74,7 +74,7 @@ pub fn load_inline(ctx: &Ctx, name: &str, text: &str) -> Result<ModuleId> {
 
 /// Reads the module that a page's `<script src>` names, and all that it imports.
 pub fn load_script(ctx: &Ctx, src: &str) -> Result<ModuleId> {
-    graph::add(ctx, locate::script(ctx, src)?, None)
+    graph::add(ctx, locate::script(ctx, src)?, &[])
 }
 
 /// The name and text of the classic script that a page's `<script src>` names.
@@ -126,11 +126,17 @@ fn open_required<'js>(ctx: Ctx<'js>, path: String) -> Result<List<(&'static str,
     }))
 }
 
-/// Reads what an `import()` at `site` asks for. `kind` is its `type` attribute.
-fn load_imported(ctx: Ctx, site: u32, specifier: String, kind: Option<String>) -> Result<usize> {
+/// Reads what an `import()` at `site` asks for.
+fn load_imported(
+    ctx: Ctx,
+    site: u32,
+    specifier: String,
+    attributes: Vec<List<(String, String)>>,
+) -> Result<usize> {
     let importer = file::location_of(&ctx, &state(&ctx).scripts.place(site).script.name);
     let location = locate::imported(&ctx, &specifier, &importer)?;
-    Ok(graph::add(&ctx, location, kind.as_deref())?.0)
+    let attributes: Vec<_> = attributes.into_iter().map(|pair| pair.0).collect();
+    Ok(graph::add(&ctx, location, &attributes)?.0)
 }
 
 fn evaluate_imported(ctx: Ctx<'_>, id: usize) -> Result<Vec<Value<'_>>> {

@@ -22,8 +22,8 @@ pub struct Outline {
 
 pub struct Import {
     pub specifier: String,
-    /// Its `type` attribute.
-    pub kind: Option<String>,
+    /// The name and value of each of its attributes.
+    pub attributes: Vec<(String, String)>,
     pub offset: u32,
 }
 
@@ -66,11 +66,12 @@ impl Outline {
     }
 
     fn import(&mut self, source: &StringLiteral, attributes: Option<&WithClause>) {
-        let mut attributes = attributes.into_iter().flat_map(|with| &with.with_entries);
-        let kind = attributes.find(|it| it.key.as_arena_str() == "type");
+        let entries = attributes.into_iter().flat_map(|with| &with.with_entries);
+        let pairs =
+            entries.map(|it| (it.key.as_arena_str().to_string(), it.value.value.to_string()));
         self.imports.push(Import {
             specifier: source.value.to_string(),
-            kind: kind.map(|it| it.value.value.to_string()),
+            attributes: pairs.collect(),
             offset: source.span.start,
         });
     }

@@ -4,9 +4,9 @@ use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
-use super::Pass;
-use crate::rewrite::Note;
+use super::{Pass, passing_probe};
 use crate::rewrite::facts::{Call, FirstArgument, Mark, Usage};
+use crate::rewrite::{Note, Site, off_switch};
 
 /// The most characters of source that a note quotes.
 const QUOTED: usize = 40;
@@ -18,6 +18,7 @@ impl<'a> Pass<'_> {
         callee: &Expression<'a>,
         arguments: &[Argument<'a>],
         is_new: bool,
+        is_optional: bool,
     ) {
         let name = name_of(callee).map_or(callee.span().end, |it| it.start);
         let method = match callee {
@@ -37,6 +38,13 @@ impl<'a> Pass<'_> {
             spread: arguments.last().and_then(spread).map(GetSpan::span),
         };
         let mark = Mark::Call(call);
+        let site = self.setting.is_watched.then(|| self.call_site(&call, callee, arguments));
+        // With no argument to stand around, the probe is quickest before the whole call.
+        let early =
+            site.filter(|_| arguments.is_empty() && !is_new && !is_optional && is_path(callee));
+        if let Some(site) = early {
+            self.insert(whole.start, &format!("(@.{}||@.call({site}),", off_switch(site)));
+        }
         if is_new && arguments.is_empty() {
             self.wrap(callee.span(), "(", ")", |this| {
                 this.marked(callee.span(), mark, |this| this.visit_expression(callee));
@@ -47,11 +55,15 @@ impl<'a> Pass<'_> {
         } else {
             self.visit_expression(callee);
         }
-        let probe = self.setting.is_watched.then(|| self.call_probe(&call, callee, arguments));
+        let probe = site.filter(|_| early.is_none());
+        let probe = probe.map(|site| self.call_probe(site, &call, callee, arguments));
         let Some((last, others)) = arguments.split_last() else {
             // `new Date` has no brackets.
             if whole.end > callee.span().end {
                 self.no_arguments(whole.end - 1, mark, probe);
+            }
+            if early.is_some() {
+                self.insert(whole.end, ")");
             }
             return;
         };
@@ -74,26 +86,31 @@ impl<'a> Pass<'_> {
         });
     }
 
-    /// The code before and after the last argument in a watched run.
-    fn call_probe(
-        &mut self,
-        call: &Call,
-        callee: &Expression,
-        arguments: &[Argument],
-    ) -> (String, String) {
+    fn call_site(&mut self, call: &Call, callee: &Expression, arguments: &[Argument]) -> Site {
         let note = Note::Call {
             callee: self.quote_callee(callee),
             arguments: arguments.iter().map(|it| self.quote(it.span())).collect(),
         };
+        self.noted_site(call.offset, note)
+    }
+
+    /// The code before and after the last argument in a watched run.
+    fn call_probe(
+        &self,
+        site: Site,
+        call: &Call,
+        callee: &Expression,
+        arguments: &[Argument],
+    ) -> (String, String) {
         // The probe is shown the class of `new X(y)`, so that it can watch a promise's executor.
         let shows_class = call.is_new && arguments.len() == 1 && call.spread.is_none();
-        let close = match callee {
+        let class = match callee {
             Expression::Identifier(class) if shows_class && self.open_withs == 0 => {
-                format!(",{})", class.name)
+                format!(",{}", class.name)
             }
-            _ => ")".to_owned(),
+            _ => String::new(),
         };
-        (format!("@.call({},", self.noted_site(call.offset, note)), close)
+        passing_probe("call", site, &class)
     }
 
     /// In a watched run, the probe for a call of the method `name` that the language makes itself.
@@ -189,6 +206,14 @@ fn can_be_bracketed(mut link: &Expression) -> bool {
         };
     }
     false
+}
+
+/// Whether `it` is `a`, `this.b`, `a.b.c` or the like.
+fn is_path(it: &Expression) -> bool {
+    match it {
+        Expression::StaticMemberExpression(it) => !it.optional && is_path(&it.object),
+        _ => matches!(it, Expression::Identifier(_) | Expression::ThisExpression(_)),
+    }
 }
 
 fn are_calm(arguments: &[Argument]) -> bool {

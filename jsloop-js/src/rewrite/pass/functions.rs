@@ -9,16 +9,16 @@ use oxc_span::{GetSpan, Span};
 
 use super::{BATCH, Pass};
 use crate::rewrite::facts::Usage;
-use crate::rewrite::{Note, Wait};
+use crate::rewrite::{Note, UNSEEN_CALL, Wait, off_switch};
 use crate::workarounds::OpenLoop;
 
 /// The function whose inside is being visited. The default is the top level.
 #[derive(Default)]
 pub(crate) struct Enclosing {
     is_async: bool,
-    is_generator: bool,
+    pub is_generator: bool,
     /// Whether `@frame` is in scope. It is not yet among the parameters.
-    has_frame: bool,
+    pub has_frame: bool,
     /// How many `await`s and async `yield`s have been met in it.
     pub pauses: u32,
     /// The loops around the node being visited, innermost last.
@@ -40,7 +40,8 @@ impl<'a> Pass<'_> {
         let inferred = self.take_inferred_name(it.span.start);
         let name = it.id.as_ref().map_or(inferred, |id| id.name.to_string());
         let kind = (it.r#async, it.generator);
-        self.inside_function(it.scope_id(), kind, &it.params, |this| {
+        self.inside_function(it.scope_id(), kind, |this| {
+            this.parameters(&it.params, "", body.span.start + 1);
             let inside = after_directives(body);
             let statements = |this: &mut Self| this.body(start, name, inside, &body.statements);
             match this.function.is_async_generator() {
@@ -57,10 +58,15 @@ impl<'a> Pass<'_> {
         let stamp = self.stamp(it.span);
         // Without a space before it, the engine's position for the parameters is some earlier word.
         self.insert(start, "");
-        self.inside_function(it.scope_id(), (it.r#async, false), &it.params, |this| {
+        self.inside_function(it.scope_id(), (it.r#async, false), |this| {
             let ArrowFunctionBody::FunctionBody(body) = &it.body else {
-                return this.concise_body(start, name, it.body.to_expression(), &stamp);
+                let value = it.body.to_expression();
+                if !this.parameters(&it.params, "=>", value.span().start) {
+                    this.insert(value.span().start, "{");
+                }
+                return this.concise_body(start, name, value, &stamp);
             };
+            this.parameters(&it.params, "=>", body.span.start + 1);
             this.body(start, name, after_directives(body), &body.statements);
             this.insert(it.span.end - 1, &stamp);
         });
@@ -116,16 +122,11 @@ impl<'a> Pass<'_> {
         &mut self,
         scope: ScopeId,
         (is_async, is_generator): (bool, bool),
-        parameters: &FormalParameters<'a>,
-        body: impl FnOnce(&mut Self),
+        inside: impl FnOnce(&mut Self),
     ) {
         let inner = Enclosing { is_async, is_generator, ..Default::default() };
         let outer = mem::replace(&mut self.function, inner);
-        self.scoped(scope, |this| {
-            this.visit_formal_parameters(parameters);
-            this.function.has_frame = true;
-            body(this);
-        });
+        self.scoped(scope, inside);
         self.function = outer;
     }
 
@@ -137,25 +138,23 @@ impl<'a> Pass<'_> {
         statements: &oxc_allocator::Vec<'a, Statement<'a>>,
     ) {
         let (count, frame) = (self.count_call(start), self.open_frame(start, name));
-        self.insert(inside, &format!(";{count};{frame}"));
+        self.insert(inside, &format!(";{count}{frame}"));
         self.with_reader(inside, true, |this| this.visit_statements(statements));
     }
 
     fn concise_body(&mut self, start: u32, name: String, it: &Expression<'a>, stamp: &str) {
         let (count, frame) = (self.count_call(start), self.open_frame(start, name));
-        if !self.setting.is_watched {
-            return self.wrap_expression(it, &format!("({count},"), &format!("{stamp})"));
-        }
         let inside = it.span().start;
-        self.insert(inside, &format!("{{{count};{frame}"));
+        self.insert(inside, &format!("{count}{frame}"));
         self.with_reader(inside, true, |this| {
-            let probe = this.statement_probe(inside);
+            let is_watched = this.setting.is_watched;
+            let probe = if is_watched { this.statement_probe(inside) } else { String::new() };
             this.wrap_expression(it, &format!("{probe};return("), &format!("){stamp}}}"));
         });
     }
 
     fn count_call(&mut self, start: u32) -> String {
-        format!("--@calls||(@calls={BATCH},@.calls({}))", self.site(start))
+        format!("if(--@calls);else @calls={BATCH},@.calls({});", self.site(start))
     }
 
     /// `using` reports the function's end however it comes. A `try` would do so too, but its block
@@ -164,14 +163,22 @@ impl<'a> Pass<'_> {
         if !self.setting.is_watched {
             return String::new();
         }
+        self.function.has_frame = true;
         let Enclosing { is_async, is_generator, .. } = self.function;
         let site = self.noted_site(start, Note::Function { name, is_async, is_generator });
-        format!("using @frame=@.entered({site});")
+        // A call that can pause may outlast the fold, so it is always seen.
+        match is_async || is_generator {
+            true => format!("using @frame=@.entered({site});"),
+            false => format!("using @frame=@.{}?null:@.entered({site});", off_switch(site)),
+        }
     }
 
     /// Code for the number of the running frame.
-    pub fn frame(&self) -> &'static str {
-        if self.setting.is_watched && self.function.has_frame { "@frame.id" } else { "0" }
+    pub fn frame(&self) -> String {
+        match self.function.has_frame {
+            true => format!("@frame?.id??{UNSEEN_CALL}"),
+            false => "0".to_owned(),
+        }
     }
 
     /// The code before and after a value that makes the function wait for it. It is one operand.

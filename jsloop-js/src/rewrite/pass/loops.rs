@@ -82,13 +82,11 @@ impl<'a> Pass<'_> {
         let report = format!("@turns={BATCH},@.{probe}({site})");
         let shortcut = turn.filter(|_| !spins).and_then(|turn| self.shortcut(site, &turn));
         let count = match &shortcut {
-            Some(code) => format!("if(!--@turns){{{report};{code}}}"),
-            None => self.quiet(&format!("--@turns||({report})")),
+            Some(code) => format!("if(--@turns);else{{{report};{code}}}"),
+            None => format!("if(--@turns);else {}", self.quiet(&report)),
         };
         let was_in_shortcut = mem::replace(&mut self.is_in_shortcut, shortcut.is_some());
-        self.wrap(body.span(), &format!("{{{count}"), "}", |this| {
-            this.with_reader(body.span().start, true, |this| this.continuable(body, open));
-        });
+        self.wrap(body.span(), &format!("{{{count}"), "}", |this| this.continuable(body, open));
         self.is_in_shortcut = was_in_shortcut;
     }
 
@@ -99,7 +97,8 @@ impl<'a> Pass<'_> {
             return None;
         }
         let shortcut = Shortcut::compile(turn, self.scoping)?;
-        let names: Vec<&str> = shortcut.variables.iter().map(|it| it.name.as_str()).collect();
+        let numbers = shortcut.variables.iter().map(|it| it.name.as_str());
+        let names: Vec<_> = numbers.chain(shortcut.arrays.iter().map(|it| &*it.name)).collect();
         let mut code = format!("if(@kept=@.finish({site},()=>[{}])){{", names.join(","));
         for (index, variable) in shortcut.variables.iter().enumerate() {
             if variable.is_written {

@@ -3,15 +3,16 @@
 //!
 //! | Written | Becomes | For |
 //! |---|---|---|
-//! | `function f() {` | `function f() { --@calls \|\| ..;` | time and limits |
-//! | `while (c) body` | `while (c) { --@turns \|\| ..; body }` | the same |
+//! | `function f() {` | `function f() { if (--@calls); else ..;` | time and limits |
+//! | `while (c) body` | `while (c) { if (--@turns); else ..; body }` | the same |
 //! | `a.f(x)` | `(@receiver = a).f(1 ? @kept = x : @)` | "a.f is not a function", "5 is not a function" |
 //! | `a.b = c` | `(@target = a).b = c` | "Cannot assign to read only property" |
+//! | `({ a }) => {` | `(@0) => { let { a } = @kept = @0;` | "Cannot destructure property 'a'" |
 //! | `await x` | `await (@.isTracking ? @.awaited(x) : x)` | `AsyncLocalStorage` |
 //! | `import(x)` | `@.import(.., x)` | Node's loader |
 //! | `throw x` | `throw @.thrown(.., x)` | the line of an uncaught value |
 //!
-//! A watched run also gets these, which report and change nothing:
+//! A watched run also gets these, which report and change nothing. Most can be switched off:
 //!
 //! | Written | Becomes | For |
 //! |---|---|---|
@@ -25,6 +26,7 @@ mod calls;
 mod endless;
 mod functions;
 mod loops;
+mod parameters;
 mod statements;
 mod values;
 mod variables;
@@ -32,21 +34,35 @@ mod visit;
 
 use oxc_ast::ast::{Expression, Program};
 use oxc_ast_visit::Visit;
-use oxc_semantic::{ScopeId, Scoping};
+use oxc_semantic::{ScopeId, Scoping, SymbolId};
 use oxc_span::{GetSpan, Span};
+use rustc_hash::FxHashSet;
 
 pub(crate) use self::functions::Enclosing;
 use self::variables::Variables;
 use super::edits::Edit;
 use super::facts::{Facts, Mark};
 use super::sites::Sites;
-use super::{Kind, Mistake, Note, Site};
+use super::{Kind, Mistake, Note, Site, off_switch};
+use crate::workarounds::has_big_ints;
 
 /// Every name that the rewriter adds starts with this.
 pub const PREFIX: &str = "__jsloop";
 
 /// Loops and calls count themselves, and report to the meter once in this many.
 pub const BATCH: u32 = 500;
+
+/// The variables that each file declares for itself, since they are quicker to reach than global ones.
+pub fn counters() -> String {
+    format!("@turns={BATCH},@calls={BATCH},@appends={BATCH},@seen")
+}
+
+/// The code before and after a value that `probe` sees and passes on, unless it is switched off.
+/// `more` is its further arguments.
+fn passing_probe(probe: &str, site: Site, more: &str) -> (String, String) {
+    let close = format!("),@.{}?@seen:@.{probe}({site},@seen{more}))", off_switch(site));
+    ("(@seen=(0,".to_owned(), close)
+}
 
 /// How a text is to be rewritten.
 #[derive(Clone, Copy)]
@@ -89,6 +105,8 @@ pub(super) fn run(
             Variables::default()
         },
         reads_last_match: false,
+        has_big_ints: has_big_ints(program),
+        text_variables: FxHashSet::default(),
         edits: Vec::new(),
         facts: Facts::default(),
         mistake: None,
@@ -116,6 +134,9 @@ pub(crate) struct Pass<'p> {
     inferred_name: Option<(u32, String)>,
     variables: Variables,
     pub reads_last_match: bool,
+    pub has_big_ints: bool,
+    /// The variables so far that were declared with a string.
+    pub text_variables: FxHashSet<SymbolId>,
     edits: Vec<Edit>,
     pub facts: Facts,
     mistake: Option<Mistake>,

@@ -4,7 +4,7 @@ use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
-use super::{BATCH, Pass};
+use super::{Pass, counters};
 use crate::rewrite::Kind;
 use crate::rewrite::facts::PatternSource;
 
@@ -22,10 +22,10 @@ impl<'a> Pass<'_> {
         if let Some(first) = it.body.first() {
             let start = it.directives.last().map_or(first.span().start, |last| last.span.end);
             let opening = self.edits.len();
-            self.insert(start, ";");
-            // The global counters serve any script, but a file's own are quicker to reach.
+            // A copy of `@` is quicker too, but a module's functions may run before its top level.
+            self.insert(start, if kind == Kind::CommonJs { ";var @=@probes;" } else { ";" });
             if matches!(kind, Kind::CommonJs | Kind::Module) {
-                self.insert(start, &format!("var @turns={BATCH},@calls={BATCH};"));
+                self.insert(start, &format!("var {};", counters()));
             }
             self.with_reader(start, true, |this| this.visit_statements(&it.body));
             if self.reads_last_match {

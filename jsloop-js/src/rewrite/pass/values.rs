@@ -4,9 +4,10 @@ use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 
-use super::Pass;
+use super::{Pass, passing_probe};
 use crate::rewrite::Note;
-use crate::rewrite::facts::{Mark, Pattern, PatternSource, Usage, Write, WriteKind};
+use crate::rewrite::facts::{Mark, Pattern, PatternSource, Route, Usage, Write, WriteKind};
+use crate::workarounds::is_text;
 
 impl<'a> Pass<'_> {
     /// Keeps a value in `variable`, for the wording of an error that may follow. The comma keeps a
@@ -28,7 +29,10 @@ impl<'a> Pass<'_> {
         let is_spelt = !value.is_member_expression();
         self.binding(&it.id, PatternSource::Expression { value: value.span(), is_spelt });
         match &it.id {
-            BindingPattern::BindingIdentifier(name) => self.stored(name.span, name.span, value),
+            BindingPattern::BindingIdentifier(name) => {
+                self.text_variables.extend(is_text(value).then(|| name.symbol_id()));
+                self.stored(name.span, name.span, value);
+            }
             _ => self.keep("@kept", value),
         }
     }
@@ -62,7 +66,8 @@ impl<'a> Pass<'_> {
         self.infer_name(inner.span().start, || name.source_text(source).to_owned());
         if self.setting.is_watched && inner.is_call_like_expression() {
             let site = self.noted_site(target.start, Note::Variable(self.quote(target)));
-            self.wrap_expression(value, &format!("@.named({site},"), ")");
+            let (open, close) = passing_probe("named", site, "");
+            self.wrap_expression(value, &open, &close);
         } else {
             self.visit_expression(value);
         }
@@ -73,13 +78,17 @@ impl<'a> Pass<'_> {
             BindingPattern::BindingIdentifier(_) => {}
             BindingPattern::AssignmentPattern(_) => walk::walk_binding_pattern(self, it),
             BindingPattern::ArrayPattern(_) | BindingPattern::ObjectPattern(_) => {
-                let (is_array, key) = match it {
-                    BindingPattern::ObjectPattern(it) => {
-                        (false, it.properties.first().and_then(|it| key_of(&it.key)))
-                    }
-                    _ => (true, None),
-                };
-                self.facts.patterns.push(Pattern { span: it.span(), is_array, key, source });
+                let mut pattern = Pattern::new(it.span(), it.is_array_pattern(), source);
+                if let BindingPattern::ObjectPattern(it) = it
+                    && let Some(first) = it.properties.first()
+                {
+                    pattern.key = key_of(&first.key);
+                    pattern.key_has_default = first.value.is_assignment_pattern();
+                }
+                if source.is_kept() {
+                    find_routes(it, &mut Vec::new(), false, &mut pattern.routes);
+                }
+                self.facts.patterns.push(pattern);
                 walk::walk_binding_pattern(self, it);
             }
         }
@@ -105,7 +114,7 @@ impl<'a> Pass<'_> {
                 return self.note_write(whole, whole.start, it.to_simple_assignment_target());
             }
         };
-        self.facts.patterns.push(Pattern { span: it.span(), is_array, key, source });
+        self.facts.patterns.push(Pattern { key, ..Pattern::new(it.span(), is_array, source) });
         self.visit_assignment_target(it);
         let (span, operator) = (whole, whole.start);
         self.facts.writes.push(Write { span, operator, name: None, kind: WriteKind::Variable });
@@ -146,6 +155,32 @@ impl<'a> Pass<'_> {
             None => (it.get_identifier_name().map(str::to_owned), WriteKind::Variable),
         };
         self.facts.writes.push(Write { span, operator, name, kind });
+    }
+}
+
+/// Adds the route to `it`, which is reached by `keys`, and to each pattern inside it.
+fn find_routes(
+    it: &BindingPattern,
+    keys: &mut Vec<String>,
+    has_default: bool,
+    found: &mut Vec<Route>,
+) {
+    let inside: Vec<(String, &BindingPattern)> = match it {
+        BindingPattern::BindingIdentifier(_) => return,
+        BindingPattern::AssignmentPattern(it) => return find_routes(&it.left, keys, true, found),
+        BindingPattern::ObjectPattern(it) => {
+            it.properties.iter().filter_map(|it| Some((key_of(&it.key)?.0, &it.value))).collect()
+        }
+        BindingPattern::ArrayPattern(it) => {
+            let items = it.elements.iter().enumerate();
+            items.filter_map(|(index, it)| Some((index.to_string(), it.as_ref()?))).collect()
+        }
+    };
+    found.push(Route { pattern: it.span(), keys: keys.clone(), has_default });
+    for (key, inner) in inside {
+        keys.push(key);
+        find_routes(inner, keys, false, found);
+        keys.pop();
     }
 }
 

@@ -3,13 +3,15 @@
 //! The engine has no way to look. So a block that brings new ones into sight starts with a *reader*,
 //! `(k) => k === 0 ? a : b`, which each statement hands to its probe. Reading a variable runs none
 //! of the program's code, and the block's own declarations tell which ones have a value yet.
+//!
+//! In a loop each statement spells its reader out, so that none is made while its probe is off.
 
 use oxc_ast::ast::{Expression, Program, Statement, VariableDeclarator};
 use oxc_semantic::{ScopeId, Scoping, SymbolFlags, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Pass;
-use crate::rewrite::Note;
+use crate::rewrite::{Note, off_switch};
 
 /// The most variables shown at once. The innermost come first.
 const SHOWN: usize = 24;
@@ -20,8 +22,8 @@ pub(super) struct Variables {
     declared: FxHashMap<ScopeId, Vec<SymbolId>>,
     /// For each function's scope, the variables that it uses from the code around it.
     borrowed: FxHashMap<ScopeId, Vec<SymbolId>>,
-    /// The readers around the node being visited: the number in each one's name, and what it reads.
-    readers: Vec<(u32, Vec<SymbolId>)>,
+    /// The readers around the node being visited: the code for each, and what it reads.
+    readers: Vec<(String, Vec<SymbolId>)>,
 }
 
 impl Variables {
@@ -96,15 +98,17 @@ impl Pass<'_> {
             0 => self.variables.in_sight(self.scoping, self.scope()),
             _ => Vec::new(),
         };
-        // Classic scripts share their top level, so the name must be unique in the whole run.
-        let number = self.site(offset);
-        if !symbols.is_empty() {
-            let names = symbols.iter().map(|&it| self.scoping.symbol_name(it)).enumerate();
-            let choices: String =
-                names.map(|(key, name)| format!("@key==={key}?{name}:")).collect();
-            self.insert(offset, &format!("const @read{number}=@key=>{choices}0;"));
+        let names = symbols.iter().map(|&it| self.scoping.symbol_name(it)).enumerate();
+        let choices: String = names.map(|(key, name)| format!("@key==={key}?{name}:")).collect();
+        let mut reader = format!("(@key=>{choices}0)");
+        if !symbols.is_empty() && self.function.loops.is_empty() {
+            // Classic scripts share their top level, so the name must be unique in the whole run.
+            let name = format!("@read{}", self.site(offset));
+            let if_seen = if self.function.has_frame { "@frame&&" } else { "" };
+            self.insert(offset, &format!("const {name}={if_seen}{reader};"));
+            reader = name;
         }
-        self.variables.readers.push((number, symbols));
+        self.variables.readers.push((reader, symbols));
         inside(self);
         self.variables.readers.pop();
     }
@@ -112,8 +116,8 @@ impl Pass<'_> {
     /// The probe before the statement at `offset`.
     pub(super) fn statement_probe(&mut self, offset: u32) -> String {
         let (scoping, function) = (self.scoping, function_of(self.scoping, self.scope()));
-        let (number, symbols) =
-            self.variables.readers.last().map_or((0, &[][..]), |it| (it.0, &it.1));
+        let (reader, symbols) =
+            self.variables.readers.last().map_or(("", &[][..]), |it| (&it.0, &it.1));
         let exists = |symbol| {
             scoping.symbol_span(symbol).end <= offset
                 || function_of(scoping, scoping.symbol_scope_id(symbol)) != function
@@ -121,9 +125,8 @@ impl Pass<'_> {
         };
         let shown = (0..).zip(symbols).filter(|&(_, &symbol)| exists(symbol));
         let variables = shown.map(|(key, &it)| (scoping.symbol_name(it).to_owned(), key)).collect();
-        let reader =
-            if symbols.is_empty() { "void 0".to_owned() } else { format!("@read{number}") };
+        let reader = if symbols.is_empty() { "void 0" } else { reader }.to_owned();
         let site = self.noted_site(offset, Note::Statement { variables });
-        format!("@.at({site},{},{reader})", self.frame())
+        format!("@.{}||@.at({site},{},{reader})", off_switch(site), self.frame())
     }
 }

@@ -160,12 +160,12 @@ impl<'a> Visit<'a> for Pass<'_> {
     fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
         match self.is_global(&it.callee, "eval") && !it.optional {
             true => self.direct_eval(it),
-            false => self.call(it.span, &it.callee, &it.arguments, false),
+            false => self.call(it.span, &it.callee, &it.arguments, false, it.optional),
         }
     }
 
     fn visit_new_expression(&mut self, it: &NewExpression<'a>) {
-        self.call(it.span, &it.callee, &it.arguments, true);
+        self.call(it.span, &it.callee, &it.arguments, true, false);
     }
 
     fn visit_import_expression(&mut self, it: &ImportExpression<'a>) {
@@ -188,7 +188,7 @@ impl<'a> Visit<'a> for Pass<'_> {
     }
 
     fn visit_assignment_expression(&mut self, it: &AssignmentExpression<'a>) {
-        self.assignment(it);
+        self.appending(it, |this| this.assignment(it));
     }
 
     fn visit_update_expression(&mut self, it: &UpdateExpression<'a>) {
@@ -211,6 +211,8 @@ impl<'a> Visit<'a> for Pass<'_> {
         } else if it.operator.is_instance_of() {
             self.visit_expression(&it.left);
             self.keep("@kept", &it.right);
+        } else if it.operator.is_compare() {
+            self.comparison(it);
         } else {
             walk::walk_binary_expression(self, it);
         }

@@ -1,5 +1,7 @@
 //! Rewords the engine's errors that V8 words from the source, or from a value that the rewriter kept.
 
+mod patterns;
+
 use oxc_span::Span;
 use rquickjs::{Ctx, Value};
 
@@ -9,10 +11,7 @@ use super::spelling::spell;
 use super::values::{quoted, type_of, typed};
 use crate::rewrite::Script;
 use crate::rewrite::edits::Spot;
-use crate::rewrite::facts::{
-    self, FirstArgument, Mark, Pattern, PatternSource, Usage, Write, WriteKind,
-};
-use crate::value::own_value;
+use crate::rewrite::facts::{self, FirstArgument, Mark, Usage, Write, WriteKind};
 use crate::workarounds::{call_kit, call_script};
 
 const CANNOT_ITERATE: &str = "is not iterable (cannot read property Symbol(Symbol.iterator))";
@@ -205,57 +204,6 @@ impl<'f, 'js> Failure<'f, 'js> {
         at(write.operator, message)
     }
 
-    /// The patterns that may have failed, in order. The engine compiles a pattern before its value,
-    /// but a loop's head after what it iterates.
-    fn patterns(&self) -> impl Iterator<Item = &'f Pattern> {
-        self.position.into_iter().flat_map(|(script, spot)| {
-            let from = match spot.mark {
-                Some(Mark::Iteration { usage: Usage::ForOf(head), .. }) => head,
-                _ => spot.offset,
-            };
-            script.facts.patterns.iter().filter(move |it| it.span.end > from)
-        })
-    }
-
-    fn of_object_pattern(&self) -> Option<Reworded> {
-        let kept = self.variable("kept")?;
-        let is_missing = kept.is_null() || kept.is_undefined();
-        // If the value was there, it is an inner pattern that found nothing.
-        let has_value = |it: &Pattern| matches!(it.source, PatternSource::Expression { .. });
-        let pattern = self.patterns().find(|it| !it.is_array && (is_missing || !has_value(it)))?;
-        // `delete` has the same message, which is V8's too.
-        if self
-            .write(|it| it.kind == WriteKind::Deletion)
-            .is_some_and(|it| it.span.end < pattern.span.start)
-        {
-            return None;
-        }
-        // The engine does not say whether it met null, and a parameter's value is not kept.
-        let (subject, nothing) = match pattern.source {
-            PatternSource::Expression { value, .. } => (self.spell(value)?, quoted(&kept)),
-            PatternSource::LoopHead => (".for".to_owned(), first_missing(&kept).to_owned()),
-            PatternSource::Catch => (".catch".to_owned(), "undefined".to_owned()),
-            _ => ("undefined".to_owned(), "undefined".to_owned()),
-        };
-        let Some((key, offset)) = &pattern.key else {
-            return at(
-                pattern.span.start,
-                format!("Cannot destructure '{subject}' as it is {nothing}."),
-            );
-        };
-        at(
-            *offset,
-            match pattern.source {
-                PatternSource::OuterPattern => {
-                    format!("Cannot read properties of {nothing} (reading '{key}')")
-                }
-                _ => format!(
-                    "Cannot destructure property '{key}' of '{subject}' as it is {nothing}."
-                ),
-            },
-        )
-    }
-
     /// `nothing` is "null" or "undefined" if the value was.
     fn of_iteration(&self, nothing: Option<&str>) -> Option<Reworded> {
         let (subject, usage) = match self.position?.1.mark {
@@ -286,33 +234,12 @@ impl<'f, 'js> Failure<'f, 'js> {
     }
 
     fn kept_is_iterable(&self) -> bool {
-        call_script(self.ctx, "stack", "keptIsIterable", ()).unwrap_or(false)
+        self.variable("kept").is_some_and(|kept| self.is_iterable(&kept))
     }
 
-    fn of_array_pattern(&self, nothing: Option<&str>) -> Option<Reworded> {
-        let has_value = |it: &Pattern| matches!(it.source, PatternSource::Expression { .. });
-        let is_inner = self.kept_is_iterable();
-        let pattern = self.patterns().find(|it| it.is_array && !(is_inner && has_value(it)))?;
-        let message = match (pattern.source, nothing) {
-            (PatternSource::Expression { value, is_spelt: true }, _) => {
-                not_iterable(&self.spell(value)?, "iterable")
-            }
-            (PatternSource::Expression { .. }, _) => {
-                format!("{} {CANNOT_ITERATE}", typed(&self.variable("kept")?))
-            }
-            (PatternSource::LoopHead, _) => ".for is not iterable".to_owned(),
-            (_, Some("null")) => format!("object null {CANNOT_ITERATE}"),
-            (_, nothing) => format!("{} {CANNOT_ITERATE}", nothing.unwrap_or("value")),
-        };
-        at(pattern.span.start, message)
+    fn is_iterable(&self, value: &Value<'js>) -> bool {
+        call_script(self.ctx, "stack", "isIterable", (value.clone(),)).unwrap_or(false)
     }
-}
-
-/// Which of null and undefined comes first in an array.
-fn first_missing(items: &Value) -> &'static str {
-    let item = |index: u32| own_value(items.as_object()?, &index.to_string());
-    let missing = (0..).map_while(item).find(|it| it.is_null() || it.is_undefined());
-    if missing.is_some_and(|it| it.is_null()) { "null" } else { "undefined" }
 }
 
 /// Whether `key` is the index of one of the characters of `target`.
