@@ -42,6 +42,12 @@ impl Spans {
         if_watched(|| event!(self, "wake", task));
     }
 
+    /// A task was aborted, and so waits for nothing any more.
+    #[inline]
+    pub fn aborted(&self, task: u32) {
+        if_watched(|| event!(self, "aborted", task));
+    }
+
     /// A future keeps the task's waker, which is how it begins to wait.
     #[inline]
     pub fn waker_cloned(&self, task: u32) {

@@ -41,14 +41,17 @@ impl OwnedTask {
         OwnedTask { owner: current::running(), task }
     }
 
-    /// The task leaves the table now, so nothing can resume it. Its future is dropped in a
-    /// microtask, because its destructors may want a `RefCell` that the caller has borrowed.
+    /// From now on nothing can resume the task. Its future is dropped in a microtask, because its
+    /// destructors may want a `RefCell` that the caller has borrowed. (One that is being polled is
+    /// dropped when that poll returns.)
     pub fn abort(self, at: Caller) {
         Tasks::with_owner(self.owner, |tasks| {
-            let Some(aborted) = tasks.cancel(self.task) else { return };
-            tasks.spans.name_next(|| "drop of the aborted task".into());
+            let Some(task) = tasks.table.get(self.task) else { return };
+            let (number, future) = (task.id.get().number(), tasks.cancel(self.task));
+            tasks.spans.name_next(|| "end of the aborted task".into());
             tasks.queues.push_microtask(Kind::Microtask, at, move || {
-                drop(aborted);
+                Tasks::with(|tasks| tasks.spans.aborted(number));
+                drop(future);
                 Ok(())
             });
         });

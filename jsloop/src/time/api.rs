@@ -37,7 +37,7 @@ pub fn set_timeout<R: Completion>(
 ) -> Timer {
     let (at, ms) = (Location::caller(), ms.millis());
     let callback = move || callback().into_result();
-    Timer::timeout(Timers::with(|timers| timers.start(Kind::Timeout, at, ms, callback)))
+    Timer::new(Timers::with(|timers| timers.start(Kind::Timeout, at, ms, callback)))
 }
 
 /// `setInterval`: runs `callback` every `ms` until it is cleared. Missed runs are not made up.
@@ -51,8 +51,7 @@ pub fn set_interval<R: Completion>(
 ) -> Timer {
     let (at, ms) = (Location::caller(), ms.millis());
     let callback = move || callback().into_result();
-    let key = Timers::with(|timers| timers.start_interval(at, ms, callback));
-    Timer { repeats: true, ..Timer::timeout(key) }
+    Timer::new(Timers::with(|timers| timers.start_interval(at, ms, callback)))
 }
 
 /// `clearTimeout`. It takes either kind of timer, and is harmless on one that has ended.
@@ -77,7 +76,6 @@ pub fn clear_interval(timer: Timer) {
 pub struct Timer {
     owner: LoopId,
     key: Key,
-    repeats: bool,
 }
 
 impl Timer {
@@ -91,12 +89,7 @@ impl Timer {
     #[track_caller]
     pub fn refresh(self) -> Timer {
         let at = Location::caller();
-        self.on_node("refresh", |timers| {
-            timers.refresh(self.key, at);
-            if !self.repeats {
-                timers.spent.warn_of_refresh(self.key, at);
-            }
-        })
+        self.on_node("refresh", |timers| timers.refresh(self.key, at))
     }
 
     /// Lets the loop end without waiting for this timer. It still fires if the loop is running.
@@ -123,8 +116,8 @@ impl Timer {
         Timers::with_owner(self.owner, |timers| timers.keeps_alive(self.key))
     }
 
-    fn timeout(key: Key) -> Timer {
-        Timer { owner: current::running(), key, repeats: false }
+    fn new(key: Key) -> Timer {
+        Timer { owner: current::running(), key }
     }
 
     #[track_caller]
@@ -159,12 +152,15 @@ pub fn sleep(ms: impl Millis) -> Promise<()> {
 #[track_caller]
 pub(super) fn start_sleep(call: &'static str, at: Caller, ms: f64) -> (Timer, Promise<()>) {
     let (promise, resolver) = Promise::pending(Origin::Call(call, at));
-    let resolve = move || resolver.resolve(()).into_result();
+    let resolve = move || {
+        resolver.resolve(());
+        Ok(())
+    };
     let key = Timers::with(|timers| {
         timers.spans.name_next(|| call.into());
         timers.start(Kind::Timeout, at, ms, resolve)
     });
-    (Timer::timeout(key), promise)
+    (Timer::new(key), promise)
 }
 
 /// A busy wait: nothing else runs for `ms`. On the virtual clock it takes no real time.

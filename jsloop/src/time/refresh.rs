@@ -30,10 +30,15 @@ impl SpentTimers {
         last_fired[slot] = Some(timer);
     }
 
-    /// Warns, once for each line, unless the timeout has certainly not fired.
-    pub fn warn_of_refresh(&self, timeout: Key, at: Caller) {
-        let last_fired = self.last_fired.borrow().get(timeout.slot() as usize).copied().flatten();
-        if last_fired >= Some(timeout) && self.warned_at.borrow_mut().insert(at) {
+    #[inline]
+    pub fn may_have_fired(&self, timer: Key) -> bool {
+        self.last_fired.borrow().get(timer.slot() as usize).is_some_and(|&last| last >= Some(timer))
+    }
+
+    /// Once for each line.
+    #[cold]
+    pub fn warn_of_refresh(&self, at: Caller) {
+        if self.warned_at.borrow_mut().insert(at) {
             let (file, line) = (at.file(), at.line());
             let warning = format!(
                 "jsloop: refresh() at {file}:{line} did nothing, because its timeout is over.\n  \

@@ -26,10 +26,10 @@ pub(crate) struct Timers {
     depth: Cell<u8>,
     /// The line that last set a timer, or whose interval was last repeated.
     last_caller: Cell<Option<Caller>>,
-    /// The latest interval in each slot, and its line. Only the watchdog needs to know.
+    /// The latest interval in each slot, and its line.
     intervals: RefCell<FxHashMap<u32, (Key, Caller)>>,
     macrotasks: Rc<Macrotasks>,
-    pub(super) spent: SpentTimers,
+    spent: SpentTimers,
     pub(super) innermost: Innermost,
     pub(super) host: Host,
     pub(super) time: Rc<Time>,
@@ -141,6 +141,9 @@ impl Timers {
     }
 
     pub(super) fn refresh(&self, key: Key, at: Caller) {
+        if self.spent.may_have_fired(key) && self.line_of_interval(key).is_none() {
+            self.spent.warn_of_refresh(at);
+        }
         let now = self.start_time(at);
         self.lists.borrow_mut().rejoin_list(key, now);
         self.work_of(key).inspect(|&work| self.trace_start(key, work));
@@ -160,6 +163,10 @@ impl Timers {
     pub(super) fn set_keeps_alive(&self, key: Key, keeps_alive: bool) {
         self.lists.borrow_mut().set_keeps_alive(key, keeps_alive);
         self.work_of(key).inspect(|&work| self.spans.keeps_alive(work, keeps_alive));
+    }
+
+    fn line_of_interval(&self, key: Key) -> Option<Caller> {
+        self.intervals.borrow().get(&key.slot()).filter(|it| it.0 == key).map(|it| it.1)
     }
 
     fn work_of(&self, key: Key) -> Option<WorkId> {
@@ -245,9 +252,11 @@ impl Timers {
 
     /// When each timer that keeps the loop alive is due, and its line if it is an interval.
     pub fn keeping_alive(&self) -> Vec<(Nanos, Option<Caller>)> {
-        let intervals = self.intervals.borrow();
-        let line = |key: Key| intervals.get(&key.slot()).filter(|it| it.0 == key).map(|it| it.1);
-        self.lists.borrow().keeping_alive().map(|(key, due)| (due, line(key))).collect()
+        self.lists
+            .borrow()
+            .keeping_alive()
+            .map(|(key, due)| (due, self.line_of_interval(key)))
+            .collect()
     }
 
     pub fn take_all(&self) -> Vec<Job> {

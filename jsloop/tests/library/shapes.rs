@@ -131,7 +131,7 @@ fn an_abort_spares_a_sleep_that_something_else_waits_for() {
         let task = Task::spawn(async move {
             sleep(10).then(|()| log!("then"));
             spawn(async { log!("{}", after(20, "function").await) });
-            spawn(async { sleep(30) }).then(|()| log!("adopted"));
+            Promise::new(|resolver| resolver.adopt(sleep(30))).then(|()| log!("adopted"));
             let nap = sleep(40);
             handed_out.set(Some(nap.clone()));
             _ = join!(nap, sleep(HOUR));
@@ -233,6 +233,24 @@ fn a_stuck_task_is_reported_at_the_users_lines() {
     assert!(printed.contains("2 async functions still suspended"), "{printed}");
     assert!(printed.contains(&format!("started at {}", at(2))), "{printed}");
     assert!(printed.contains(&format!("awaited at {}", at(3))), "{printed}");
+}
+
+#[test]
+#[cfg(feature = "explain")]
+fn an_explanation_shows_no_wait_that_was_given_up() {
+    let (unsettled, _resolver) = Promise::<()>::with_resolvers();
+    let (_sender, receiver) = oneshot::channel::<()>();
+    let program = async {
+        Task::spawn(receiver).abort();
+        Task::spawn(unsettled.clone()).abort();
+        Task::spawn(sleep(5)).abort();
+        _ = timeout(10, unsettled).await;
+    };
+    let timeline = jsloop::explain::record(|| outcome(program)).1.timeline().to_string();
+    let words = timeline.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(words.contains("on wakers") && words.contains("end of the aborted"), "{timeline}");
+    assert!(words.contains("Its future is gone, so nothing is resumed"), "{timeline}");
+    assert!(words.ends_with("so the program ends."), "{timeline}");
 }
 
 #[test]

@@ -163,6 +163,9 @@ pub enum Fact {
         task: u32,
         at: Option<At>,
     },
+    Aborted {
+        task: u32,
+    },
 
     /// These three only shape the live log: a drain begins, a queue that had work in it is empty,
     /// and the turn, phase, task, drain or job that opened last has closed.

@@ -175,6 +175,7 @@ impl<'a> Assembly<'a> {
 
             Fact::Poll { task, name, at } => self.poll(*task, name.as_deref(), *at),
             Fact::Polled { ready } => self.answer = Some(*ready),
+            &Fact::Aborted { task } => self.end_task(task),
             &Fact::WakerCloned { task, at } => self.waker_cloned(task, at),
             &Fact::Wake { task, at } => {
                 self.woken = Some(task);

@@ -56,12 +56,23 @@ impl Assembly<'_> {
         task.parked.take()
     }
 
+    /// A task that has finished or was aborted waits for nothing, not even for an `await` that lost
+    /// a `select!` or a `timeout`.
+    pub(super) fn end_task(&mut self, id: u32) {
+        let Some(task) = self.tasks.remove(&id) else { return };
+        for work in task.parked.into_iter().chain(task.resumptions) {
+            if matches!(self.places.place_of(work), Some(Place::Waker | Place::Promise)) {
+                self.carry(work, None);
+            }
+        }
+    }
+
     /// The poll that had this frame is over.
     pub(super) fn answered(&mut self, id: u32, frame: usize, ready: bool) {
-        let Some(mut task) = self.tasks.remove(&id) else { return };
         if ready {
-            return task.parked.into_iter().for_each(|parked| self.carry(parked, None));
+            return self.end_task(id);
         }
+        let Some(mut task) = self.tasks.remove(&id) else { return };
         // One that has yet to run is enough to know of, and `join_all` may have thousands.
         while task.resumptions.pop_if(|work| self.trace.works[*work].ran.is_some()).is_some() {}
         task.waits_at = task.waker_kept.flatten().or(task.waits_at);

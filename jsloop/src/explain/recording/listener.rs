@@ -213,6 +213,7 @@ impl Listener {
             "poll" => Fact::Poll { task, name: text, at },
             "polled" => Fact::Polled { ready: flag },
             "waker" => Fact::WakerCloned { task, at },
+            "aborted" => Fact::Aborted { task },
             "wake" => Fact::Wake { task, at },
 
             "panic" => Fact::Panic,
