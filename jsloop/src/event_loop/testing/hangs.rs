@@ -37,6 +37,15 @@ impl Testing {
         self.patience.saturating_mul(10) / 3
     }
 
+    /// How long a thread may take to use a waker. One that may be another test's gets five seconds.
+    fn patience_with(&self, sign: Sign) -> Nanos {
+        match sign {
+            Sign::None => self.patience,
+            Sign::Faint | Sign::Weak => self.long_patience() / 2,
+            Sign::Strong => self.long_patience(),
+        }
+    }
+
     /// For a test that may well be at work: a minute.
     fn utmost_patience(&self) -> Nanos {
         self.patience.saturating_mul(20)
@@ -197,9 +206,9 @@ impl Core {
     fn awaits_a_thread(&self, testing: &Testing, waited: Nanos) -> bool {
         self.io.requests.any_on_threads()
             || self.io.channels.count() > 0
-            || waited < testing.long_patience()
-                && self.tasks.is_any_waker_held()
-                && sign_of_a_thread(self) >= Sign::Weak
+            || self.tasks.is_any_waker_held()
+                && matches!(sign_of_a_thread(self), sign @ (Sign::Weak | Sign::Strong)
+                    if waited < testing.patience_with(sign))
     }
 
     fn silence(&self, testing: &Testing, lasted: Nanos, is_body_over: bool) -> Option<Hang> {
@@ -212,9 +221,8 @@ impl Core {
             // A channel is the way to say that a thread may take as long as it likes.
             _ if has_channel && !is_body_over => return None,
             Sign::Strong if has_socket || has_channel => testing.utmost_patience(),
-            Sign::Strong | Sign::Weak | Sign::Faint => testing.long_patience(),
-            Sign::None if has_channel || has_peer && !is_body_over => testing.long_patience(),
-            Sign::None => testing.patience,
+            _ if has_channel || has_peer && !is_body_over => testing.long_patience(),
+            sign => testing.patience_with(sign),
         };
         (lasted >= limit).then_some(Hang::Silence(limit))
     }
