@@ -62,6 +62,7 @@ fn work_that_comes_one_after_another_runs_in_constant_memory() {
         }
     });
     a_thread_returns_its_free_list_although_one_block_is_in_use();
+    async_functions_nest_two_thousand_deep_on_a_main_threads_stack();
 }
 
 /// Not a test of its own, since two would count each other's bytes.
@@ -74,4 +75,21 @@ fn a_thread_returns_its_free_list_although_one_block_is_in_use() {
     thread.join().unwrap();
     let leaked = HEAP.allocated().saturating_sub(before);
     assert!(leaked < 50_000, "{leaked} bytes");
+}
+
+/// Calls do take stack, as in JavaScript. A debug build must not make each take a great deal.
+/// It is here because in this binary nothing subscribes to spans, which would add frames.
+fn async_functions_nest_two_thousand_deep_on_a_main_threads_stack() {
+    fn nested(depth: u64) -> Promise<u64> {
+        spawn(async move {
+            if depth == 0 {
+                null().await;
+                return Promise::new(|resolver| resolver.resolve(0)).await;
+            }
+            nested(depth - 1).then(|below| below + 1).await
+        })
+    }
+    let run = || jsloop::block_on(async { nested(2000).await }).unwrap().unwrap();
+    let thread = std::thread::Builder::new().stack_size(8 << 20).spawn(run).unwrap();
+    assert_eq!(thread.join().unwrap(), 2000);
 }

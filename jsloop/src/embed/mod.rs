@@ -72,12 +72,12 @@ pub fn key_of(error: &Error) -> Option<u64> {
 
 /// The engine's promise `key` was rejected while it had no handler.
 pub fn rejected(key: u64, error: Error) {
-    current().rejections.rejected_in_engine(key, error);
+    current().promises.rejections.rejected_in_engine(key, error);
 }
 
 /// The promise that was [`rejected`] under `key` has been given its first handler.
 pub fn handled(key: u64) {
-    current().rejections.handled_in_engine(key);
+    current().promises.rejections.handled_in_engine(key);
 }
 
 /// Marks an error that is about to be thrown as one that began as a rejection.

@@ -46,7 +46,7 @@ pub fn set_immediate<R: Completion>(callback: impl FnOnce() -> R + 'static) -> I
 #[track_caller]
 pub fn clear_immediate(immediate: Immediate) {
     with_owner(owner_of(immediate.0), |core| {
-        let job = core.immediates.batches.borrow_mut().cancel(immediate.0);
+        let job = core.node.immediates.batches.borrow_mut().cancel(immediate.0);
         drop(job);
     });
 }
@@ -69,13 +69,13 @@ impl Immediate {
     /// Whether it is still queued and keeps the loop alive.
     pub fn has_ref(self) -> bool {
         with_owner(owner_of(self.0), |core| {
-            core.immediates.batches.borrow_mut().keeps_alive(self.0)
+            core.node.immediates.batches.borrow_mut().keeps_alive(self.0)
         })
     }
 
     fn set_keeps_alive(self, keeps_alive: bool) -> Immediate {
         with_owner(owner_of(self.0), |core| {
-            let mut immediates = core.immediates.batches.borrow_mut();
+            let mut immediates = core.node.immediates.batches.borrow_mut();
             immediates.set_keeps_alive(self.0, keeps_alive);
             immediates.work(self.0).inspect(|&work| core.spans.keeps_alive(work, keeps_alive));
         });
@@ -119,25 +119,25 @@ impl Core {
         let _phase = self.spans.phase("check");
         // There is something to drain here only after a tick has thrown.
         self.last_drain()?;
-        if self.immediates.batches.borrow().is_empty() {
+        if self.node.immediates.batches.borrow().is_empty() {
             return Ok(());
         }
-        self.immediates.batches.borrow_mut().start_batch();
+        self.node.immediates.batches.borrow_mut().start_batch();
         self.restarting(|| self.run_batch())?;
         self.last_drain()
     }
 
     fn run_batch(&self) -> Flow {
         // Restarted after the last of a batch has thrown, Node goes straight on to the next batch.
-        if self.immediates.batches.borrow().batch_is_over() {
-            self.immediates.batches.borrow_mut().start_batch();
+        if self.node.immediates.batches.borrow().batch_is_over() {
+            self.node.immediates.batches.borrow_mut().start_batch();
         }
         loop {
-            let Some(job) = self.immediates.batches.borrow_mut().next_in_batch() else {
+            let Some(job) = self.node.immediates.batches.borrow_mut().next_in_batch() else {
                 return Ok(());
             };
             self.unwind_on_throw(job.run())?;
-            if self.immediates.batches.borrow().batch_is_over() {
+            if self.node.immediates.batches.borrow().batch_is_over() {
                 return Ok(());
             }
             self.drain()?;
@@ -147,8 +147,8 @@ impl Core {
     pub(crate) fn push_immediate(&self, at: Caller, job: Job) -> Immediate {
         let (job, work) = self.spans.track(Kind::Immediate, at, job);
         self.spans.enqueue(work, None);
-        self.immediates.last_caller.set(Some(at));
-        Immediate(self.immediates.batches.borrow_mut().push(job, work))
+        self.node.immediates.last_caller.set(Some(at));
+        Immediate(self.node.immediates.batches.borrow_mut().push(job, work))
     }
 }
 

@@ -23,12 +23,12 @@ impl CloseCallbacks {
 
 impl Core {
     pub(super) fn close_phase(&self) -> Flow {
-        if self.close_callbacks.is_empty() {
+        if self.node.close_callbacks.is_empty() {
             return Ok(());
         }
         let _phase = self.spans.phase("close");
         // libuv adds to the front of its list, so the last to be closed comes first.
-        for callback in self.close_callbacks.take_all().into_iter().rev() {
+        for callback in self.node.close_callbacks.take_all().into_iter().rev() {
             self.end_macrotask(callback.run())?;
         }
         Ok(())
@@ -36,6 +36,6 @@ impl Core {
 
     pub(crate) fn push_close_callback(&self, at: Caller, job: Job) {
         let job = self.spans.queued(Kind::Event, at, job);
-        self.close_callbacks.0.borrow_mut().push(job);
+        self.node.close_callbacks.0.borrow_mut().push(job);
     }
 }

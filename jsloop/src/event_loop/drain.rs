@@ -95,7 +95,7 @@ impl Core {
         at: Position,
         script: impl FnOnce() -> Result<(), Error>,
     ) -> Flow {
-        self.owes_opening_pass.set(true);
+        self.node.owes_opening_pass.set(true);
         let result = self.spans.run_now(Kind::Script, "", at, script);
         if self.host.script_is_a_microtask() && !self.has_ended() {
             result.unwrap_or_else(|error| self.fail_module(error));

@@ -189,7 +189,7 @@ impl EventLoop {
         }
         let work = || {
             // Why it stopped is read from `lifetime` below.
-            if !core.owes_drain.take() || core.last_drain().is_ok() {
+            if !core.queues.take_owed_drain() || core.last_drain().is_ok() {
                 let _ = work(core);
             }
         };

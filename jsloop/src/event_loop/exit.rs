@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::thread;
 
-use super::hooks::ProcessEvent;
+use super::hooks::{Hooks, ProcessEvent};
 use super::{Break, Core, Flow, current};
 use crate::error::Error;
 
@@ -20,9 +20,10 @@ pub(super) enum Ending {
     Failed(Error),
 }
 
-/// How far a loop is from its end.
+/// How far a loop is from its end, and who hears when it ends or fails.
 #[derive(Default)]
 pub(super) struct Lifetime {
+    pub hooks: Hooks,
     code: Cell<i32>,
     /// An engine has asked to exit, and is unwinding its own stack first.
     is_exit_requested: Cell<bool>,
@@ -40,6 +41,10 @@ pub(super) struct Lifetime {
 }
 
 impl Lifetime {
+    pub fn new(hooks: Hooks) -> Lifetime {
+        Lifetime { hooks, ..Lifetime::default() }
+    }
+
     pub fn code(&self) -> i32 {
         self.code.get()
     }
@@ -99,7 +104,7 @@ pub(crate) fn leave() -> ! {
 
 impl Core {
     pub(crate) fn emit_before_exit(&self) -> Flow {
-        if !self.hooks.any(ProcessEvent::BeforeExit) {
+        if !self.lifetime.hooks.any(ProcessEvent::BeforeExit) {
             return Ok(());
         }
         let _phase = self.spans.phase("beforeExit");
@@ -108,12 +113,12 @@ impl Core {
 
     /// The natural end.
     pub(crate) fn emit_exit(&self) -> Flow {
-        if self.hooks.any(ProcessEvent::Exit) {
+        if self.lifetime.hooks.any(ProcessEvent::Exit) {
             let _phase = self.spans.phase("exit");
             if let Err(error) = self.emit_exit_once(self.lifetime.code.get()) {
                 // A program that was going to succeed must not, unless a hook handles the throw.
                 let is_fatal =
-                    !self.has_ended() && !self.hooks.any(ProcessEvent::UncaughtException);
+                    !self.has_ended() && !self.lifetime.hooks.any(ProcessEvent::UncaughtException);
                 if is_fatal && self.lifetime.code.get() == 0 {
                     self.lifetime.code.set(1);
                 }

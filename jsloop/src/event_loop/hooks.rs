@@ -43,6 +43,7 @@ pub(super) struct HookEntry {
     callback: Rc<RefCell<Callback>>,
 }
 
+#[derive(Default)]
 pub(super) struct Hooks {
     entries: RefCell<Vec<HookEntry>>,
     last_serial: Cell<u64>,
@@ -83,7 +84,7 @@ impl Hooks {
 impl Core {
     /// Calls an event's hooks, and says whether it has any. A throw skips the rest.
     pub(super) fn emit(&self, event: ProcessEvent, error: Option<&Error>) -> Result<bool, Error> {
-        let hooks = self.hooks.listening_to(event);
+        let hooks = self.lifetime.hooks.listening_to(event);
         for hook in &hooks {
             self.call_hook(hook, error)?;
         }

@@ -8,7 +8,7 @@ use super::check_phase::Immediates;
 use super::close_phase::CloseCallbacks;
 use super::exit::Lifetime;
 use super::hooks::Hooks;
-use super::unhandled::{HandledLate, report_handled_late};
+use super::unhandled::report_handled_late;
 use super::wait::Waiting;
 use super::watchdog::{Limits, Watchdog};
 use crate::clock::Time;
@@ -18,7 +18,7 @@ use crate::io::{Channels, Io, Ports, Requests, Sockets};
 use crate::key::{LoopId, next_loop_id};
 use crate::mailbox::Mailbox;
 use crate::output::Output;
-use crate::promise::{Reactions, Rejections};
+use crate::promise::{Promises, Reactions, Rejections};
 use crate::queues::macrotasks::Macrotasks;
 use crate::queues::microtasks::JobQueues;
 use crate::spans::Spans;
@@ -30,36 +30,37 @@ use crate::time::Timers;
 pub(crate) struct Core {
     pub id: LoopId,
     pub host: Host,
+    own: Weak<Core>,
+
+    // What every part may use.
     pub time: Rc<Time>,
     pub spans: Rc<Spans>,
     pub output: Output,
-    pub(super) mailbox: Mailbox,
 
     // What the drain works through.
     pub queues: Rc<JobQueues>,
-    pub(super) reactions: Reactions,
-    pub rejections: Rejections,
+    pub promises: Promises,
     pub(super) tasks: Tasks,
 
     // What the phases work through.
     pub macrotasks: Rc<Macrotasks>,
     pub(super) timers: Timers,
     pub io: Io,
-    pub(super) immediates: Immediates,
-    pub(super) close_callbacks: CloseCallbacks,
+    pub(super) node: Node,
     pub browser: Browser,
 
-    // The loop's own state.
-    pub(super) hooks: Hooks,
-    pub(super) handled_late: HandledLate,
-    pub(super) lifetime: Lifetime,
+    // When the loop sleeps, and when it ends.
     pub(super) waiting: Waiting,
+    pub(super) lifetime: Lifetime,
     pub(super) watchdog: Watchdog,
+}
+
+/// The phases that a browser does not have.
+pub(super) struct Node {
+    pub immediates: Immediates,
+    pub close_callbacks: CloseCallbacks,
     /// The timers that fell due during the script have not had their pass yet.
-    pub(super) owes_opening_pass: Cell<bool>,
-    /// A promise was settled while this loop was not running.
-    pub(super) owes_drain: Cell<bool>,
-    own: Weak<Core>,
+    pub owes_opening_pass: Cell<bool>,
 }
 
 part!(Core);
@@ -81,31 +82,33 @@ impl Core {
             sockets: Sockets::new(spans.clone(), macrotasks.clone(), mailbox.address()),
             ports: Ports::default(),
         };
-        let core = Rc::new_cyclic(|own| Core {
+        let promises = Promises {
             reactions: Reactions::new(queues.clone(), spans.clone(), job_for_lone_await),
             rejections: Rejections::new(report_handled_late),
-            tasks: Tasks::new(id, queues.clone(), spans.clone(), mailbox.address()),
-            timers: Timers::new(host, time.clone(), spans.clone(), macrotasks.clone()),
+        };
+        let node = Node {
             immediates: Immediates::new(id),
             close_callbacks: CloseCallbacks::default(),
-            browser: Browser::new(id),
-            hooks: Hooks::new(id),
-            handled_late: HandledLate::default(),
-            lifetime: Lifetime::default(),
-            waiting: Waiting::default(),
-            watchdog: Watchdog::new(limits),
             owes_opening_pass: Cell::new(false),
-            owes_drain: Cell::new(false),
+        };
+        let core = Rc::new_cyclic(|own| Core {
+            tasks: Tasks::new(id, queues.clone(), spans.clone(), mailbox.address()),
+            timers: Timers::new(host, time.clone(), spans.clone(), macrotasks.clone()),
+            browser: Browser::new(id),
+            waiting: Waiting::new(mailbox),
+            lifetime: Lifetime::new(Hooks::new(id)),
+            watchdog: Watchdog::new(limits),
             own: own.clone(),
             id,
             host,
             time,
             spans,
             output,
-            mailbox,
             queues,
+            promises,
             macrotasks,
             io,
+            node,
         });
         current::register(id, Rc::downgrade(&core) as Weak<dyn Owner>);
         core
@@ -122,8 +125,7 @@ impl Core {
         let during = || self.spans.lend(during);
         let during = || self.output.lend(during);
         let during = || self.queues.lend(during);
-        let during = || self.reactions.lend(during);
-        let during = || self.rejections.lend(during);
+        let during = || self.promises.lend(during);
         let during = || self.tasks.lend(during);
         let during = || self.timers.lend(during);
         let during = || self.io.lend(during);
@@ -134,8 +136,7 @@ impl Core {
 impl Owner for Core {
     fn visit(&self, action: &mut dyn FnMut()) {
         self.lend_parts(action);
-        self.owes_drain
-            .set(!self.queues.microtasks().is_empty() || !self.queues.ticks().is_empty());
+        self.queues.note_visit();
     }
 }
 

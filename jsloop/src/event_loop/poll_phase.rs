@@ -43,7 +43,7 @@ impl Core {
     }
 
     pub(super) fn queue_finished_io(&self) {
-        if self.mailbox.has_mail() {
+        if self.waiting.mailbox.has_mail() {
             self.read_mail();
         }
         self.io.queue_finished();
@@ -52,7 +52,7 @@ impl Core {
     fn read_mail(&self) {
         self.watchdog.note_mail();
         self.time.note(Note::Outside);
-        for message in self.mailbox.collect() {
+        for message in self.waiting.mailbox.collect() {
             match message {
                 Message::RequestDone(request) => self.io.requests.finish(request),
                 Message::ChannelReady(channel) => self.io.channels.mark_ready(channel),

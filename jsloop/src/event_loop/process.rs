@@ -32,7 +32,7 @@ impl Hook {
     /// `process.off`.
     #[track_caller]
     pub fn remove(self) {
-        with_owner(owner_of(self.0), |core| drop(core.hooks.remove(self.0)));
+        with_owner(owner_of(self.0), |core| drop(core.lifetime.hooks.remove(self.0)));
     }
 }
 
@@ -128,5 +128,5 @@ fn add_hook(
     hook: impl FnMut(Option<&Error>) -> Result<(), Error> + 'static,
 ) -> Hook {
     let at = core.spans.position(Location::caller());
-    Hook(core.hooks.add(event, at, Rc::new(RefCell::new(hook))))
+    Hook(core.lifetime.hooks.add(event, at, Rc::new(RefCell::new(hook))))
 }

@@ -80,7 +80,7 @@ impl Core {
             return Err(Break::Stop);
         }
         let is_fatal = self.host.throw_unwinds_the_loop();
-        let has_hook = self.hooks.any(ProcessEvent::UncaughtException);
+        let has_hook = self.lifetime.hooks.any(ProcessEvent::UncaughtException);
         self.spans.throw(&error, has_hook || !is_fatal);
         let handled = self
             .emit(ProcessEvent::UncaughtExceptionMonitor, Some(&error))

@@ -25,7 +25,7 @@ impl Core {
     }
 
     pub(crate) fn run_while_alive(&self) -> Flow {
-        self.owes_opening_pass.set(true);
+        self.node.owes_opening_pass.set(true);
         while self.is_alive() {
             self.turn(None)?;
         }
@@ -35,7 +35,7 @@ impl Core {
     /// One trip round the loop. It sleeps no later than `horizon`.
     pub(crate) fn turn(&self, horizon: Option<Nanos>) -> Flow {
         // Timers come last in a turn, so those that fell due during the script get a pass first.
-        if self.owes_opening_pass.take() && self.host.turn() == Turn::Phases {
+        if self.node.owes_opening_pass.take() && self.host.turn() == Turn::Phases {
             self.timers_phase()?;
         }
         let _turn = self.spans.turn();
@@ -57,12 +57,12 @@ impl Core {
 
     /// All that keeps the loop alive, except a waker that somebody holds.
     pub(super) fn has_pending_work(&self) -> bool {
-        self.immediates.any_keeps_alive()
+        self.node.immediates.any_keeps_alive()
             || self.timers.any_keeps_alive()
             || self.io.keeps_alive()
             || self.browser.keeps_alive()
             || !self.macrotasks.is_empty()
-            || !self.close_callbacks.is_empty()
+            || !self.node.close_callbacks.is_empty()
     }
 }
 

@@ -30,10 +30,10 @@ impl Core {
             + self.drop_each(from_fn(|| self.queues.ticks().pop()))
             + self.drop_each(from_fn(|| self.queues.microtasks().pop()))
             + self.drop_each(from_fn(|| self.macrotasks.pop()))
-            + self.drop_each(self.immediates.take_all())
-            + self.drop_each(self.close_callbacks.take_all())
-            + self.drop_each(self.reactions.take_all())
-            + self.drop_each(self.hooks.take_all())
+            + self.drop_each(self.node.immediates.take_all())
+            + self.drop_each(self.node.close_callbacks.take_all())
+            + self.drop_each(self.promises.reactions.take_all())
+            + self.drop_each(self.lifetime.hooks.take_all())
     }
 
     fn drop_each<T>(&self, items: impl IntoIterator<Item = T>) -> usize {

@@ -4,8 +4,6 @@
 //! waits until the drain has run dry (`processPromiseRejections`). A browser waits longer still,
 //! for a macrotask that it queues at that moment.
 
-use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::panic::Location;
 
 use super::hooks::ProcessEvent;
@@ -16,10 +14,6 @@ use crate::memory::Shared;
 use crate::promise::Rejection;
 use crate::spans::Kind;
 
-/// The errors for which Node has yet to emit `rejectionHandled`.
-#[derive(Default)]
-pub(super) struct HandledLate(RefCell<VecDeque<Error>>);
-
 /// A rejection that was reported as unhandled has been given a handler.
 pub(super) fn report_handled_late(error: Error) {
     let core = current();
@@ -27,13 +21,13 @@ pub(super) fn report_handled_late(error: Error) {
         let event = ProcessEvent::RejectionHandled;
         core.queue_report(event, move |core| core.fire_window_event(event, &error));
     } else {
-        core.handled_late.0.borrow_mut().push_back(error);
+        core.promises.rejections.add_handled_late(error);
     }
 }
 
 impl Core {
     pub(super) fn has_rejections_to_report(&self) -> bool {
-        !self.rejections.is_empty() || !self.handled_late.0.borrow().is_empty()
+        !self.promises.rejections.is_empty()
     }
 
     /// Says whether any hook may have run, and so queued more work.
@@ -49,14 +43,13 @@ impl Core {
     }
 
     fn report_now(&self) -> Flow {
-        loop {
-            let Some(error) = self.handled_late.0.borrow_mut().pop_front() else { break };
+        while let Some(error) = self.promises.rejections.next_handled_late() {
             self.unwind_on_throw(
                 self.emit(ProcessEvent::RejectionHandled, Some(&error)).map(drop),
             )?;
         }
         // The batch is fixed, and nothing drains between its members.
-        let batch = self.rejections.take_batch();
+        let batch = self.promises.rejections.take_batch();
         for rejection in batch {
             rejection.mark_reported();
             self.spans.unhandled(rejection.error());
@@ -70,7 +63,7 @@ impl Core {
     }
 
     fn report_in_a_macrotask(&self) {
-        let batch = self.rejections.take_batch();
+        let batch = self.promises.rejections.take_batch();
         if !batch.is_empty() {
             self.queue_report(ProcessEvent::UnhandledRejection, move |core| {
                 core.report_batch(batch)
@@ -82,7 +75,7 @@ impl Core {
         for rejection in batch {
             if !rejection.was_handled_in_batch() {
                 self.spans.unhandled(rejection.error());
-                if !self.hooks.any(ProcessEvent::UnhandledRejection) {
+                if !self.lifetime.hooks.any(ProcessEvent::UnhandledRejection) {
                     self.report_uncaught(rejection.error().clone().into_rejection());
                 }
                 self.fire_window_event(ProcessEvent::UnhandledRejection, rejection.error())?;
@@ -102,7 +95,7 @@ impl Core {
     }
 
     fn fire_window_event(&self, event: ProcessEvent, error: &Error) -> Flow {
-        let hooks = self.hooks.listening_to(event);
+        let hooks = self.lifetime.hooks.listening_to(event);
         for hook in &hooks {
             self.carry_on_after(self.call_hook(hook, Some(error)))?;
             self.between_listeners()?;

@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use super::{Break, Core, Flow};
 use crate::clock::{Clock, MILLISECOND, Nanos, Note};
+use crate::mailbox::Mailbox;
 
 /// How long the virtual clock keeps to real speed for quiet sockets, before it checks that
 /// somebody still waits for them.
 const QUIET_SOCKETS: Nanos = 50 * MILLISECOND;
 
-/// What one wait has to remember for the next.
-#[derive(Default)]
+/// What ends a sleep early, and what one wait has to remember for the next.
 pub(super) struct Waiting {
+    pub mailbox: Mailbox,
     has_polled: Cell<bool>,
     /// The last sleep ended by waking all who wait for a socket.
     has_rechecked_sockets: Cell<bool>,
@@ -21,6 +22,11 @@ pub(super) struct Waiting {
 }
 
 impl Waiting {
+    pub fn new(mailbox: Mailbox) -> Waiting {
+        let (has_polled, has_rechecked_sockets, paced_at) = Default::default();
+        Waiting { mailbox, has_polled, has_rechecked_sockets, paced_at }
+    }
+
     pub fn has_polled(&self) -> bool {
         self.has_polled.get()
     }
@@ -32,7 +38,8 @@ impl Core {
     pub(crate) fn wait_for_work(&self, horizon: Option<Nanos>) -> Flow {
         self.keep_pace(horizon);
         // A Node process's first poll never sleeps. Only an unref'd immediate can tell.
-        let must_not_sleep = !self.waiting.has_polled.replace(true) && self.immediates.count() > 0;
+        let must_not_sleep =
+            !self.waiting.has_polled.replace(true) && self.node.immediates.count() > 0;
         let may_sleep =
             !must_not_sleep && !self.has_work_now() && (horizon.is_some() || self.is_alive());
         if may_sleep && self.sleep_until_work(horizon)? {
@@ -49,9 +56,9 @@ impl Core {
     }
 
     pub(crate) fn has_work_now(&self) -> bool {
-        self.immediates.any_keeps_alive()
+        self.node.immediates.any_keeps_alive()
             || !self.macrotasks.is_empty()
-            || !self.close_callbacks.is_empty()
+            || !self.node.close_callbacks.is_empty()
             || self.io.has_work_now()
             || self.has_news()
     }
@@ -130,8 +137,8 @@ impl Core {
     /// Parking keeps time to microseconds, where waiting on sockets rounds up to a millisecond.
     fn sleep(&self, timeout: Option<Duration>) {
         match self.io.sockets.poller() {
-            Some(poller) => self.mailbox.poll(|| poller.wait(timeout)),
-            None => self.mailbox.park(timeout),
+            Some(poller) => self.waiting.mailbox.poll(|| poller.wait(timeout)),
+            None => self.waiting.mailbox.park(timeout),
         }
     }
 
@@ -170,7 +177,7 @@ impl Core {
     }
 
     pub(super) fn has_news(&self) -> bool {
-        self.mailbox.has_mail() || self.io.sockets.any_ready()
+        self.waiting.mailbox.has_mail() || self.io.sockets.any_ready()
     }
 }
 

@@ -136,7 +136,7 @@ impl Core {
         let at = self.spans.position(self.queues.last_caller().unwrap_or(Location::caller()));
         let waiting = [
             (self.timers.count(), "timer"),
-            (self.immediates.count(), "immediate"),
+            (self.node.immediates.count(), "immediate"),
             (self.browser.count(), "animation frame"),
             (self.io.requests.count(), "I/O request"),
             (self.io.channels.count(), "channel"),

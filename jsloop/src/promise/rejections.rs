@@ -1,6 +1,7 @@
 //! Which rejected promises has nobody handled? `event_loop/unhandled.rs` reports them.
 
 use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
@@ -83,17 +84,28 @@ pub(crate) struct Rejections {
     of_engine: RefCell<FxHashMap<u64, Shared<Rejection>>>,
     /// Called when a rejection that was reported gets a handler after all.
     on_handled_late: fn(Error),
+    /// The errors of those for which Node has yet to emit `rejectionHandled`.
+    handled_late: RefCell<VecDeque<Error>>,
 }
 
 part!(Rejections);
 
 impl Rejections {
     pub fn new(on_handled_late: fn(Error)) -> Rejections {
-        Rejections { fresh: RefCell::default(), of_engine: RefCell::default(), on_handled_late }
+        let (fresh, of_engine, handled_late) = Default::default();
+        Rejections { fresh, of_engine, on_handled_late, handled_late }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.fresh.borrow().is_empty()
+        self.fresh.borrow().is_empty() && self.handled_late.borrow().is_empty()
+    }
+
+    pub fn add_handled_late(&self, error: Error) {
+        self.handled_late.borrow_mut().push_back(error);
+    }
+
+    pub fn next_handled_late(&self) -> Option<Error> {
+        self.handled_late.borrow_mut().pop_front()
     }
 
     /// Takes those that are still unhandled, to report them.

@@ -52,6 +52,8 @@ pub(crate) struct JobQueues {
     last_caller: Cell<Option<Caller>>,
     /// How many more jobs may run before the watchdog looks at the clock.
     until_check: Cell<u32>,
+    /// A promise was settled while this loop was not running.
+    owes_drain: Cell<bool>,
     host: Host,
     spans: Rc<Spans>,
 }
@@ -66,6 +68,7 @@ impl JobQueues {
             microtasks,
             last_caller: Cell::new(None),
             until_check: Cell::new(0),
+            owes_drain: Cell::new(false),
             host,
             spans,
         }
@@ -91,6 +94,15 @@ impl JobQueues {
 
     pub fn note_caller(&self, at: Caller) {
         self.last_caller.set(Some(at));
+    }
+
+    /// Somebody has acted on this loop while it was not running, and may have queued jobs.
+    pub fn note_visit(&self) {
+        self.owes_drain.set(!self.microtasks.is_empty() || !self.ticks.is_empty());
+    }
+
+    pub fn take_owed_drain(&self) -> bool {
+        self.owes_drain.take()
     }
 
     pub fn check_after(&self, jobs: u32) {

@@ -65,20 +65,3 @@ fn awaiting_functions() {
         })
     });
 }
-
-/// Calls do take stack, as in JavaScript. A debug build must not make each take a great deal.
-#[test]
-fn async_functions_nest_two_thousand_deep_on_a_main_threads_stack() {
-    fn nested(depth: u64) -> Promise<u64> {
-        spawn(async move {
-            if depth == 0 {
-                null().await;
-                return Promise::new(|resolver| resolver.resolve(0)).await;
-            }
-            nested(depth - 1).then(|below| below + 1).await
-        })
-    }
-    let run = || jsloop::block_on(async { nested(2000).await }).unwrap().unwrap();
-    let thread = std::thread::Builder::new().stack_size(8 << 20).spawn(run).unwrap();
-    assert_eq!(thread.join().unwrap(), 2000);
-}

@@ -51,7 +51,8 @@ impl Core {
         let interval = self.timers.keeping_alive().into_iter().find_map(|(_, at)| at);
         let timeout = self.timers.last_caller().filter(|_| self.timers.any_keeps_alive());
         // An interval that queues an immediate has rests, and a chain has none.
-        let immediate = self.immediates.last_caller().filter(|_| is_restless || interval.is_none());
+        let immediate =
+            self.node.immediates.last_caller().filter(|_| is_restless || interval.is_none());
         match (immediate, interval, timeout) {
             (Some(at), ..) => (at, "a chain of immediates queued at", "Give the chain an end."),
             (_, Some(at), _) => (at, "the interval set at", "Clear it, or `unref` it."),

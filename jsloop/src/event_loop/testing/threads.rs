@@ -77,7 +77,7 @@ pub(super) fn sign_of_a_thread(core: &Core) -> Sign {
 
 impl Watch {
     fn hear_of_wakes(&mut self, core: &Core) {
-        if core.mailbox.take_news_of_a_wake() {
+        if core.waiting.mailbox.take_news_of_a_wake() {
             (self.was_woken, self.since_wake) = (true, SinceWake::default());
         }
     }
