@@ -12,16 +12,16 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashMap;
 
 use crate::key::LoopId;
-use crate::memory::Scoped;
+use crate::memory::{Loan, Scoped};
 use crate::os::{LocalKey, per_thread};
 
 /// A part of a loop that free functions can find. [`part!`] implements it.
 pub(crate) trait Part: Sized + 'static {
     fn thread_local() -> &'static LocalKey<Scoped<Self>>;
 
-    /// Makes this the part that is found, for as long as `during` runs.
-    fn lend<R>(&self, during: impl FnOnce() -> R) -> R {
-        Self::thread_local().with(|current| current.set(self, during))
+    /// While that loan is made, this is the part that is found.
+    fn loan(&self) -> Loan<'_> {
+        Loan::new(Self::thread_local(), self)
     }
 
     /// Calls `action` with this part of the running loop, or with `None` if no loop is running.

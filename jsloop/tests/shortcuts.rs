@@ -33,6 +33,10 @@ enum Step {
     GiveUp,
     /// Starts an await and leaves it to another function.
     HandOver,
+    /// Awaits a pending promise that other functions and a `then` wait for too.
+    Crowded,
+    /// Aborts a task that is in the middle of its awaits.
+    Abort,
     Microtask,
     Tick,
     Call(Vec<Step>),
@@ -47,7 +51,7 @@ fn programs() -> impl Strategy<Value = Vec<Step>> {
     use prop::collection::vec;
     let leaves = prop::sample::select(vec![
         Null, Null, Settled, Settled, Rejected, Pending, Sleep, WakeSelf, Oneshot, GiveUp,
-        HandOver, Microtask, Tick,
+        HandOver, Crowded, Abort, Microtask, Tick,
     ]);
     let step = leaves.prop_recursive(4, 40, 4, |step| {
         let (body, bodies) = (|| vec(step.clone(), 0..4), || vec(vec(step.clone(), 0..4), 1..4));
@@ -104,6 +108,20 @@ async fn perform_one(step: Step, path: String) {
             let mut promise = Promise::resolve(());
             assert!(poll!(&mut promise).is_pending());
             spawn(async move { (promise.await, log!("{path} taken over")).0 });
+        }
+        Step::Crowded => {
+            let promise = Promise::resolve(()).then(|()| ());
+            for number in 0..2 {
+                let (own, early, late) = (promise.clone(), path.clone(), path.clone());
+                spawn(async move { (own.await, log!("{early} await {number}")).0 });
+                promise.then(move |()| log!("{late} then {number}"));
+            }
+            promise.await.unwrap();
+        }
+        Step::Abort => {
+            let task = jsloop::Task::spawn(perform(vec![Step::Null, Step::Pending], path));
+            null().await;
+            task.abort();
         }
         Step::Microtask => queue_microtask(move || log!("{path} microtask")),
         Step::Tick => next_tick(move || log!("{path} tick")),

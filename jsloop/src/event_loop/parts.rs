@@ -17,8 +17,9 @@ use crate::host::Host;
 use crate::io::{Channels, Io, Ports, Requests, Sockets};
 use crate::key::{LoopId, next_loop_id};
 use crate::mailbox::Mailbox;
+use crate::memory::Loan;
 use crate::output::Output;
-use crate::promise::{Promises, Reactions, Rejections};
+use crate::promise::{Reactions, Rejections};
 use crate::queues::macrotasks::Macrotasks;
 use crate::queues::microtasks::JobQueues;
 use crate::spans::Spans;
@@ -53,6 +54,11 @@ pub(crate) struct Core {
     pub(super) waiting: Waiting,
     pub(super) lifetime: Lifetime,
     pub(super) watchdog: Watchdog,
+}
+
+pub(crate) struct Promises {
+    pub(super) reactions: Reactions,
+    pub rejections: Rejections,
 }
 
 /// The phases that a browser does not have.
@@ -122,14 +128,20 @@ impl Core {
     }
 
     fn lend_parts(&self, during: &mut dyn FnMut()) {
-        let during = || self.spans.lend(during);
-        let during = || self.output.lend(during);
-        let during = || self.queues.lend(during);
-        let during = || self.promises.lend(during);
-        let during = || self.tasks.lend(during);
-        let during = || self.timers.lend(during);
-        let during = || self.io.lend(during);
-        current::run_as(self.id, || self.lend(during));
+        let parts = [
+            self.loan(),
+            self.spans.loan(),
+            self.output.loan(),
+            self.queues.loan(),
+            self.promises.reactions.loan(),
+            self.promises.rejections.loan(),
+            self.tasks.loan(),
+            self.timers.loan(),
+            self.io.requests.loan(),
+            self.io.channels.loan(),
+            self.io.sockets.loan(),
+        ];
+        current::run_as(self.id, || Loan::make_all(parts, during));
     }
 }
 

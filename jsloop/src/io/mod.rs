@@ -20,8 +20,6 @@ pub use channel::{SendError, Sender, channel};
 pub use latency::{MillisRange, latency};
 pub(crate) use {channel::Channels, ports::Ports, requests::Requests, sockets::Sockets};
 
-use crate::current::Part;
-
 /// One loop's dealings with the world outside it.
 pub(crate) struct Io {
     pub requests: Requests,
@@ -31,10 +29,6 @@ pub(crate) struct Io {
 }
 
 impl Io {
-    pub fn lend<R>(&self, during: impl FnOnce() -> R) -> R {
-        self.requests.lend(|| self.channels.lend(|| self.sockets.lend(during)))
-    }
-
     /// A socket keeps the loop alive only through the waker of the task that waits for it.
     pub fn keeps_alive(&self) -> bool {
         self.requests.count() > 0 || self.channels.count() > 0 || self.ports.any_keeps_alive()

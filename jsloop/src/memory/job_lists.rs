@@ -69,12 +69,14 @@ impl<R> JobLists<R> {
 
     #[inline(always)]
     pub fn push(&self, mut list: JobList, job: Job<R>, number: u32) -> JobList {
-        // Were it to be dropped on a panic below, the job would first have to be set down in memory.
-        let job = ManuallyDrop::new(job);
-        if let Some(key) = list.key() {
-            list = self.list_for(key);
+        let index = self.links().insert(job, number);
+        if !list.is_empty() {
+            if let Some(key) = list.key() {
+                list = self.list_for(key);
+            }
+            self.links().link(list.last, index);
         }
-        self.links().push(list, ManuallyDrop::into_inner(job), number)
+        JobList { len: list.len + 1, last: index }
     }
 
     /// Takes the first job of a list that is not empty. It is `None` after [`take_all`](Self::take_all).
@@ -110,7 +112,7 @@ impl<R> JobLists<R> {
     #[inline(never)]
     fn list_for(&self, key: Key) -> JobList {
         let job = (self.job_for_key)(key);
-        self.links().push(JobList::EMPTY, job, 0)
+        JobList { len: 1, last: self.links().insert(job, 0) }
     }
 
     #[inline(always)]
@@ -142,20 +144,22 @@ impl Default for SmallJob {
 }
 
 impl<R> Links<R> {
+    /// Makes a circle of one node.
     #[inline(always)]
-    fn push(&mut self, list: JobList, job: Job<R>, number: u32) -> JobList {
+    fn insert(&mut self, job: Job<R>, number: u32) -> u32 {
         let parts = if number == 0 && cfg!(not(jsloop_plain)) { job.into_word() } else { Err(job) };
-        let index = match parts {
+        match parts {
             Ok((actions, word)) => {
                 let number = self.small_type(actions);
                 self.small.insert(SmallJob(word), number, SMALL)
             }
             Err(job) => self.large.insert(Some(job), number, 0),
-        };
-        if list.len > 0 {
-            *self.next(index) = std::mem::replace(self.next(list.last), index);
         }
-        JobList { len: list.len + 1, last: index }
+    }
+
+    #[inline(always)]
+    fn link(&mut self, after: u32, index: u32) {
+        *self.next(index) = std::mem::replace(self.next(after), index);
     }
 
     fn pop(&mut self, list: &mut JobList) -> Option<Job<R>> {

@@ -36,7 +36,7 @@ pub(crate) use boxed::{BoxedFuture, Pinned};
 pub(crate) use job::Job;
 pub(crate) use job_lists::{JobList, JobLists};
 pub(crate) use ring::{Ring, Ticket};
-pub(crate) use scoped::Scoped;
+pub(crate) use scoped::{Loan, Scoped};
 pub(crate) use shared::Shared;
 pub(crate) use stable_table::StableTable;
 pub(crate) use table::{AtomicKey, Key, Table};

@@ -19,6 +19,10 @@ pub(crate) struct StableTable<T: AsRef<Cell<Key>> + 'static> {
     chunks: UnsafeCell<Vec<NonNull<[T; CHUNK]>>>,
     /// The key that the next value will get. Its slot is one past the end when none is vacant.
     next_key: Cell<Key>,
+    /// The value that was handed out last. Many are removed before the next is needed, so this one
+    /// is then set aside with its next key, which saves listing its slot and looking it up again.
+    newest: Cell<Option<NonNull<T>>>,
+    set_aside: Cell<Option<NonNull<T>>>,
     /// Chunks that an earlier table on this thread has left.
     spares: Cell<Vec<Box<[T; CHUNK]>>>,
 }
@@ -32,18 +36,30 @@ impl<T: AsRef<Cell<Key>>> StableTable<T> {
     where
         T: Default,
     {
+        if let Some(value) = self.set_aside.take() {
+            // SAFETY: it came from `at`.
+            return unsafe { value.as_ref() };
+        }
         let key = self.next_key.get();
         let value = self.at(key.slot()).unwrap_or_else(|| self.grow());
         self.next_key.set(value.as_ref().replace(key));
+        self.newest.set(Some(value.into()));
         value
     }
 
     /// Makes the key of `value`, which is in use, go stale.
     #[inline(always)]
     pub fn vacate(&self, value: &T) {
-        // A slot that has run out of generations is not used again.
-        let next_use = value.as_ref().get().next_use();
-        value.as_ref().set(next_use.map_or(Key::NOWHERE, |key| self.next_key.replace(key)));
+        let key = value.as_ref();
+        match key.get().next_use() {
+            Some(next) if self.newest.get() == Some(value.into()) => {
+                key.set(next);
+                self.set_aside.set(self.newest.get());
+            }
+            Some(next) => key.set(self.next_key.replace(next)),
+            // A slot that has run out of generations is not used again.
+            None => key.set(Key::NOWHERE),
+        }
     }
 
     #[inline(always)]
@@ -53,7 +69,10 @@ impl<T: AsRef<Cell<Key>>> StableTable<T> {
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         let slots = (0..).map_while(|slot| Some((slot, self.at(slot)?)));
-        slots.filter(|(slot, value)| value.as_ref().get().slot() == *slot).map(|(_, value)| value)
+        let in_use = |&(slot, value): &(u32, &T)| {
+            value.as_ref().get().slot() == slot && self.set_aside.get() != Some(value.into())
+        };
+        slots.filter(in_use).map(|(_, value)| value)
     }
 
     #[inline(always)]
@@ -94,6 +113,8 @@ impl<T: AsRef<Cell<Key>>> Default for StableTable<T> {
         StableTable {
             chunks: UnsafeCell::default(),
             next_key: Cell::new(Key::new(0, 1)),
+            newest: Cell::default(),
+            set_aside: Cell::default(),
             spares: Cell::default(),
         }
     }

@@ -172,6 +172,13 @@ fn a_stable_table_grows_and_reuses_slots_around_values_that_are_in_use() {
             assert_eq!(table.get(key).map(|it| it.1.get()), (number % 2 == 1).then_some(number));
         }
         values.into_iter().for_each(|value| table.vacate(value));
+        assert_eq!(table.iter().count(), 0);
+
+        let first = table.occupy().0.get();
+        table.vacate(table.get(first).unwrap());
+        let second = table.occupy();
+        assert!(second.0.get().slot() == first.slot() && table.get(first).is_none());
+        table.vacate(second);
     }
 }
 

@@ -118,7 +118,12 @@ impl JobQueues {
     /// Counts a job that the drain will not see, unless the check would be due after it.
     #[cfg(not(jsloop_plain))]
     pub fn count_job_early(&self) -> bool {
-        self.until_check.get() > 1 && !self.count_job()
+        let is_due = self.count_job();
+        if is_due {
+            std::hint::cold_path();
+            self.check_after(1);
+        }
+        !is_due
     }
 
     pub fn last_caller(&self) -> Option<Caller> {

@@ -49,14 +49,18 @@ pub(super) fn poll_await(
     at: Caller,
     waker: &Waker,
 ) -> Poll<()> {
-    if state.waiter != Waiter::NOBODY
-        && let Some(ticket) = awaited.first_ticket().map(|first| first.wrapping_add(state.offset))
+    if state.waiter == Waiter::NOBODY {
+        if shortcuts::begin_await(state, awaited, at, waker) {
+            return Poll::Pending;
+        }
+    } else if let Some(ticket) =
+        awaited.first_ticket().map(|first| first.wrapping_add(state.offset))
         && JobQueues::with(|queues| queues.microtasks().has_called(ticket))
     {
         *state = AwaitState::OVER;
         return Poll::Ready(());
     }
-    shortcuts::begin_await(state, awaited, (at, waker), wait);
+    Tasks::with(move |tasks| wait(tasks, state, awaited, at, waker));
     Poll::Pending
 }
 

@@ -71,7 +71,7 @@ impl Tasks {
         mut future: Pin<&mut F>,
     ) -> Poll<F::Output> {
         let if_it_panics = ForgetOnDrop(self, task);
-        let answer = shortcuts::with_waker(self, task, cause, |waker| {
+        let answer = shortcuts::with_waker(self, task, |waker| {
             let mut context = Context::from_waker(waker);
             let poll = || future.as_mut().poll(&mut context);
             let poll = || shortcuts::while_next_in_line(self, task, cause, poll);

@@ -86,7 +86,7 @@ impl Tasks {
         // The test has its failure already, and a second must not replace it.
         let poll = || Pin::new(&mut future).poll(&mut Context::from_waker(&waker));
         let _ = catch_unwind(AssertUnwindSafe(poll));
-        self.suspend(task, future);
+        task.suspend(future);
         probe.0.lock().map(|mut clones| std::mem::take(&mut *clones)).unwrap_or_default()
     }
 }

@@ -46,15 +46,6 @@ pub(super) enum Cause {
     ForeignAwait,
 }
 
-/// Whether the poll in progress may go past an `await` without leaving its microtask.
-#[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(jsloop_plain, expect(dead_code))]
-pub(super) enum Offer {
-    None,
-    Open,
-    Taken,
-}
-
 /// Its fields are `Cell`s, because the future that is being polled can reach its own task: to wake
 /// it, or to note an `await`.
 pub(super) struct Task {
@@ -71,9 +62,8 @@ pub(super) struct Task {
     pub started_at: Cell<Caller>,
     /// The `.await` where its latest poll stopped, if it stopped at one.
     pub awaits_at: Cell<Option<Caller>>,
-    /// See `shortcuts/next_in_line.rs`.
     #[cfg_attr(jsloop_plain, expect(dead_code))]
-    pub offer: Cell<Offer>,
+    pub shortcuts: ShortcutNotes,
 }
 
 impl Task {
@@ -158,7 +148,7 @@ impl Default for Task {
             id: Cell::new(Waiter::NOBODY),
             started_at: Cell::new(Location::caller()),
             awaits_at: Cell::new(None),
-            offer: Cell::new(Offer::None),
+            shortcuts: ShortcutNotes::default(),
         }
     }
 }
@@ -167,4 +157,22 @@ impl AsRef<Cell<Key>> for Task {
     fn as_ref(&self) -> &Cell<Key> {
         &self.key
     }
+}
+
+/// What `shortcuts/` notes about a task. A first reading can skip it.
+#[derive(Default)]
+#[cfg_attr(jsloop_plain, expect(dead_code))]
+pub(super) struct ShortcutNotes {
+    pub offer: Cell<Offer>,
+    pub has_own_waker: Cell<bool>,
+}
+
+/// Whether the poll in progress may go past an `await` without leaving its microtask.
+#[derive(Clone, Copy, Default, PartialEq)]
+#[cfg_attr(jsloop_plain, expect(dead_code))]
+pub(super) enum Offer {
+    #[default]
+    None,
+    Open,
+    Taken,
 }

@@ -29,14 +29,14 @@ pub(super) fn take_ticket(
     let (queues, microtasks) = (&*tasks.queues, tasks.queues.microtasks());
     if let Some(first_ticket) = awaited.first_ticket()
         && microtasks.is_empty()
-        && task.offer.get() == Offer::Open
+        && task.shortcuts.offer.get() == Offer::Open
         && !awaited.is_rejected()
         // The watchdog counts this job too, and must get control back when its batch ends.
         && queues.count_job_early()
     {
         let offset = microtasks.issue_bare_ticket().wrapping_sub(first_ticket);
         queues.note_caller(at);
-        task.offer.set(Offer::Taken);
+        task.shortcuts.offer.set(Offer::Taken);
         *state = AwaitState { waiter: task.id.get(), offset };
         return true;
     }
@@ -55,7 +55,7 @@ pub fn while_next_in_line<T>(
     let is_whole_microtask = matches!(cause, Cause::Await | Cause::Wake);
     let ticket = CallOnDrop { tasks, task, is_whole_microtask };
     loop {
-        task.offer.set(if is_whole_microtask { Offer::Open } else { Offer::None });
+        task.shortcuts.offer.set(if is_whole_microtask { Offer::Open } else { Offer::None });
         let answer = poll();
         if !ticket.call() || answer.is_ready() || task.is_cancelled() {
             std::mem::forget(ticket);
@@ -76,7 +76,7 @@ impl CallOnDrop<'_> {
     /// Says whether there was a ticket to call.
     #[inline(always)]
     fn call(&self) -> bool {
-        let is_taken = self.is_whole_microtask && self.task.offer.get() == Offer::Taken;
+        let is_taken = self.is_whole_microtask && self.task.shortcuts.offer.get() == Offer::Taken;
         if is_taken {
             self.tasks.queues.microtasks().call_bare_ticket();
         }

@@ -2,7 +2,6 @@
 
 use std::task::{Poll, Waker};
 
-use crate::current::Part;
 use crate::position::Caller;
 use crate::promise::AwaitState;
 use crate::task::Tasks;
@@ -12,20 +11,14 @@ use crate::task::trace::into_waker;
 #[derive(Default)]
 pub struct WakerCache;
 
-pub fn with_waker<R>(tasks: &Tasks, task: &Task, _: Cause, poll: impl FnOnce(&Waker) -> R) -> R {
+pub fn with_waker<R>(tasks: &Tasks, task: &Task, poll: impl FnOnce(&Waker) -> R) -> R {
     poll(&into_waker(tasks.wakers.get_or_make(task.key.get())))
 }
 
 pub fn drop_cached_wakers(_: &Tasks) {}
 
-#[track_caller]
-pub fn begin_await<A>(
-    state: &mut AwaitState,
-    awaited: A,
-    (at, waker): (Caller, &Waker),
-    plainly: impl FnOnce(&Tasks, &mut AwaitState, A, Caller, &Waker),
-) {
-    Tasks::with(|tasks| plainly(tasks, state, awaited, at, waker));
+pub fn begin_await<A>(_: &mut AwaitState, _: A, _: Caller, _: &Waker) -> bool {
+    false
 }
 
 pub fn while_next_in_line<T>(

@@ -19,7 +19,7 @@ use std::task::Waker;
 use crate::memory::Key;
 use crate::os;
 use crate::task::Tasks;
-use crate::task::state::{Cause, Task};
+use crate::task::state::Task;
 use crate::task::trace::into_waker;
 use crate::task::waker::TaskWaker;
 
@@ -45,27 +45,24 @@ struct Entry {
 
 /// Lends `poll` a waker for the task. If `poll` panics, the waker is simply dropped.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn with_waker<R>(
-    tasks: &Tasks,
-    task: &Task,
-    cause: Cause,
-    poll: impl FnOnce(&Waker) -> R,
-) -> R {
-    let (spares, task) = (&tasks.waker_cache.spares, task.key.get());
+pub fn with_waker<R>(tasks: &Tasks, task: &Task, poll: impl FnOnce(&Waker) -> R) -> R {
+    let spares = &tasks.waker_cache.spares;
     // None of the forgotten values has anything to drop, which the compiler does not always see.
-    let mut entry = if cause != Cause::Spawn && tasks.wakers.knows(task) {
-        own_waker(tasks, task)
+    let mut entry = if task.shortcuts.has_own_waker.get()
+        && let Some(own) = own_waker(tasks, task)
+    {
+        own
     } else {
-        let mut spare = spares.take().unwrap_or_else(|| new_spare(tasks, task));
+        let mut spare = spares.take().unwrap_or_else(|| new_spare(tasks, task.key.get()));
         mem::forget(spares.replace(spare.next_spare.take()));
         // Another thread may have had a clone during the last poll. This orders its use before ours.
         fence(Ordering::Acquire);
-        spare.inner.task.set(task);
+        spare.inner.task.set(task.key.get());
         spare
     };
     let answer = poll(&entry.waker);
     if os::owners(&entry.inner) > entry.owners_if_spare {
-        keep(tasks, entry);
+        keep(tasks, task, entry);
     } else {
         mem::forget(mem::replace(&mut entry.next_spare, spares.take()));
         mem::forget(spares.replace(Some(entry)));
@@ -73,10 +70,26 @@ pub fn with_waker<R>(
     answer
 }
 
+/// The note may be old: the waker can have gone, or have been that of the slot's last task.
 #[inline(never)]
-fn own_waker(tasks: &Tasks, task: Key) -> Box<Entry> {
-    let kept = tasks.waker_cache.kept_for(task).take().filter(|it| it.inner.task.get() == task);
-    kept.unwrap_or_else(|| Entry::new(tasks.wakers.get_or_make(task), 0))
+fn own_waker(tasks: &Tasks, task: &Task) -> Option<Box<Entry>> {
+    let key = task.key.get();
+    match tasks.waker_cache.kept_for(key).take() {
+        Some(kept) if kept.inner.task.get() == key => Some(kept),
+        other => own_waker_if_held(tasks, task, other),
+    }
+}
+
+#[inline(never)]
+fn own_waker_if_held(
+    tasks: &Tasks,
+    task: &Task,
+    evicted: Option<Box<Entry>>,
+) -> Option<Box<Entry>> {
+    drop(evicted);
+    let is_held = tasks.wakers.knows(task.key.get());
+    task.shortcuts.has_own_waker.set(is_held);
+    is_held.then(|| Entry::new(tasks.wakers.get_or_make(task.key.get()), 0))
 }
 
 #[cold]
@@ -86,11 +99,12 @@ fn new_spare(tasks: &Tasks, task: Key) -> Box<Entry> {
 }
 
 #[inline(never)]
-fn keep(tasks: &Tasks, mut entry: Box<Entry>) {
+fn keep(tasks: &Tasks, task: &Task, mut entry: Box<Entry>) {
     if mem::take(&mut entry.owners_if_spare) > 0 {
         tasks.wakers.remember(&entry.inner);
+        task.shortcuts.has_own_waker.set(true);
     }
-    tasks.waker_cache.kept_for(entry.inner.task.get()).set(Some(entry));
+    tasks.waker_cache.kept_for(task.key.get()).set(Some(entry));
 }
 
 /// From now on, only a waker that somebody else holds counts as held.
