@@ -14,6 +14,7 @@ macro_rules! lesson {
             host: $host,
             twin: lesson!(@twin $twin $name),
             clicks: &[],
+            routes: None,
             recorded: &[$(($on, include_str!(concat!($name, ".", $extension)))),*],
             file: include_str!(concat!($name, ".rs")),
         }
@@ -84,6 +85,11 @@ pub static CHAPTERS: &[Chapter] = &[
             lesson!("blocking_work"),
             lesson!("full_pool"),
             lesson!("many_connections", NodeOnly, Node, [Node: "out"]),
+            lesson!("stale_answer"),
+            Lesson {
+                routes: Some(include_str!("latest_answer.routes.json")),
+                ..lesson!("latest_answer")
+            },
         ],
     },
     Chapter {

@@ -46,6 +46,8 @@ pub struct Lesson {
     pub twin: Twin,
     /// When the twin expects a user to click the page's button, in ms from its start.
     pub clicks: &'static [u32],
+    /// The routes that the playground opens it with, as JSON. The twin also runs without them.
+    pub routes: Option<&'static str>,
     /// Each stdout that is right, and on which host. Empty for a lesson that prints measurements.
     pub recorded: &'static [(Host, &'static str)],
     /// The whole of `NAME.rs`.

@@ -5,7 +5,7 @@ import { sendToServer } from "./server.js";
 import { workerTransport } from "./workers.js";
 
 /** @import { Trace } from "/stepper/trace.js" */
-/** @import { Click, Host, Language, Program } from "./program.js" */
+/** @import { Click, Host, Language, Program, Route } from "./program.js" */
 
 /** @typedef {(job: string, signal?: AbortSignal) => Promise<Uint8Array>} Transport */
 /**
@@ -18,6 +18,7 @@ import { workerTransport } from "./workers.js";
  * @property {Language} language
  * @property {boolean} playable Whether the sandbox has all that its source needs.
  * @property {Click[]} clicks
+ * @property {Route[] | null} routes In place of the usual ones.
  * @property {string} rust
  * @property {Host} host
  */
@@ -29,7 +30,7 @@ import { workerTransport } from "./workers.js";
 /** @typedef {{ kind: string, detail?: string | number }} Ending */
 /** @typedef {{ output: string, ending: Ending }} Printed Its output is both stdout and stderr. */
 /** @typedef {Printed & { delays: string[], schedule: string, clockVaries: boolean }} Order */
-/** @typedef {{ orders: Order[], complete: boolean }} Exploration */
+/** @typedef {{ orders: Order[], complete: boolean, coverage: string }} Exploration */
 /** @typedef {{ step: number, text: string, label: string }} Link */
 /** @typedef {{ line: number, links: Link[] }} Chain */
 /**

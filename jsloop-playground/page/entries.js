@@ -30,8 +30,9 @@ export const NEW_ENTRY = { key: "new", title: "New program", program: newProgram
 
 /** @param {Lesson} lesson @returns {Entry} */
 export function lessonEntry(lesson) {
-  const { name, title, source, language, host, clicks } = lesson;
+  const { name, title, source, language, host, clicks, routes } = lesson;
   const program = newProgram(source ?? NO_JAVASCRIPT, { language, host, clicks });
+  if (routes) program.routes = routes;
   return { key: name, title, program, lesson, fragment: `#${name}` };
 }
 

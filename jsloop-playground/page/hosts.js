@@ -94,11 +94,11 @@ export class HostsPanel extends Panel {
   }
 
   /** @param {Exploration} found @param {Shown} shown */
-  #races({ orders, complete }, { program, schedule }) {
+  #races({ orders, complete, coverage }, { program, schedule }) {
     const host = HOSTS[program.host];
-    const cut = complete ? "" : " The search was cut short, so there may be more.";
+    const cut = complete ? "" : ` ${coverage} There may be more outcomes.`;
     if (orders.length < 2) {
-      return [note(`No race found on ${host}: small delays did not change the outcome.${cut}`)];
+      return [note(`No race found on ${host}: no delay that was tried changed the outcome.${cut}`)];
     }
     const columns = orders.slice(0, OUTCOMES_SHOWN).map((order, index) => {
       const wanted = index ? order.schedule : undefined;

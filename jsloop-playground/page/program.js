@@ -2,7 +2,8 @@
 
 /** @typedef {"node" | "esm" | "browser"} Host */
 /** @typedef {"js" | "ts" | "html"} Language */
-/** @typedef {{ url: string, status: number, body: string, delay: number }} Route */
+/** @typedef {number | [least: number, most: number]} Delay In milliseconds. */
+/** @typedef {{ url: string, status: number, body: string, delay: Delay }} Route */
 /** @typedef {{ ms: number, selector?: string }} Click With no selector, on the first button. */
 /**
  * @typedef {object} Program
@@ -47,12 +48,14 @@ export function readProgram(value) {
   const clicks = given.map((click) => (typeof click === "number" ? { ms: click } : click));
   /** @type {(number: unknown) => boolean} */
   const isAmount = (number) => typeof number === "number" && number >= 0;
+  /** @type {(range: unknown) => boolean} */
+  const isRange = (range) => Array.isArray(range) && range.length === 2 && range.every(isAmount);
   /** @type {(route: any) => boolean} */
   const isRoute = (route) =>
     typeof route?.url === "string" &&
     typeof route.body === "string" &&
     isAmount(route.status) &&
-    isAmount(route.delay);
+    (isAmount(route.delay) || isRange(route.delay));
   const isSound =
     typeof source === "string" &&
     Object.keys(LANGUAGES).includes(language) &&

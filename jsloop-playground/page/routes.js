@@ -8,6 +8,8 @@ import { Panel, note } from "./panel.js";
 
 /** The Fetch standard gives these no body. */
 const EMPTY_STATUSES = [204, 205, 304];
+const STATUS = { min: 200, max: 599, required: true };
+const DELAY = { min: 0, max: 3_600_000, required: true };
 
 export class RoutesPanel extends Panel {
   /** @type {Route[]} */
@@ -28,7 +30,8 @@ export class RoutesPanel extends Panel {
     this.show(
       "What fetch can reach",
       note(
-        "Programs here have no network. `fetch(url)` is answered from this table, after the delay.",
+        "Programs here have no network. `fetch(url)` is answered from this table, after the delay. " +
+          "Give a route a longest delay too, and the Hosts tab looks for a race at any time between.",
       ),
       ...this.#routes.map((route) => this.#row(route)),
       h("div", { class: "actions" }, button({}, add, "Add a route")),
@@ -55,9 +58,12 @@ export class RoutesPanel extends Panel {
   #row(route) {
     const body = h("textarea", { rows: 3, spellcheck: "false" });
     const remark = h("p", { class: "failure", role: "status" });
+    let [least, most = NaN] = [route.delay].flat();
     const check = () => {
       body.disabled = EMPTY_STATUSES.includes(route.status);
-      remark.textContent = body.disabled ? `A ${route.status} response has no body.` : "";
+      remark.textContent = "";
+      if (body.disabled) remark.textContent = `A ${route.status} response has no body.`;
+      if (most < least) remark.textContent = `The longest delay is under ${least}, so it is ignored.`;
     };
     /** @type {(label: string, input: HTMLInputElement | HTMLTextAreaElement, key: "url" | "body") => Node} */
     const text = (label, input, key) => {
@@ -68,29 +74,43 @@ export class RoutesPanel extends Panel {
       });
       return h("label", {}, label, input);
     };
-    /** @type {(label: string, key: "status" | "delay", min: number, max: number) => Node} */
-    const number = (label, key, min, max) => {
-      const input = h("input", { type: "number", min, max, required: true, value: route[key] });
-      let settled = route[key];
-      input.addEventListener("focus", () => (settled = route[key]));
+    /**
+     * A field for a whole number. While it holds anything else, the route keeps its last good value.
+     * @param {string} label
+     * @param {{ min: number, max: number, required: boolean }} rule
+     * @param {number} value NaN for an empty field.
+     * @param {(value: number) => void} set
+     */
+    const number = (label, rule, value, set) => {
+      const input = h("input", { type: "number", ...rule, value: Number.isNaN(value) ? "" : value });
+      let settled = value;
+      input.addEventListener("focus", () => (settled = value));
       input.addEventListener("input", () => {
         // The first digits of a number that is too large were in range, and must not be kept.
-        route[key] = input.validity.valid ? input.valueAsNumber : settled;
+        value = input.validity.valid ? input.valueAsNumber : settled;
+        set(value);
         check();
         if (!input.validity.valid) {
-          remark.textContent = `The ${key} is a whole number from ${min} to ${figure(max)}, so it is still ${settled}.`;
+          const kept = Number.isNaN(settled) ? "not set" : settled;
+          remark.textContent = `${label} takes a whole number from ${rule.min} to ${figure(rule.max)}, so it is still ${kept}.`;
         }
         this.#onEdit();
       });
       return h("label", {}, label, input);
+    };
+    /** @type {(newLeast: number, newMost: number) => void} */
+    const setDelay = (newLeast, newMost) => {
+      [least, most] = [newLeast, newMost];
+      route.delay = most > least ? [least, most] : least;
     };
     check();
     return h(
       "div",
       { class: "route" },
       text("URL", h("input", { spellcheck: "false" }), "url"),
-      number("Status", "status", 200, 599),
-      number("Delay (ms)", "delay", 0, 3_600_000),
+      number("Status", STATUS, route.status, (status) => (route.status = status)),
+      number("Delay (ms)", DELAY, least, (ms) => setDelay(ms, most)),
+      number("Longest (ms)", { ...DELAY, required: false }, most, (ms) => setDelay(least, ms)),
       text("Body", body, "body"),
       button({}, () => this.#remove(route), "Remove"),
       remark,

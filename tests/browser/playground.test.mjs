@@ -218,6 +218,24 @@ await onBoth(({ open, url }) => {
     assert.match(await user.text(".problem"), /Fetch tab/);
   });
 
+  test("a route's range of delays is searched, and can be edited", async (t) => {
+    const user = await open(t, {}, `${url}#latest_answer`);
+    const hosts = async (words) => {
+      await user.ready();
+      await user.tab("Hosts");
+      await user.page.getByText(words).waitFor();
+    };
+    await hosts(/takes 311 ms/);
+    await user.tab("Fetch");
+    const longest = user.page.getByLabel("Longest");
+    assert.equal(await longest.inputValue(), "500");
+    await longest.fill("5");
+    assert.match(await user.page.locator("#fetch").innerText(), /so it is ignored/);
+    await longest.fill("200");
+    await user.press("Run");
+    await hosts(/No race found/);
+  });
+
   test("a puzzle is the quiz's own, and has a link", async (t) => {
     const user = await open(t, {}, `${url}#puzzle-3-7`);
     const args = ["quiz", "--level", "3", "--seed", "7"];

@@ -9,6 +9,7 @@ pub fn describe() -> Value {
     let lessons = CHAPTERS.iter().flat_map(|chapter| {
         chapter.lessons.iter().map(|lesson| {
             let clicks: Vec<_> = lesson.clicks.iter().map(|ms| json!({ "ms": ms })).collect();
+            let routes = lesson.routes.and_then(|json| serde_json::from_str::<Value>(json).ok());
             json!({
                 "name": lesson.name,
                 "chapter": chapter.title,
@@ -18,6 +19,7 @@ pub fn describe() -> Value {
                 "language": "js",
                 "playable": lesson.playable().is_some(),
                 "clicks": clicks,
+                "routes": routes,
                 "rust": lesson.rust(),
                 "host": lesson.host.name(),
             })
