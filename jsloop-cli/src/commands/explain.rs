@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use jsloop::explain::{Explorer, Recorder, STEP_LIMIT, Schedule, Trace, ViewFile};
-use jsloop::{Clock, EventLoop, Stream};
+use jsloop::explain::{Explorer, Following, Recorder, STEP_LIMIT, Schedule, Trace, ViewFile};
+use jsloop::{Builder, Clock, EventLoop, Stream};
 use jsloop_js::{Cause, Options, Outcome, Program};
 
 use super::{explore, run};
@@ -84,11 +84,21 @@ fn explain(args: &ExplainArgs) -> Result<i32, String> {
             terminal::write(stream, text);
         }
     };
-    let (outcome, mut trace) = record(&program, &options, limit, args.schedule.as_ref(), output);
+    let builder = EventLoop::builder().output(output);
+    let (builder, following) = match args.schedule.as_ref() {
+        Some(schedule) => {
+            let (builder, following) = schedule.follow(builder);
+            (builder, Some(following))
+        }
+        None => (builder, None),
+    };
+    let (outcome, mut trace) = record(&program, &options, limit, builder);
     confirm_races(&mut trace, &program, &options);
 
     let has_run = outcome.failure.as_ref().is_none_or(|failure| failure.cause != Cause::Refused);
-    let shown = if has_run { show(&trace, file, args.why.as_deref()) } else { Ok(()) };
+    let fit = following.map_or(Ok(()), Following::check).map_err(String::from);
+    let shown =
+        if has_run { fit.and_then(|()| show(&trace, file, args.why.as_deref())) } else { Ok(()) };
     run::report(&outcome);
     shown.map(|()| outcome.exit_code)
 }
@@ -112,14 +122,9 @@ pub fn record(
     program: &Program,
     options: &Options,
     limit: usize,
-    schedule: Option<&Schedule>,
-    output: impl FnMut(Stream, &str) + 'static,
+    builder: Builder,
 ) -> (Outcome, Trace) {
     let recorder = Recorder::new().limit(limit).source(&program.name, &program.source);
-    let mut builder = EventLoop::builder().output(output);
-    if let Some(schedule) = schedule {
-        builder = schedule.apply(builder);
-    }
     jsloop_js::record(program, options, builder, &recorder)
 }
 

@@ -26,6 +26,9 @@ pub enum Moment {
     /// Time that a host usually takes, such as starting up, is about to pass. Any answer but 0
     /// leaves it out.
     WarmUp,
+    /// A page asks for its first frame, and the screen's beat may be anywhere. An answer of `n`, from
+    /// 1 to 17, puts that frame `n - 1` ms from now.
+    FirstFrame,
     /// A request with a range of latencies starts. The answer is milliseconds beyond the least.
     Latency {
         /// The line that made it.

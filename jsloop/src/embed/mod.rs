@@ -32,12 +32,13 @@ pub use crate::position::Position;
 use crate::clock::nanos;
 use crate::completion::Completion;
 use crate::error::Error;
-use crate::event_loop::{current, with_owner};
+use crate::event_loop::{Core, current, with_owner};
 use crate::host::Turn;
 use crate::job::Job;
 use crate::key::LoopId;
 use crate::memory::Key;
 use crate::output::Stream;
+use crate::position::Caller;
 use crate::spans::Kind;
 
 /// Prints `text` as it is, and records it in the trace.
@@ -163,26 +164,18 @@ pub fn queue_close_callback<R: Completion>(
     label: impl Display,
     callback: impl FnOnce() -> R + 'static,
 ) {
-    let (core, at) = (current(), Location::caller());
-    name_next(label);
-    let job = Job::new(move || callback().into_result());
-    match core.host.turn() {
-        Turn::OneTask => core.macrotasks.push_job(Kind::Event, at, job),
-        Turn::Phases => core.push_close_callback(at, job),
-    }
+    queue_macrotask(Kind::Event, label, callback, |core, at, job| {
+        core.push_close_callback(at, job)
+    });
 }
 
 /// Queues a macrotask on the host's own account, such as a click or a message: for the next poll phase
 /// in Node, and at the back of the task queue in a browser.
 #[track_caller]
 pub fn post_task<R: Completion>(label: impl Display, callback: impl FnOnce() -> R + 'static) {
-    let (core, at) = (current(), Location::caller());
-    name_next(label);
-    let job = Job::new(move || callback().into_result());
-    match core.host.turn() {
-        Turn::OneTask => core.macrotasks.push_job(Kind::Event, at, job),
-        Turn::Phases => core.io.requests.post(Kind::Event, at, job),
-    }
+    queue_macrotask(Kind::Event, label, callback, |core, at, job| {
+        core.io.requests.post(Kind::Event, at, job)
+    });
 }
 
 /// Queues a message for a `MessagePort`. Number the ports in the order that they are made: Node's
@@ -193,12 +186,25 @@ pub fn post_message<R: Completion>(
     label: impl Display,
     callback: impl FnOnce() -> R + 'static,
 ) {
+    queue_macrotask(Kind::Message, label, callback, |core, at, job| {
+        core.io.ports.post(port, core.spans.queued(Kind::Message, at, job))
+    });
+}
+
+/// A browser has one queue for all of these, and Node a place for each, where `in_node` puts it.
+#[track_caller]
+fn queue_macrotask<R: Completion>(
+    kind: Kind,
+    label: impl Display,
+    callback: impl FnOnce() -> R + 'static,
+    in_node: impl FnOnce(&Core, Caller, Job),
+) {
     let (core, at) = (current(), Location::caller());
     name_next(label);
     let job = Job::new(move || callback().into_result());
     match core.host.turn() {
-        Turn::OneTask => core.macrotasks.push_job(Kind::Message, at, job),
-        Turn::Phases => core.io.ports.post(port, core.spans.queued(Kind::Message, at, job)),
+        Turn::OneTask => core.macrotasks.push_job(kind, at, job),
+        Turn::Phases => in_node(&core, at, job),
     }
 }
 

@@ -65,14 +65,14 @@ impl Core {
 
     /// Did a timer, a simulated request or a frame fall due by `time`, which has passed?
     pub(crate) fn is_anything_due(&self, time: Nanos) -> bool {
-        let other = sooner(self.io.requests.wake_time(time), self.browser.deadline());
+        let other = sooner(self.io.requests.wake_time(), self.browser.deadline());
         self.timers.any_due(time) || other.is_some_and(|due| due <= time)
     }
 
     /// The next time at which something may be due. It is `now` or earlier if something is.
     pub(super) fn next_deadline(&self, now: Nanos, horizon: Option<Nanos>) -> Option<Nanos> {
         let timer = self.timers.wake_time(now);
-        let request = self.io.requests.wake_time(now);
+        let request = self.io.requests.wake_time();
         sooner(sooner(timer, request), sooner(self.browser.deadline(), horizon))
     }
 

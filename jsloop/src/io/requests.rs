@@ -3,6 +3,7 @@
 mod steered_pool;
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::io;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -18,7 +19,9 @@ use crate::memory::{Key, Table};
 use crate::position::Caller;
 use crate::queues::macrotasks::{Macrotask, Macrotasks};
 use crate::spans::{Kind, Spans, WorkId};
-use crate::time::{Wheel, WheelKey};
+
+/// When a simulated delay ends, and a serial number that puts the older of two first.
+type Deadline = (Nanos, u64);
 
 /// What a request is waiting for.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +29,7 @@ enum WaitsFor {
     /// Another thread to say that it is done.
     Thread,
     /// A simulated delay.
-    Time(WheelKey),
+    Time(Deadline),
     /// Only its turn.
     Turn,
 }
@@ -44,7 +47,8 @@ struct Request {
 /// One loop's requests.
 pub(crate) struct Requests {
     all: RefCell<Table<Request>>,
-    delays: RefCell<Wheel<Key>>,
+    delays: RefCell<BTreeMap<Deadline, Key>>,
+    last_serial: Cell<u64>,
     /// In the order they finished.
     finished: RefCell<Vec<Key>>,
     /// How many poll phases there have been with a request in flight.
@@ -68,11 +72,12 @@ impl Requests {
         macrotasks: Rc<Macrotasks>,
         mailbox: Arc<Address>,
     ) -> Requests {
-        let (all, finished, polls, on_threads, pool, steered_pool) = Default::default();
-        let delays = RefCell::new(Wheel::new());
+        let (all, delays, last_serial, finished, polls) = Default::default();
+        let (on_threads, pool, steered_pool) = Default::default();
         Requests {
             all,
             delays,
+            last_serial,
             finished,
             polls,
             on_threads,
@@ -162,15 +167,21 @@ impl Requests {
 
     fn delay_until(&self, key: Key, due: Nanos) {
         self.time.note_deadline(due);
-        let delay = self.delays.borrow_mut().insert(due, key);
-        self.all.borrow_mut()[key.slot()].waits_for = WaitsFor::Time(delay);
+        self.all.borrow_mut()[key.slot()].waits_for = WaitsFor::Time(self.set_deadline(key, due));
+    }
+
+    fn set_deadline(&self, key: Key, due: Nanos) -> Deadline {
+        self.last_serial.update(|serial| serial + 1);
+        let deadline = (due, self.last_serial.get());
+        self.delays.borrow_mut().insert(deadline, key);
+        deadline
     }
 
     /// When a simulated request's delay ends, unless it has ended.
     pub fn due(&self, key: Key) -> Option<Nanos> {
-        let WaitsFor::Time(delay) = self.all.borrow().get(key)?.waits_for else { return None };
+        let WaitsFor::Time((due, _)) = self.all.borrow().get(key)?.waits_for else { return None };
         self.time.note(Note::Read);
-        Some(self.delays.borrow().expiry(delay))
+        Some(due)
     }
 
     pub fn finish(&self, key: Key) {
@@ -191,7 +202,7 @@ impl Requests {
         let Some(request) = all.get_mut(key) else { return false };
         match std::mem::replace(&mut request.waits_for, WaitsFor::Turn) {
             WaitsFor::Thread => self.on_threads.update(|count| count - 1),
-            WaitsFor::Time(delay) => _ = self.delays.borrow_mut().remove(delay),
+            WaitsFor::Time(deadline) => _ = self.delays.borrow_mut().remove(&deadline),
             WaitsFor::Turn => {}
         }
         true
@@ -226,8 +237,11 @@ impl Requests {
     }
 
     fn first_due(&self, now: Nanos) -> Option<Key> {
-        let mut delays = self.delays.borrow_mut();
-        delays.first_due(now).map(|delay| delays[delay])
+        self.delays
+            .borrow()
+            .first_key_value()
+            .filter(|&(&(due, _), _)| due <= now)
+            .map(|(_, &key)| key)
     }
 
     pub(super) fn any_finished(&self) -> bool {
@@ -239,8 +253,8 @@ impl Requests {
     }
 
     /// When a sleeping loop should look again.
-    pub fn wake_time(&self, now: Nanos) -> Option<Nanos> {
-        self.delays.borrow_mut().earliest(now)
+    pub fn wake_time(&self) -> Option<Nanos> {
+        self.delays.borrow().first_key_value().map(|(&(due, _), _)| due)
     }
 
     pub fn count(&self) -> usize {

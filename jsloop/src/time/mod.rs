@@ -20,4 +20,3 @@ pub use interval::{Interval, interval};
 pub(crate) use sleeps::Cancellable;
 pub use timeout::{Timeout, timeout};
 pub(crate) use timers::Timers;
-pub(crate) use wheel::{Wheel, WheelKey};

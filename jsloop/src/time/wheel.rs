@@ -125,10 +125,6 @@ impl<T> Wheel<T> {
         }
     }
 
-    pub fn expiry(&self, key: WheelKey) -> Nanos {
-        self.entries[key].rank.expiry
-    }
-
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()

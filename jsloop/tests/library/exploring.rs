@@ -210,6 +210,21 @@ fn a_stuck_function_is_an_outcome() {
 }
 
 #[test]
+fn a_race_that_changes_what_a_line_says_does_not_move_the_line() {
+    let script = || async {
+        log!("it shows {}", search_box(false).await?);
+        log!("the end");
+        Ok::<(), Error>(())
+    };
+    let builder = EventLoop::builder().clock(Clock::Virtual).output(|_, _| {});
+    let (_, mut trace) = record(|| builder.build().run(|| _ = spawn(script())));
+    trace.learn_from(&explore(|| _ = spawn(script())));
+    assert_eq!(trace.verdict(0, 1).unwrap(), Verdict::Needs);
+    let timeline = trace.timeline().to_string();
+    assert!(timeline.contains("RACE") && !timeline.contains("reorder"), "{timeline}");
+}
+
+#[test]
 fn timing_decides_where_a_range_lets_two_lines_swap() {
     let script = || {
         latency(10..=100).then(|()| log!("answer"));

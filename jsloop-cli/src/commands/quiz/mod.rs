@@ -118,7 +118,8 @@ fn ask<'a>(choices: &Choices<'a>) -> Result<Vec<&'a str>, String> {
 impl Question {
     fn new(heading: String, program: Program, options: Options, afterwards: String) -> Self {
         let options = Options { sandbox: true, ..options };
-        let (_, mut trace) = record(&program, &options, STEP_LIMIT, None, |_, _| {});
+        let silent = jsloop::EventLoop::builder().output(|_, _| {});
+        let (_, mut trace) = record(&program, &options, STEP_LIMIT, silent);
         confirm_races(&mut trace, &program, &options);
         Self { heading, program, trace, afterwards }
     }

@@ -241,6 +241,31 @@ fn explore_names_the_delay_and_says_when_it_stops_short() {
 }
 
 #[test]
+fn explore_tries_the_range_of_a_route_and_explain_follows_its_schedule() {
+    let routes = jsloop_lessons::find("latest_answer").unwrap().routes.unwrap();
+    let (routes, source) = (save("search.json", routes), lesson("latest_answer"));
+    let found = jsloop(&["explore", "-", "--routes", &routes], source);
+    for phrase in ["2 orders", "Searched fully", "takes 311 ms", "careless box shows \"c\""] {
+        assert_shows(&found, phrase);
+    }
+    assert!(!found.stdout.contains("careful box shows \"c\""));
+
+    let word = found.stdout.split_whitespace().last().unwrap();
+    let stale = jsloop(&["explain", "-", "--routes", &routes, "--schedule", word], source);
+    assert_shows(&stale, "311 ms poll");
+    jsloop(&["explain", "-", "--schedule", word], source).exits(1).prints("").says("does not fit");
+}
+
+/// Chromium prints both.
+#[test]
+fn explore_moves_the_beat_of_a_browsers_frames() {
+    let source =
+        "setTimeout(() => console.log('T'), 8); requestAnimationFrame(() => console.log('F'))";
+    jsloop(&["explore", "-", "--json", "--host=browser"], source)
+        .prints("[\"T\\nF\\n\",\"F\\nT\\n\"]\n");
+}
+
+#[test]
 fn explore_is_sandboxed_and_repeats_its_random_numbers() {
     let secret = save("explore-secret.txt", "secret");
     let source = format!(

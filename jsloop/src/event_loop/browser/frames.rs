@@ -5,7 +5,7 @@ use std::iter::from_fn;
 use std::panic::Location;
 
 use super::{Precedence, Rank};
-use crate::clock::{MILLISECOND, Nanos, Note, Time};
+use crate::clock::{MILLISECOND, Moment, Nanos, Note, Time};
 use crate::completion::Completion;
 use crate::event_loop::{Core, Flow, current, with_owner};
 use crate::job::Job;
@@ -54,8 +54,8 @@ pub fn cancel_animation_frame(frame: AnimationFrame) {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct AnimationFrame(u64);
 
-/// Frames keep to a fixed beat, so one that was missed is simply dropped.
-fn beat_after(now: Nanos) -> Nanos {
+/// The first 60th of a second after `now`.
+fn sixtieth_after(now: Nanos) -> Nanos {
     let frame = u128::from(now) * FRAMES_PER_SECOND / SECOND + 1;
     (frame * SECOND).div_ceil(FRAMES_PER_SECOND).try_into().unwrap_or(Nanos::MAX)
 }
@@ -68,6 +68,8 @@ pub(super) struct Frames {
     /// `None` while nothing wants a frame.
     due: Cell<Option<Nanos>>,
     answers_input: Cell<bool>,
+    /// How far the screen's beat is ahead of the clock's own 60ths of a second.
+    phase: Cell<Option<Nanos>>,
     /// When the latest frame began.
     latest: Cell<Option<Nanos>>,
     /// When the page's script ended.
@@ -81,6 +83,7 @@ impl Frames {
             paint: RefCell::new(None),
             due: Cell::new(None),
             answers_input: Cell::new(false),
+            phase: Cell::new(None),
             latest: Cell::new(None),
             first_turn: OnceCell::new(),
         }
@@ -113,7 +116,9 @@ impl Frames {
 
     /// Has a frame been asked for since the latest one's beat was over?
     pub fn is_first_of_a_series(&self) -> bool {
-        self.due.get().is_some_and(|due| self.latest.get().map(beat_after) != Some(due))
+        self.due
+            .get()
+            .is_some_and(|due| self.latest.get().map(|latest| self.beat_after(latest)) != Some(due))
     }
 
     pub fn count(&self) -> usize {
@@ -125,6 +130,25 @@ impl Frames {
         self.due.take();
         self.callbacks.borrow_mut().start_batch();
         from_fn(|| self.callbacks.borrow_mut().next_in_batch()).count()
+    }
+
+    /// Frames keep to a fixed beat, so one that was missed is simply dropped.
+    fn beat_after(&self, now: Nanos) -> Nanos {
+        let phase = self.phase.get().unwrap_or(0);
+        sixtieth_after(now.saturating_add(phase)) - phase
+    }
+
+    /// Usually the beat began with the page. A search also tries it elsewhere.
+    fn next_beat(&self, time: &Time) -> Nanos {
+        if self.phase.get().is_none() {
+            self.phase.set(Some(0));
+            if let Some(ms) = time.jitter(Moment::FirstFrame).checked_sub(1) {
+                let first = time.now().saturating_add(Nanos::from(ms) * MILLISECOND);
+                self.phase.set(Some(sixtieth_after(first) - first));
+                return first;
+            }
+        }
+        self.beat_after(time.now())
     }
 
     fn skip_if_unwanted(&self) {
@@ -149,7 +173,7 @@ impl Core {
     fn ask_for_a_frame(&self) {
         self.macrotasks.time_arrivals(&self.time);
         if self.browser.frames.due().is_none() {
-            let beat = beat_after(self.time.now());
+            let beat = self.browser.frames.next_beat(&self.time);
             self.time.note(Note::Read);
             self.time.note_deadline(beat);
             self.browser.frames.due.set(Some(beat));

@@ -114,6 +114,18 @@ pub struct LatencyRange {
     pub more: u32,
 }
 
+impl LatencyRange {
+    /// The most milliseconds that it can take.
+    pub fn most(&self) -> f64 {
+        self.least + f64::from(self.spread)
+    }
+
+    /// The milliseconds that it took in this run.
+    pub fn took(&self) -> f64 {
+        self.least + f64::from(self.more)
+    }
+}
+
 /// One of the requests that a single call makes in a row, as `readFile` does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Part {

@@ -80,8 +80,7 @@ impl Scene<'_> {
             }
             _ => {
                 let takes = work.range.filter(|it| it.spread > 0).map_or(String::new(), |range| {
-                    let [least, most, took] =
-                        [0, range.spread, range.more].map(|more| ms(range.least + f64::from(more)));
+                    let [least, most, took] = [range.least, range.most(), range.took()].map(ms);
                     format!(" It can take from {least} to {most}, and this time it takes {took}.")
                 });
                 format!(

@@ -175,7 +175,11 @@ impl Scene<'_> {
             }
             _ => "",
         };
-        format!("{name} {what}, and the poll phase delivers it{rest}.{aside}")
+        let news = match work.range {
+            Some(range) => format!("The request {name} {what} after {}", ms(range.took())),
+            None => format!("{name} {what}"),
+        };
+        format!("{news}, and the poll phase delivers it{rest}.{aside}")
     }
 }
 

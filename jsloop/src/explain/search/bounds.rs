@@ -14,25 +14,36 @@ pub(super) struct Limit {
 /// `x[0]` is always 0.
 #[derive(Clone)]
 pub(super) struct Bounds {
-    /// The most that `x[high] - x[low]` can be, by `high` and then by `low`.
-    most: Vec<Vec<i64>>,
+    /// The most that `x[high] - x[low]` can be, in a row for each `high`.
+    table: Vec<i64>,
+    width: usize,
+    len: usize,
 }
 
 impl Bounds {
-    pub fn new() -> Bounds {
-        Bounds { most: vec![vec![0]] }
+    /// With room for `count` more numbers.
+    pub fn new(count: usize) -> Bounds {
+        let width = count + 1;
+        Bounds { table: vec![0; width * width], width, len: 1 }
     }
 
     /// Adds a number that is from `least` to `most` above `x[base]`, and gives its index.
     pub fn add(&mut self, base: usize, least: i64, most: i64) -> usize {
-        let row = self.most[base].iter().map(|above| above + most).chain([0]).collect();
-        self.most.iter_mut().for_each(|row| row.push(row[base] - least));
-        self.most.push(row);
-        self.most.len() - 1
+        let new = self.len;
+        for other in 0..new {
+            self.table[new * self.width + other] = self.most(base, other) + most;
+            self.table[other * self.width + new] = self.most(other, base) - least;
+        }
+        self.len += 1;
+        new
+    }
+
+    fn most(&self, high: usize, low: usize) -> i64 {
+        self.table[high * self.width + low]
     }
 
     pub fn allows(&self, Limit { high, low, most }: Limit) -> bool {
-        self.most[low][high] + most >= 0
+        self.most(low, high) + most >= 0
     }
 
     /// Keeps `limit` from now on, if that is possible, and says whether it is.
@@ -41,11 +52,11 @@ impl Bounds {
         if !self.allows(limit) {
             return false;
         }
-        if most < self.most[high][low] {
-            for one in 0..self.most.len() {
-                for other in 0..self.most.len() {
-                    let through = self.most[one][high] + most + self.most[low][other];
-                    self.most[one][other] = self.most[one][other].min(through);
+        if most < self.most(high, low) {
+            for one in 0..self.len {
+                for other in 0..self.len {
+                    let through = self.most(one, high) + most + self.most(low, other);
+                    self.table[one * self.width + other] = self.most(one, other).min(through);
                 }
             }
         }
@@ -54,10 +65,10 @@ impl Bounds {
 
     /// The least that `x[index]` can be. All the numbers can be at their least together.
     pub fn least(&self, index: usize) -> i64 {
-        -self.most[0][index]
+        -self.most(0, index)
     }
 
     pub fn is_fixed(&self, index: usize) -> bool {
-        self.least(index) == self.most[index][0]
+        self.least(index) == self.most(index, 0)
     }
 }

@@ -27,18 +27,22 @@ impl Course {
             let nth = self.moments().take(index + 1).filter(alike).count();
             let which = format!(" for the {} time", ordinal(nth));
             let again = if nth > 1 { which.as_str() } else { "" };
-            let among = match self.moments().filter(alike).count() {
-                1 => String::new(),
-                all => format!(" (the {} of {} from there)", ordinal(nth), number(all)),
+            let the = |only: &str, several: &str| match self.moments().filter(alike).count() {
+                1 => format!("the {only}"),
+                all => format!("the {} of the {} {several}", ordinal(nth), number(all)),
             };
             let time = ms(amount.into());
             match this {
                 Moment::Latency { at, least, .. } => {
                     let time = ms(least.as_secs_f64() * 1e3 + f64::from(amount));
-                    format!("the request {} {takes} {time}{among}", place(at))
+                    format!("{} {} {takes} {time}", the("request", "requests"), place(at))
                 }
                 Moment::PoolWork(at) => {
-                    format!("the pool's work {} {takes} {time}{among}", place(at))
+                    format!(
+                        "{} {} {takes} {time}",
+                        the("pool work", "pieces of pool work"),
+                        place(at)
+                    )
                 }
                 Moment::SetTimer(at) => {
                     format!(
@@ -57,6 +61,12 @@ impl Course {
                 Moment::RequestTurns(at) => {
                     let turns = count(amount as usize, "more turn");
                     format!("the request made {}{again} {takes} {turns} of the loop", place(at))
+                }
+                Moment::FirstFrame => {
+                    let wait = ms(f64::from(amount) - 1.0);
+                    format!(
+                        "the screen's next frame {is} {wait} away when the page first asks for one"
+                    )
                 }
                 Moment::WarmUp => format!("the machine {warms} up faster than it usually does"),
             }

@@ -14,6 +14,10 @@ use crate::host::Host;
 
 /// A request that the loop counts in turns is tried up to this many turns late.
 const LATE_TURNS: u32 = 8;
+/// The first frame is tried at each of this many milliseconds. That counts as a slip of 2 ms, since
+/// trying each with every other slip as well would make the search of a page 18 times as long.
+const BEATS: u32 = 17;
+const ANOTHER_BEAT_MS: u32 = 2;
 /// However large the budget, no more schedules than this wait for their turn.
 const MOST_WAITING: usize = 1_000_000;
 
@@ -34,13 +38,19 @@ impl Slips {
             Moment::SetTimer(_) if self.host == Host::Browser => 0,
             Moment::RequestTurns(_) => LATE_TURNS,
             Moment::WarmUp => 1,
+            Moment::FirstFrame if self.left_ms < ANOTHER_BEAT_MS => 0,
+            Moment::FirstFrame => BEATS,
             _ => self.left_ms,
         }
     }
 
     pub fn spend(&mut self, moment: Moment, amount: u32) {
-        // Turns are far shorter than a millisecond, so any number of them counts as one.
-        let cost = if matches!(moment, Moment::RequestTurns(_)) { amount.min(1) } else { amount };
+        let cost = match moment {
+            // Turns are far shorter than a millisecond, so any number of them counts as one.
+            Moment::RequestTurns(_) => 1,
+            Moment::FirstFrame => ANOTHER_BEAT_MS,
+            _ => amount,
+        };
         self.left_ms = self.left_ms.saturating_sub(cost);
     }
 }
@@ -102,8 +112,9 @@ impl Frontier {
     /// Adds the children of a branch whose run took this course. At most `room` schedules wait.
     pub fn grow(&mut self, branch: &Branch, course: &Course, room: usize) {
         self.room = room.min(MOST_WAITING);
-        let is_shifted = branch.schedule.0.iter().any(|delay| delay.sort != Sort::Slip);
-        let mut instants = (is_shifted && self.latencies == Latencies::ByOrder).then(Instants::new);
+        let slow = branch.schedule.0.iter().filter(|delay| delay.sort != Sort::Slip).count();
+        let is_shifted = slow > 0 && self.latencies == Latencies::ByOrder;
+        let mut instants = is_shifted.then(|| Instants::new(slow));
         let (mut slips, mut is_fast, mut delays) = (self.slips, false, Vec::new());
         let (mut forks, mut moments, mut now, mut slow) = (0, 0, 0, None);
 

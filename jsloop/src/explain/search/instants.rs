@@ -47,11 +47,12 @@ pub(super) struct Instants {
 }
 
 impl Instants {
-    pub fn new() -> Instants {
+    /// For a run with this many slow requests.
+    pub fn new(slow: usize) -> Instants {
         Instants {
             all: vec![Instant { time: 0, shift: 0 }],
             shifts: vec![Shift { in_this_run: 0, request: None }],
-            bounds: Bounds::new(),
+            bounds: Bounds::new(slow),
         }
     }
 
@@ -108,17 +109,18 @@ impl Instants {
 
     /// The same limits: that `new` is late enough for the place, and that it is early enough.
     fn sides(&self, new: Instant, place: usize) -> (Option<Limit>, Option<Limit>) {
-        let gap = i128::from(place.is_multiple_of(2));
+        let gap = Nanos::from(place.is_multiple_of(2));
         let previous = place.checked_sub(1).map(|place| self.all[place / 2]);
         let next = self.all.get(place / 2);
         (previous.map(|it| self.ahead(it, new, gap)), next.map(|&it| self.ahead(new, it, gap)))
     }
 
     /// That `first` comes at least `gap` nanoseconds before `second`.
-    fn ahead(&self, first: Instant, second: Instant, gap: i128) -> Limit {
-        let room = i128::from(second.time) - i128::from(first.time) - gap;
-        let shifted = self.shifts[first.shift].in_this_run - self.shifts[second.shift].in_this_run;
-        let most = shifted + room.div_euclid(MILLISECOND.into()) as i64;
+    fn ahead(&self, first: Instant, second: Instant, gap: Nanos) -> Limit {
+        let unshifted_ms =
+            |it: Instant| (it.time / MILLISECOND) as i64 - self.shifts[it.shift].in_this_run;
+        let needs_another_ms = first.time % MILLISECOND + gap > second.time % MILLISECOND;
+        let most = unshifted_ms(second) - unshifted_ms(first) - i64::from(needs_another_ms);
         Limit { high: first.shift, low: second.shift, most }
     }
 

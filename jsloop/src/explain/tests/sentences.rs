@@ -128,7 +128,9 @@ fn a_browser_says_nothing_of_node() {
         spawn(async { yield_to_loop().await });
     });
     check(&trace, ["zero", "one"], "waited longest", "joins the task queue at once");
-    check(&trace, ["one", "frame"], "waited longest", "waits for the next frame");
+    let why = trace.why_text("one", "frame").unwrap();
+    assert_says(&why.rule, "waits for the next frame");
+    assert_says(&why.race.unwrap(), "if the screen's next frame is 0 ms away");
     for sentence in &trace.sentences {
         assert!(
             !["Node", "phase", "exit"].iter().any(|word| sentence.contains(word)),

@@ -77,15 +77,16 @@ impl Trace {
 
     fn find(&self, first: usize, second: usize) -> Result<Finding<'_>, Error> {
         self.check_lines(first, second)?;
-        if let Some(order) = self.order_that_swaps(first, second) {
+        let [step, later_step] = [first, second].map(|line| self.console[line].step);
+        let works = self.steps[step].work.zip(self.steps[later_step].work);
+        let is_in_one_go = works.is_some_and(|(earlier, later)| earlier == later);
+        // Where one callback prints both, a first line that is missing has only changed its text.
+        let counts = |order: &&OtherOrder| !is_in_one_go || order.lines.contains(&first);
+        if let Some(order) = self.order_that_swaps(first, second).filter(counts) {
             return Ok(Finding::Swapped(order));
         }
-        let [step, later_step] = [first, second].map(|line| self.console[line].step);
-        let (Some(earlier), Some(later)) = (self.steps[step].work, self.steps[later_step].work)
-        else {
-            return Ok(Finding::Apart);
-        };
-        if earlier == later {
+        let Some((earlier, later)) = works else { return Ok(Finding::Apart) };
+        if is_in_one_go {
             return Ok(Finding::InOneGo);
         }
         let plot = Plot::of(self, &Default::default());
@@ -97,12 +98,12 @@ impl Trace {
         Ok(path(step).map_or_else(waited, Finding::Follows))
     }
 
-    /// An order in which `second` is printed, and `first` not before it.
+    /// An order in which `second` is printed, and `first` not before it: if possible, after it.
     fn order_that_swaps(&self, first: usize, second: usize) -> Option<&OtherOrder> {
         let swaps = |order: &&OtherOrder| {
             order.lines.iter().find(|&&line| line == first || line == second) == Some(&second)
         };
-        self.other_orders.iter().find(swaps)
+        self.other_orders.iter().filter(swaps).min_by_key(|order| !order.lines.contains(&first))
     }
 
     fn check_lines(&self, first: usize, second: usize) -> Result<(), Error> {

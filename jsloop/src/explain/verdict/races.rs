@@ -22,6 +22,9 @@ use crate::spans::listeners::unheard;
 /// The replays of one trace run this many works in all, so that a long trace is not slow to make.
 const BUDGET: usize = 200_000;
 
+/// Said of a race that moves no printed line in a replay.
+const HARMLESS: &str = " That would not reorder the printed lines.";
+
 /// Replays a trace under the delays that `explore` would try, and notes what changes.
 pub(in crate::explain) fn find_races(trace: &mut Trace, warm_ups: &FxHashMap<usize, f64>) {
     let tasks = trace.works.iter().filter(|work| work.queue.is_some() && !work.is_job()).count();
@@ -57,8 +60,9 @@ pub(in crate::explain) fn find_races(trace: &mut Trace, warm_ups: &FxHashMap<usi
             harmless.push((winner, rival, when));
         }
     }
+    let remark = if trace.console.len() > 1 { HARMLESS } else { "" };
     for (winner, rival, when) in harmless {
-        trace.mark_race(winner, rival, &when, " That would not reorder the printed lines.");
+        trace.mark_race(winner, rival, &when, remark);
     }
 }
 
@@ -70,8 +74,12 @@ fn replays(trace: &Trace, replay: &std::rc::Rc<Replay>, runs: usize) -> Vec<(Str
         HostName::Browser => Host::Browser,
     };
     let place = |position: Position| {
-        let at = trace.works.get(position.line as usize).and_then(|work| work.at);
-        match at.map(|at| trace.place(at)) {
+        let work = trace.works.get(position.line as usize);
+        match work.and_then(|work| work.at).map(|at| trace.place(at)) {
+            // One line often makes several of these.
+            _ if work.is_some_and(|work| work.range.is_some()) => {
+                trace.name(position.line as usize)
+            }
             Some(place) if place.starts_with("in ") => place,
             Some(place) => format!("at {place}"),
             None => "inside the host".to_owned(),
@@ -140,6 +148,12 @@ impl Trace {
         let replayed = std::mem::take(&mut self.other_orders);
         if exploration.complete && exploration.orders.len() == 1 {
             self.steps.iter_mut().for_each(|step| step.race = None);
+        }
+        if exploration.orders.len() > 1 {
+            // Some race does matter, if only by changing what a line says, and it may be any of them.
+            for race in self.steps.iter().filter_map(|step| step.race.as_ref()) {
+                self.sentences[race.says] = self.sentences[race.says].replace(HARMLESS, "");
+            }
         }
         let recorded: Vec<_> = (0..self.console.len()).collect();
         for order in &exploration.orders {
@@ -226,7 +240,9 @@ impl Trace {
         let involves = |place| queues.contains(&Some(place));
         let reason = match queues {
             _ if involves(Place::Io) => ": nothing fixes how long the outside world takes",
-            _ if involves(Place::Frame) => ": a frame is due at almost the same moment",
+            _ if involves(Place::Frame) => {
+                ": a screen's next frame can be anything up to 17 ms away"
+            }
             [Some(Place::Timer), Some(Place::Timer)] => {
                 ": they fall due almost together, and each delay counts from its own call"
             }

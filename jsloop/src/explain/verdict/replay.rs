@@ -204,8 +204,7 @@ fn route(trace: &Trace, work: &Work) -> Route {
         (Kind::Idle, _, true) => Route::Idle(until_due),
         (Kind::Message, ..) => Route::Message,
         _ if let Some(range) = work.range => {
-            let least = milliseconds(range.least);
-            Route::Request(Latency::Between(least, least + milliseconds(range.spread.into())))
+            Route::Request(Latency::Between(milliseconds(range.least), milliseconds(range.most())))
         }
         (_, Some(Place::Io), _) => Route::Request(match (until_due, work.turns, work.ready) {
             (Some(time), ..) => Latency::Time(time),

@@ -65,7 +65,10 @@ impl Trace {
         };
         let mut race = None;
         if let Finding::Swapped(order) = finding {
-            rule.title = "A race: a real host prints either order";
+            rule.title = match order.lines.contains(&first) {
+                true => "A race: a real host prints either order",
+                false => "A race: a real host may print the second line without the first",
+            };
             race = Some(match self.task_of(first).zip(self.task_of(second)) {
                 Some((winner, rival)) if winner != rival => {
                     self.race_sentence(winner, rival, &order.when)

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel, sync_channel};
 use std::time::Duration;
 
-use super::{Requests, WaitsFor};
+use super::{Deadline, Requests, WaitsFor};
 use crate::clock::{MILLISECOND, Moment, Nanos, Note};
 use crate::io::pool::THREADS;
 use crate::job::Job;
@@ -23,7 +23,6 @@ use crate::mailbox::Message;
 use crate::memory::Key;
 use crate::position::{Caller, Position};
 use crate::spans::Kind;
-use crate::time::WheelKey;
 
 /// How long the loop waits for a piece of work, or the work for the loop.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -31,7 +30,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 #[derive(Default)]
 pub(super) struct SteeredPool {
     /// What has a worker, with its deadline.
-    working: Vec<(Gated, WheelKey)>,
+    working: Vec<(Gated, Deadline)>,
     queue: VecDeque<Gated>,
     has_stalled: bool,
 }
@@ -84,7 +83,7 @@ impl Requests {
             let ms = self.time.jitter(Moment::PoolWork(gated.at));
             let due = (from / MILLISECOND + Nanos::from(ms)).saturating_mul(MILLISECOND);
             self.time.note(Note::Deadline { from, due });
-            let deadline = self.delays.borrow_mut().insert(due, gated.request);
+            let deadline = self.set_deadline(gated.request, due);
             pool.working.push((gated, deadline));
         }
     }
@@ -102,10 +101,9 @@ impl Requests {
             self.set_the_pool_free();
             return true;
         };
-        let (_, deadline) = pool.working.remove(index);
+        let (_, deadline @ (due, _)) = pool.working.remove(index);
         drop(pool);
-        let due = self.delays.borrow().expiry(deadline);
-        self.delays.borrow_mut().remove(deadline);
+        self.delays.borrow_mut().remove(&deadline);
         self.finish(request);
         match has_waited {
             true => self.employ_a_free_worker(due),
@@ -119,7 +117,7 @@ impl Requests {
         let SteeredPool { working, queue, .. } =
             self.steered_pool.replace(SteeredPool { has_stalled: true, ..SteeredPool::default() });
         let working = working.into_iter().map(|(gated, deadline)| {
-            self.delays.borrow_mut().remove(deadline);
+            self.delays.borrow_mut().remove(&deadline);
             gated
         });
         for gated in working.chain(queue) {

@@ -90,6 +90,7 @@ fn by_brute_force(host: Host, slip_ms: u32, program: &Program) -> BTreeMap<Strin
             let most = match moment {
                 Moment::Latency { spread_ms, .. } => spread_ms,
                 Moment::SetTimer(_) if host == Host::Browser => 0,
+                Moment::FirstFrame => 0,
                 _ => (left, left -= answer).0,
             };
             giving.borrow_mut().push((answer, most));
