@@ -10,9 +10,9 @@ use jsloop::{Clock, EventLoop, Host, Task, timeout};
 use crate::Run;
 use crate::measure::*;
 use crate::on_jsloop::{fire, run, run_on};
-use crate::plain_futures::{after_yielding, oneshots, self_wake, unordered};
+use crate::plain_futures::{after_yielding, oneshots, self_wake, unordered, yield_once};
 
-pub const FEATURES: [(&str, Run); 12] = [
+pub const FEATURES: [(&str, Run); 14] = [
     ("self_wake", |n| run(timed(n, self_wake(n)))),
     ("oneshot", |n| run(timed(n, oneshots(n, |task| _ = spawn(task))))),
     ("futures_unordered", |n| run(timed(triangle(n), unordered(n)))),
@@ -21,7 +21,9 @@ pub const FEATURES: [(&str, Run); 12] = [
     ("sleep_loop", |n| run_on(Clock::Virtual, timed(n, sleep_loop(n)))),
     ("task_call", |n| run(timed(triangle(n), task_call(n)))),
     ("task_many", |n| run(timed(triangle(n), task_many(n)))),
-    ("timeout_met", |n| run(timed(n, timeouts_met(n)))),
+    ("timeout_ready", |n| run(timed(n, timeouts_met(n, async || ())))),
+    ("timeout_wake", |n| run(timed(n, timeouts_met(n, yield_once)))),
+    ("timeout_turn", |n| run(timed(n, timeouts_met(n, yield_to_loop)))),
     ("timeout_missed", |n| run_on(Clock::Virtual, timed(n, timeouts_missed(n)))),
     ("aborted_sleeps", |n| run(timed(n, aborted_sleeps(n)))),
     ("browser_timers", browser_timers),
@@ -57,10 +59,10 @@ async fn task_many(n: u64) -> u64 {
     sum
 }
 
-async fn timeouts_met(n: u64) -> u64 {
+async fn timeouts_met<F: Future>(n: u64, wait: impl Fn() -> F) -> u64 {
     let mut met = 0;
     for _ in 0..n {
-        met += timeout(1000, after_yielding(1)).await.unwrap();
+        met += u64::from(black_box(timeout(1000, wait()).await).is_ok());
     }
     met
 }

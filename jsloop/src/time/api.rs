@@ -10,7 +10,7 @@ use crate::current::{self, Part};
 use crate::key::LoopId;
 use crate::memory::Key;
 use crate::position::Caller;
-use crate::promise::{Origin, Promise, values};
+use crate::promise::{Origin, Promise, Resolver, values};
 use crate::spans::{self, Kind};
 
 /// `setTimeout`: runs `callback` once, no sooner than `ms` from now.
@@ -142,25 +142,25 @@ values!([] Timer);
 /// for that, or [`AbortSignal::sleep`](crate::events::AbortSignal::sleep), which can be cancelled.
 #[track_caller]
 pub fn sleep(ms: impl Millis) -> Promise<()> {
-    let (timer, promise) = start_sleep("sleep", Location::caller(), ms.millis());
+    let at = Location::caller();
+    let (promise, resolver) = Promise::pending(Origin::Call("sleep", at));
+    let timer = resolve_after("sleep", at, ms.millis(), resolver);
     Timers::with(|timers| timers.innermost.note(timer, &promise));
     promise
 }
 
-/// A trace shows both the timer and its promise under the name `call`.
+/// Sets a timer that fulfils a promise. A trace shows it under the name `call`.
 #[inline]
 #[track_caller]
-pub(super) fn start_sleep(call: &'static str, at: Caller, ms: f64) -> (Timer, Promise<()>) {
-    let (promise, resolver) = Promise::pending(Origin::Call(call, at));
+pub(super) fn resolve_after(call: &str, at: Caller, ms: f64, resolver: Resolver<()>) -> Timer {
     let resolve = move || {
         resolver.resolve(());
         Ok(())
     };
-    let key = Timers::with(|timers| {
+    Timer::new(Timers::with(|timers| {
         timers.spans.name_next(|| call.into());
         timers.start(Kind::Timeout, at, ms, resolve)
-    });
-    (Timer::new(key), promise)
+    }))
 }
 
 /// A busy wait: nothing else runs for `ms`. On the virtual clock it takes no real time.

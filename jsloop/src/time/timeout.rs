@@ -8,12 +8,12 @@ use std::task::{Context, Poll, Waker, ready};
 use futures_core::FusedFuture;
 use pin_project_lite::pin_project;
 
-use super::api::{Timer, clear_timeout, start_sleep};
+use super::api::{Timer, clear_timeout, resolve_after};
 use super::sleeps::Cancellable;
 use crate::clock::Millis;
 use crate::error::Error;
 use crate::position::Caller;
-use crate::promise::Promise;
+use crate::promise::{Origin, Promise};
 
 /// The longest delay of one timer. A host takes a longer one to mean "at once".
 const LONGEST_TIMER: f64 = i32::MAX as f64;
@@ -42,7 +42,7 @@ const LONGEST_TIMER: f64 = i32::MAX as f64;
 #[track_caller]
 pub fn timeout<F: Future>(ms: impl Millis, future: F) -> Timeout<F> {
     let (ms, at) = (ms.millis(), Location::caller());
-    Timeout { future: Some(Cancellable::new(future)), ms, alarm: Alarm { ms, at, set: None } }
+    Timeout { future: Some(Cancellable::new(future)), ms, alarm: Alarm::new(ms, at) }
 }
 
 pin_project! {
@@ -100,27 +100,40 @@ struct Alarm {
     /// What is left, counting the timer that is set.
     ms: f64,
     at: Caller,
-    set: Option<(Timer, Promise<()>)>,
+    timer: Option<Timer>,
+    rung: Option<Promise<()>>,
 }
 
 impl Alarm {
+    fn new(ms: f64, at: Caller) -> Alarm {
+        Alarm { ms, at, timer: None, rung: None }
+    }
+
+    #[inline]
     #[track_caller]
     fn poll(&mut self, waker: &Waker) -> Poll<()> {
         loop {
             let is_too_long = self.ms > LONGEST_TIMER;
             let ms = if is_too_long { LONGEST_TIMER } else { self.ms };
-            let (_, rung) = self.set.get_or_insert_with(|| start_sleep("timeout", self.at, ms));
+            let rung = match &mut self.rung {
+                Some(rung) => rung,
+                unset => {
+                    let (rung, resolver) = Promise::pending(Origin::Call("timeout", self.at));
+                    self.timer = Some(resolve_after("timeout", self.at, ms, resolver));
+                    unset.insert(rung)
+                }
+            };
             ready!(rung.poll_settled(self.at, waker));
             if !is_too_long {
                 return Poll::Ready(());
             }
-            (self.ms, self.set) = (self.ms - ms, None);
+            (self.ms, self.rung) = (self.ms - ms, None);
         }
     }
 
     #[inline]
     fn clear(&mut self) {
-        if let Some((timer, _)) = self.set.take() {
+        if let Some(timer) = self.timer.take() {
             clear_timeout(timer);
         }
     }
