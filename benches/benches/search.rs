@@ -2,7 +2,8 @@
 //!
 //! Each request is an async function that waits for its answer and then shows it, unless a later one
 //! is on show. `--features shuttle` adds the same test under shuttle. That has no clock, so there a
-//! request waits by yielding to its scheduler.
+//! request waits by yielding to its scheduler. It is timed twice: with its own `Mutex`, by which its
+//! users share state, and with a bare `Cell`, which it cannot see and which costs it nothing.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -57,27 +58,49 @@ fn long_search() -> usize {
 }
 
 #[cfg(feature = "shuttle")]
-fn under_shuttle() -> usize {
-    use shuttle::future::{block_on, spawn_local, yield_now};
+mod peer {
+    use std::cell::Cell;
+    use std::rc::Rc;
 
-    let test = || {
-        block_on(async {
-            let shown = Rc::new(Cell::new(0));
+    use shuttle::future::{block_on, spawn_local, yield_now};
+    use shuttle::scheduler::RandomScheduler;
+    use shuttle::sync::Mutex;
+
+    pub fn with_a_mutex() -> usize {
+        search::<Mutex<u32>>(|shown, query| {
+            let mut shown = shown.lock().unwrap();
+            *shown = query.max(*shown);
+            *shown
+        })
+    }
+
+    pub fn with_a_cell() -> usize {
+        search::<Cell<u32>>(|shown, query| {
+            shown.set(query.max(shown.get()));
+            shown.get()
+        })
+    }
+
+    /// `show` takes the answer to a query, and says which is on show now.
+    fn search<Shown: Default + 'static>(show: fn(&Shown, u32) -> u32) -> usize {
+        let two_requests = async move || {
+            let shown = Rc::new(Shown::default());
             let requests = [1, 2].map(|query| {
                 let shown = Rc::clone(&shown);
                 spawn_local(async move {
                     yield_now().await;
-                    shown.set(query.max(shown.get()));
+                    show(&shown, query);
                 })
             });
             for request in requests {
                 request.await.unwrap();
             }
-            assert_eq!(shown.get(), 2);
-        });
-    };
-    let scheduler = shuttle::scheduler::RandomScheduler::new_from_seed(1, 2000);
-    shuttle::Runner::new(scheduler, shuttle::Config::new()).run(test)
+            assert_eq!(show(&shown, 0), 2);
+        };
+        let scheduler = RandomScheduler::new_from_seed(1, 2000);
+        shuttle::Runner::new(scheduler, shuttle::Config::new())
+            .run(move || block_on(two_requests()))
+    }
 }
 
 fn main() {
@@ -85,7 +108,9 @@ fn main() {
         ("jsloop, a full search", rate(full_search)),
         ("jsloop, a long search", rate(long_search)),
         #[cfg(feature = "shuttle")]
-        ("shuttle, at random", rate(under_shuttle)),
+        ("shuttle, with a Mutex", rate(peer::with_a_mutex)),
+        #[cfg(feature = "shuttle")]
+        ("shuttle, with a Cell", rate(peer::with_a_cell)),
     ];
     for (name, rate) in rates {
         println!("{name:<24}{rate:>10.0} schedules a second");

@@ -20,9 +20,9 @@ const LONGEST_MS: f64 = i32::MAX as f64;
 ///
 /// ```
 /// #[jsloop::async_fn]
-/// async fn search(query: &'static str) -> String {
+/// async fn search(query: &'static str) -> Result<String, jsloop::Error> {
 ///     jsloop::latency(10..=200).await?;
-///     format!("results for {query}")
+///     Ok(format!("results for {query}"))
 /// }
 /// ```
 ///
