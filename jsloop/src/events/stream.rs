@@ -22,7 +22,7 @@ impl<T: Clone + 'static> EventTarget<T> {
     /// use jsloop::events::EventTarget;
     ///
     /// let heard = jsloop::block_on(async {
-    ///     let room = EventTarget::new();
+    ///     let room = EventTarget::with_values();
     ///     let messages = room.stream("message");
     ///     room.dispatch_event_with("message", "hello");
     ///     jsloop::set_timeout(move || room.dispatch_event_with("message", "goodbye"), 1);

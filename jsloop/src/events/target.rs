@@ -21,7 +21,7 @@ use crate::error::Error;
 /// use jsloop::{events::EventTarget, prelude::*};
 ///
 /// jsloop::run(|| {
-///     let download = EventTarget::<u32>::new();
+///     let download = EventTarget::<u32>::with_values();
 ///     download.add_event_listener("progress", |event| log!("{}%", event.detail()));
 ///     download.dispatch_event_with("progress", 40);
 /// })
@@ -112,6 +112,12 @@ impl<T> Event<'_, T> {
 }
 
 impl EventTarget {
+    /// A target with no listeners, whose events carry nothing. See also
+    /// [`with_values`](Self::with_values).
+    pub fn new() -> Self {
+        EventTarget::with_values()
+    }
+
     /// `dispatchEvent`: calls the listeners now, in the order they were added.
     #[track_caller]
     pub fn dispatch_event(&self, name: &str) {
@@ -127,9 +133,9 @@ impl EventTarget {
 }
 
 impl<T> EventTarget<T> {
-    /// A target with no listeners.
-    pub fn new() -> Self {
-        EventTarget::default()
+    /// A target with no listeners, whose events each carry a `T`.
+    pub fn with_values() -> Self {
+        EventTarget(Rc::default())
     }
 
     /// `addEventListener(name, listener)`. If it throws, the other listeners still run.
@@ -213,7 +219,7 @@ impl<T> EventTarget<T> {
 
 impl<T> Default for EventTarget<T> {
     fn default() -> Self {
-        EventTarget(Rc::default())
+        EventTarget::with_values()
     }
 }
 

@@ -421,7 +421,7 @@ fn refreshing_a_spent_timeout_warns_once_and_any_other_timer_never() {
 fn a_stream_of_events_takes_a_microtask_for_each() {
     // Node prints this for `for await (const [x] of events.on(emitter, 'data'))`.
     let printed = outcome(async {
-        let target = EventTarget::new();
+        let target = EventTarget::with_values();
         target.dispatch_event_with("data", "too early");
         let mut data = target.stream("data");
         target.dispatch_event_with("data", "a");
@@ -443,7 +443,7 @@ fn a_stream_of_events_takes_a_microtask_for_each() {
 #[test]
 fn a_stream_loses_no_event_to_a_timeout_and_stops_listening_when_dropped() {
     outcome(async {
-        let (target, value) = (EventTarget::new(), Rc::new(()));
+        let (target, value) = (EventTarget::with_values(), Rc::new(()));
         let mut data = target.stream("data");
         assert!(timeout(1, data.next()).await.is_err());
         target.post_event_with("data", Rc::clone(&value));

@@ -12,7 +12,7 @@ use jsloop::{Task, timeout};
 type Room = EventTarget<(SocketAddr, String)>;
 
 async fn serve(listener: TcpListener) -> io::Result<()> {
-    let room = Room::new();
+    let room = Room::with_values();
     loop {
         let (socket, peer) = listener.accept().await?;
         Task::spawn(attend(socket, peer, room.clone()));

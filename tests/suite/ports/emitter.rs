@@ -12,7 +12,7 @@ struct Progress {
 }
 
 fn upload(chunks: u32) -> EventTarget<Progress> {
-    let events = EventTarget::new();
+    let events = EventTarget::with_values();
     let emitter = events.clone();
     spawn(async move {
         for sent in 1..=chunks {
