@@ -105,6 +105,9 @@ pub(crate) fn finish<'js>(
     Ok(Some(shortcut.variables.iter().map(|it| number(&ctx, machine[it.register])).collect()))
 }
 
+/// What `layout` in `variables.js` says of a typed array.
+type Layout<'js> = List<(String, Object<'js>, usize, usize, f64)>;
+
 /// A loop that is ready to run.
 struct Start<'s, 'js> {
     machine: Machine<'s>,
@@ -140,8 +143,7 @@ impl Shortcut {
             start.machine[variable.register] = number;
         }
         for (array, value) in self.arrays.iter().zip(values) {
-            let layout: Option<List<(String, Object, usize, usize, f64)>> =
-                call_script(ctx, "variables", "layout", (value?,))?;
+            let layout: Option<Layout> = call_script(ctx, "variables", "layout", (value?,))?;
             let Some(List((class, buffer, offset, size, length))) = layout else { return Ok(None) };
             let Some((element, buffer)) = Element::of(&class).zip(ArrayBuffer::from_object(buffer))
             else {

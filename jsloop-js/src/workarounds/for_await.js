@@ -6,6 +6,7 @@
   const { checked, method, open } = kit.load('async_iterators');
   const ENDED = { done: true, value: undefined };
 
+  // No program can reach a loop's state, so it need not be private, which is slower.
   return class Loop {
     goesOn = true;
     isOpen = false;

@@ -9,7 +9,7 @@
   Object.assign(kit, { apply, construct, defineProperty, getOwnPropertyDescriptor, getPrototypeOf, setPrototypeOf });
   Object.assign(kit, { asyncIterator, iterator, Array, Error, Promise, Proxy, RangeError, SyntaxError, TypeError });
   Object.assign(kit, { global: globalThis, isError: Error.isError, errorText: Error.prototype.toString });
-  kit.toStringTag = Symbol.toStringTag;
+  Object.assign(kit, { isExtensible: Object.isExtensible, isFrozen: Object.isFrozen, toStringTag: Symbol.toStringTag });
   kit.typedArrayGetters = Object.getOwnPropertyDescriptors(getPrototypeOf(Int8Array.prototype));
   const { call } = Function.prototype;
   kit.resumers = { next: call.bind(next), return: call.bind(finish), throw: call.bind(fail) };

@@ -2,7 +2,7 @@
 //! after every 20 KB or so. That makes the time to build a long text grow with its square.
 //!
 //! So an append is now and then followed by a probe, which joins the pieces into one each time that
-//! the string has grown by a sixteenth.
+//! the string has grown by about a sixteenth.
 
 use std::cell::RefCell;
 
@@ -63,6 +63,7 @@ pub(super) fn appended<'js>(ctx: Ctx<'js>, value: Value<'js>) -> Value<'js> {
     if let Some(text) = value.as_string()
         && let length @ LONG.. = raw::string_length(text)
     {
+        // There are twelve sizes to each doubling.
         let size = ((length as f64).log2() * 12.0) as u32;
         let joined = state(&ctx).part::<Joined>();
         if joined.0.borrow_mut().insert(size) {

@@ -17,6 +17,7 @@ const attempts = [
   () => { const { x: { y }, a: { b } } = { x: 1 }; },
   () => { const { x: { y } = {}, a: { b } } = {}; },
   () => { const { a = 1 } = null; },
+  () => Object.entries({ a: null }).map(([key, { value }]) => value),
 ];
 for (const attempt of attempts) {
   try {

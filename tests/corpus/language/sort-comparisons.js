@@ -28,3 +28,8 @@ try {
 } catch (error) {
   console.log(error.name, untouched);
 }
+try {
+  Object.freeze([2, 1]).sort((a, b) => a - b);
+} catch (error) {
+  console.log(error.message);
+}

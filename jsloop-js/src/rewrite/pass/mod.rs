@@ -53,6 +53,7 @@ pub const PREFIX: &str = "__jsloop";
 pub const BATCH: u32 = 500;
 
 /// The variables that each file declares for itself, since they are quicker to reach than global ones.
+/// Three count down to a probe, and `@seen` holds a value while its probe is chosen.
 pub fn counters() -> String {
     format!("@turns={BATCH},@calls={BATCH},@appends={BATCH},@seen")
 }

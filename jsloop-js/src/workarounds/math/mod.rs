@@ -1,4 +1,4 @@
-//! V8 brings its own logarithms and trigonometry, from fdlibm, and the engine uses the system's.
+//! Node's V8 brings its own logarithms and trigonometry, from fdlibm, and the engine uses the system's.
 //! They differ in the last digit of about one result in twenty, `Math.log(3)` among them. The `libm`
 //! crate descends from fdlibm too, so it is used where it agrees, and `rounding` has the rest.
 

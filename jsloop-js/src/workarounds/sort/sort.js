@@ -2,7 +2,7 @@
 
 /** @param {any} kit */
 (kit) => {
-  const { apply, chargeSort, own, sortInPlace } = kit;
+  const { apply, chargeSort, isExtensible, isFrozen, own, sortInPlace } = kit;
   const { isArray } = kit.Array;
   const { toSpliced } = own;
 
@@ -14,7 +14,8 @@
   function isForEngine(array, compare) {
     if (!isArray(array) || kit.isProxy(array)) return true;
     if (compare === undefined) chargeSort(array.length);
-    return typeof compare !== 'function';
+    // A frozen array cannot be sorted, and the engine's error for that gets V8's words.
+    return typeof compare !== 'function' || (!isExtensible(array) && isFrozen(array));
   }
 
   return {
