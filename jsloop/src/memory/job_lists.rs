@@ -23,7 +23,6 @@ impl JobList {
     pub const EMPTY: JobList = JobList { len: 0, last: 0 };
 
     /// A list of one job, which [`JobLists`] makes from `key` only when it is needed.
-    #[cfg(not(jsloop_plain))]
     #[inline(always)]
     pub fn of_key(key: Key) -> JobList {
         JobList { len: IS_KEY | key.slot(), last: key.generation() }

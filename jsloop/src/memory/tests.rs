@@ -127,7 +127,6 @@ fn lists_keep_small_and_large_jobs_in_order_and_drop_the_rest_once() {
 }
 
 #[test]
-#[cfg(not(jsloop_plain))]
 fn a_list_that_is_a_key_gives_its_job_first_however_it_is_taken() {
     let (key, other) = (Key::new((1 << 30) - 1, u32::MAX), Key::new(0, 1));
     let (lists, ring) = (JobLists::new(|key| Job::new(move || key)), Ring::default());

@@ -1,6 +1,7 @@
 //! What a promise offers to `.await`. `task/awaiting.rs` is the `await` itself.
 
 use super::cell::PromiseCell;
+use super::for_shortcuts::ForShortcuts;
 use super::reactions::Reactions;
 use super::{Promise, trace};
 use crate::current::Part;
@@ -47,18 +48,9 @@ impl Waiter {
 }
 
 /// What can be awaited: a promise, or a plain value.
-pub(crate) trait Awaitable: Copy {
+pub(crate) trait Awaitable: Copy + ForShortcuts {
     /// The ticket of the first reaction that it queued, once it has settled.
     fn first_ticket(self) -> Option<Ticket>;
-
-    #[cfg_attr(jsloop_plain, expect(dead_code, reason = "only a shortcut asks"))]
-    fn is_rejected(self) -> bool;
-
-    /// Has the task resumed first of all, unless it has settled or has a reaction already.
-    #[cfg(not(jsloop_plain))]
-    fn subscribe_alone(self, _task: crate::memory::Key) -> bool {
-        false
-    }
 
     /// Has `resume` queued once it has settled, and says how far its ticket comes after the first.
     fn subscribe(self, at: Caller, resume: impl Callback) -> u64;
@@ -69,11 +61,6 @@ impl<T> Promise<T> {
         (&self.cell, &mut self.awaiting)
     }
 
-    #[cfg(not(jsloop_plain))]
-    pub(crate) fn into_new_handle(self) -> Promise<T> {
-        Promise::of(self.cell)
-    }
-
     pub(crate) fn is_await_over(&self) -> bool {
         self.awaiting == AwaitState::OVER
     }
@@ -82,15 +69,6 @@ impl<T> Promise<T> {
 impl<T> Awaitable for &PromiseCell<T> {
     fn first_ticket(self) -> Option<Ticket> {
         PromiseCell::first_ticket(self)
-    }
-
-    fn is_rejected(self) -> bool {
-        matches!(self.peek(), Some(Err(_)))
-    }
-
-    #[cfg(not(jsloop_plain))]
-    fn subscribe_alone(self, task: crate::memory::Key) -> bool {
-        PromiseCell::subscribe_alone(self, task)
     }
 
     fn subscribe(self, at: Caller, resume: impl Callback) -> u64 {
@@ -108,10 +86,6 @@ pub(crate) struct PlainValue;
 impl Awaitable for PlainValue {
     fn first_ticket(self) -> Option<Ticket> {
         Some(0)
-    }
-
-    fn is_rejected(self) -> bool {
-        false
     }
 
     fn subscribe(self, at: Caller, resume: impl Callback) -> u64 {

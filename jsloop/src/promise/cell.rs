@@ -76,18 +76,8 @@ impl<T> PromiseCell<T> {
         }
     }
 
-    /// Attaches the `await` of `task` without a job, if it is pending and has no reaction yet.
-    #[cfg(not(jsloop_plain))]
-    pub(super) fn subscribe_alone(&self, task: crate::memory::Key) -> bool {
-        let is_alone =
-            matches!(self.state.get(), State::Pending { reactions, .. } if reactions.is_empty());
-        if is_alone {
-            self.while_pending(|reactions, _, _| *reactions = ReactionList::of_lone_await(task));
-        }
-        is_alone
-    }
-
-    /// What a resolver does with a result. Only the first call counts.
+    /// What a resolver does with a result. Only the first call counts. The promise can be abandoned
+    /// by then, if the executor of `Promise::new` has dropped its resolver and thrown.
     pub fn resolve(&self, result: Result<T, Error>)
     where
         T: 'static,
@@ -99,7 +89,7 @@ impl<T> PromiseCell<T> {
     }
 
     /// `FulfillPromise` and `RejectPromise`: queues the reactions in the order they were attached.
-    pub fn settle(&self, result: Result<T, Error>)
+    pub(super) fn settle(&self, result: Result<T, Error>)
     where
         T: 'static,
     {
@@ -111,11 +101,15 @@ impl<T> PromiseCell<T> {
         self.state.set(State::Settled { first_ticket });
     }
 
-    fn reactions(&self) -> ReactionList {
+    pub(super) fn pending_reactions(&self) -> Option<ReactionList> {
         match self.state.get() {
-            State::Pending { reactions, .. } => reactions,
-            _ => ReactionList::EMPTY,
+            State::Pending { reactions, .. } => Some(reactions),
+            _ => None,
         }
+    }
+
+    fn reactions(&self) -> ReactionList {
+        self.pending_reactions().unwrap_or(ReactionList::EMPTY)
     }
 
     /// Whether a resolver has been used already. ECMAScript calls this `alreadyResolved`.
@@ -152,7 +146,11 @@ impl<T> PromiseCell<T> {
         }
     }
 
-    fn while_pending(&self, change: impl FnOnce(&mut ReactionList, &mut u16, &mut bool)) {
+    /// `change` gets the three fields of the state.
+    pub(super) fn while_pending(
+        &self,
+        change: impl FnOnce(&mut ReactionList, &mut u16, &mut bool),
+    ) {
         if let State::Pending { mut reactions, mut resolvers, mut is_following } = self.state.get()
         {
             change(&mut reactions, &mut resolvers, &mut is_following);

@@ -10,6 +10,7 @@
 mod awaited;
 mod cell;
 mod combinators;
+mod for_shortcuts;
 mod making;
 mod outcome;
 mod reactions;

@@ -32,8 +32,8 @@ pub(super) struct ReactionList {
 impl ReactionList {
     pub const EMPTY: ReactionList = ReactionList { owner: 0, jobs: JobList::EMPTY };
 
-    #[cfg(not(jsloop_plain))]
-    pub fn of_lone_await(task: Key) -> ReactionList {
+    /// See `task/shortcuts/lone_await.rs`.
+    pub fn of_key(task: Key) -> ReactionList {
         ReactionList { owner: current::running(), jobs: JobList::of_key(task) }
     }
 

@@ -50,6 +50,7 @@ impl Tasks {
         }
     }
 
+    /// Polls a task once, and then ends it or puts it away.
     fn run<F>(&self, task: &Task, cause: Cause, mut future: F)
     where
         F: Future<Output = ()> + Unpin + Into<BoxedFuture>,
@@ -63,7 +64,7 @@ impl Tasks {
         }
     }
 
-    /// The only function that polls a task's future.
+    /// The only function that polls a running loop's tasks. An `await` finds its task in `polled`.
     pub(super) fn poll<F: Future>(
         &self,
         task: &Task,

@@ -13,8 +13,7 @@
 //!       it leaves the table, and its future is dropped
 //! ```
 //!
-//! A wake is no arrow, since it can come in any state. It only queues a microtask, and that is what
-//! calls `begin_poll`.
+//! A wake changes no state, and can come in any. It queues a microtask, which calls `begin_poll`.
 
 use std::cell::Cell;
 use std::panic::Location;
@@ -55,7 +54,8 @@ pub(super) struct Task {
     is_woken: Cell<bool>,
     /// `None` during a poll, when the future is on the stack.
     future: Cell<Option<BoxedFuture>>,
-    /// How many of its `await`s have a job waiting. Inside `join!` there can be several.
+    /// How many of its `await`s have a job waiting. Inside `join!` there can be several. An owner
+    /// who may still abort it counts as one more.
     awaits: Cell<u32>,
     /// The name by which its `await`s and a trace know it.
     pub id: Cell<Waiter>,
