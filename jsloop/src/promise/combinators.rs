@@ -121,11 +121,16 @@ impl<Item, U: Clone + 'static, Finish: FnOnce(Vec<Item>) -> Result<U, Error>>
     fn count_one(&self) {
         self.missing.update(|missing| missing - 1);
         if self.missing.get() == 0 {
-            self.end_with(|finish| {
-                let items = self.items.borrow_mut().take();
-                finish(items)
-            });
+            self.end_with_items();
         }
+    }
+
+    #[cold]
+    fn end_with_items(&self) {
+        self.end_with(|finish| {
+            let items = self.items.borrow_mut().take();
+            finish(items)
+        });
     }
 
     /// Only the first call does anything.

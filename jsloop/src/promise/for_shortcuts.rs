@@ -5,7 +5,7 @@ use super::Promise;
 use super::awaited::PlainValue;
 use super::cell::PromiseCell;
 use super::reactions::ReactionList;
-use crate::memory::Key;
+use crate::memory::{Key, Shared};
 
 pub(crate) trait ForShortcuts {
     fn is_rejected(&self) -> bool;
@@ -43,6 +43,11 @@ impl ForShortcuts for PlainValue {
 }
 
 impl<T> Promise<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn fulfilled_unwatched(value: T) -> Promise<T> {
+        Promise::of(Shared::new(PromiseCell::fulfilled(value)))
+    }
+
     /// The same promise, in a handle that has not been awaited.
     pub(crate) fn into_new_handle(self) -> Promise<T> {
         Promise::of(self.cell)

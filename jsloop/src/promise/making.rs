@@ -1,7 +1,7 @@
 //! The two ways in which the library makes a promise.
 //!
 //! Both are forced inline, since a call would pass the handle and its origin through memory, which
-//! costs a `then` a tenth of its time. In a debug build that would only enlarge stack frames.
+//! costs a `then` about a tenth of its instructions. In a debug build that would only enlarge stack frames.
 
 use super::cell::PromiseCell;
 use super::{Origin, Promise, Resolver, trace};

@@ -41,6 +41,8 @@ impl<T: Clone + 'static> FusedFuture for Promise<T> {
     }
 }
 
+/// Every `.await` gets a copy of this, and so of the `poll` that calls it. That changes nothing but
+/// the speed: left to itself the compiler makes calls, which add a third to the cheapest `await`.
 #[inline(always)]
 #[track_caller]
 pub(super) fn poll_await(

@@ -62,7 +62,6 @@ pub(super) struct Task {
     pub started_at: Cell<Caller>,
     /// The `.await` where its latest poll stopped, if it stopped at one.
     pub awaits_at: Cell<Option<Caller>>,
-    #[cfg_attr(jsloop_plain, expect(dead_code))]
     pub shortcuts: ShortcutNotes,
 }
 
@@ -75,6 +74,7 @@ impl Task {
         self.id.set(id);
         self.started_at.set(at);
         self.awaits_at.set(None);
+        self.shortcuts.clear();
     }
 
     /// Hands over the future, unless it is being polled already.
@@ -161,10 +161,16 @@ impl AsRef<Cell<Key>> for Task {
 
 /// What `shortcuts/` notes about a task. A first reading can skip it.
 #[derive(Default)]
-#[cfg_attr(jsloop_plain, expect(dead_code))]
 pub(super) struct ShortcutNotes {
     pub offer: Cell<Offer>,
     pub has_own_waker: Cell<bool>,
+}
+
+impl ShortcutNotes {
+    fn clear(&self) {
+        self.offer.set(Offer::None);
+        self.has_own_waker.set(false);
+    }
 }
 
 /// Whether the poll in progress may go past an `await` without leaving its microtask.

@@ -9,7 +9,7 @@
 //! a pending promise's reactions either way. A trace shows each job as it is made, so this is not
 //! used while watched.
 //!
-//! **It gains** about a tenth on such an `await`.
+//! **It gains** a tenth to a fifth of the cost of such an `await`.
 
 use super::job_for_lone_await;
 use crate::memory::{Key, Ticket};

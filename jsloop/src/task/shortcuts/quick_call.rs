@@ -6,7 +6,7 @@
 //! **The order cannot change.** Nobody has the promise until `spawn` returns, so nobody can tell when
 //! it was made. A trace shows the promise during the first poll, so this is not used while watched.
 //!
-//! **It gains** a factor of about one and a half on calling and awaiting such a function.
+//! **It gains** a sixth of the cost of calling and awaiting such a function.
 
 use std::task::Poll;
 
@@ -75,7 +75,7 @@ fn promise_for<T: Clone + 'static, F>(
     if let Resolution::Value(value) = resolution {
         // Nobody can tell that its destructor comes first, and the promise then stays in registers.
         drop(function);
-        return Promise::fulfilled(value, Origin::Hidden(at));
+        return Promise::fulfilled_unwatched(value);
     }
     let (promise, resolver) = Promise::pending(Origin::Hidden(at));
     resolver.follow(resolution, || at);

@@ -8,7 +8,7 @@
 //! only references to it. A kept waker could make the loop believe that somebody may still wake its
 //! task, so the cache lets go before the loop asks that.
 //!
-//! **It gains** a factor of about four on an `await` or a wake.
+//! **It gains** a factor of three to five on a call, a wake, or an `await` that leaves its poll.
 
 use std::cell::Cell;
 use std::mem;
@@ -70,7 +70,7 @@ pub fn with_waker<R>(tasks: &Tasks, task: &Task, poll: impl FnOnce(&Waker) -> R)
     answer
 }
 
-/// The note may be old: the waker can have gone, or have been that of the slot's last task.
+/// `None` if every clone of it has gone meanwhile.
 #[inline(never)]
 fn own_waker(tasks: &Tasks, task: &Task) -> Option<Box<Entry>> {
     let key = task.key.get();
