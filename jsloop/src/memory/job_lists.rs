@@ -81,7 +81,8 @@ impl<R> JobLists<R> {
     /// Takes the first job of a list that is not empty. It is `None` after [`take_all`](Self::take_all).
     pub fn pop(&self, list: &mut JobList) -> Option<Job<R>> {
         if let Some(key) = list.key() {
-            *list = self.list_for(key);
+            *list = JobList::EMPTY;
+            return Some((self.job_for_key)(key));
         }
         self.links().pop(list)
     }

@@ -89,7 +89,7 @@ impl Tasks {
         }
         task.suspend(future.into());
         if task.awaits_in_vain() {
-            self.free_if_stuck(task.key.get());
+            self.free_unless_waker_is_held(task);
         }
     }
 

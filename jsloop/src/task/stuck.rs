@@ -33,13 +33,16 @@ pub(super) struct Freed(RefCell<Suspended>);
 
 impl Tasks {
     pub(super) fn lose_await(&self, task: Key) {
-        self.table.get(task).inspect(|task| task.end_await());
-        self.free_if_stuck(task);
+        let Some(task) = self.table.get(task) else { return };
+        task.end_await();
+        if task.awaits_in_vain() {
+            self.free_unless_waker_is_held(task);
+        }
     }
 
     #[cold]
-    pub(super) fn free_if_stuck(&self, key: Key) {
-        let Some(task) = self.table.get(key).filter(|task| task.awaits_in_vain()) else { return };
+    pub(super) fn free_unless_waker_is_held(&self, task: &Task) {
+        let key = task.key.get();
         shortcuts::drop_cached_wakers(self);
         if !self.wakers.knows(key) {
             *self.freed.0.borrow_mut().entry(self.group_of(task)).or_default() += 1;
