@@ -38,6 +38,9 @@ pub(crate) struct Core {
     pub spans: Rc<Spans>,
     pub output: Output,
 
+    /// Its mailbox is dropped before the tasks, so that the wakers which go with them post nothing.
+    pub(super) waiting: Waiting,
+
     // What the drain works through.
     pub queues: Rc<JobQueues>,
     pub promises: Promises,
@@ -50,8 +53,7 @@ pub(crate) struct Core {
     pub(super) node: Node,
     pub browser: Browser,
 
-    // When the loop sleeps, and when it ends.
-    pub(super) waiting: Waiting,
+    // When the loop ends.
     pub(super) lifetime: Lifetime,
     pub(super) watchdog: Watchdog,
 }
