@@ -137,7 +137,8 @@ impl Core {
         let waiting = [
             (self.timers.count(), "timer"),
             (self.node.immediates.count(), "immediate"),
-            (self.browser.count(), "animation frame"),
+            (self.browser.count_for_frames(), "animation frame"),
+            (self.browser.count_posted(), "scheduled task"),
             (self.io.requests.count(), "I/O request"),
             (self.io.channels.count(), "channel"),
             (self.macrotasks.len(), "ready task"),

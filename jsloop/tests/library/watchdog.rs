@@ -5,8 +5,9 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use futures::channel::oneshot;
-use jsloop::Stream;
 use jsloop::prelude::*;
+use jsloop::scheduler::{self, Priority};
+use jsloop::{Host, Stream};
 
 use crate::support::{capture, node, printed_by, simulated};
 
@@ -18,6 +19,22 @@ fn starves(script: fn(), line: u32) {
     assert!(error.message().contains(&format!("{HERE}{line} keeps queueing")), "{error}");
     assert!(error.message().contains("Kept waiting: 1 timer."), "{error}");
     assert_eq!(event_loop.exit_code(), 1);
+}
+
+#[test]
+fn a_starved_page_tells_its_frames_from_its_scheduled_tasks() {
+    fn again() {
+        queue_microtask(again);
+    }
+    let page = simulated().host(Host::Browser).starvation_limit(Duration::from_millis(20));
+    let starved = page.build().run(|| {
+        request_animation_frame(|| ());
+        scheduler::post_task(Priority::Background, || ());
+        scheduler::request_idle_callback(|_| (), None);
+        again();
+    });
+    let error = starved.unwrap_err();
+    assert!(error.message().contains("waiting: 1 animation frame, 2 scheduled tasks."), "{error}");
 }
 
 #[test]

@@ -76,9 +76,14 @@ impl Browser {
             || self.before_next_turn.borrow().is_some()
     }
 
-    /// How many callbacks wait.
-    pub fn count(&self) -> usize {
-        self.frames.count() + self.posted.borrow().len()
+    /// How many callbacks wait for a frame.
+    pub fn count_for_frames(&self) -> usize {
+        self.frames.count()
+    }
+
+    /// How many inputs, tasks of the scheduler and idle callbacks wait.
+    pub fn count_posted(&self) -> usize {
+        self.posted.borrow().len()
     }
 
     /// Drops the callbacks, and says how many there were.
