@@ -1,11 +1,4 @@
-//! The run as a table: one row for each callback, with the rule that chose it.
-//!
-//! ```text
-//!  time  phase   runs                    prints                waiting after (line)
-//!  0 ms  script  script                  S                     microtasks: then (6)
-//!                quiz.rs:4                                     timers: timeout 0 ms (5)
-//!                The script runs first, from top to bottom. ...
-//! ```
+//! Draws the rows: their columns, their cells, and the sentences under them.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -13,117 +6,20 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::rows::{RESUMING, WORTH_FOLDING};
 use crate::explain::layout::{
     BOLD, DIM, JOB, PLAIN, PRINTED, Pen, TASK, WARNING, WIDTH, clip, wrap,
 };
-use crate::explain::model::{
-    About, Action, At, Kind, Place, Places, Step, Trace, phase_name, setting,
-};
+use crate::explain::model::{About, Action, Place, Places, Race, Step, Trace, phase_name, setting};
 use crate::explain::words::{count, excerpt, file_name, ms, number};
 
-/// A stretch of rows is folded once this many of them only repeat the ones before.
-const WORTH_FOLDING: usize = 12;
-/// The longest cycle of rows that counts as a repeat.
-const LONGEST_CYCLE: usize = 12;
 /// A row shows this many printed lines, or notes, and counts the rest.
 const MOST_LINES: usize = 40;
 /// A printed line is cut off after this many characters.
 const LONGEST_LINE: usize = 400;
 const GAP: usize = 2;
-/// What shows that a callback has carried on, after others have run inside it.
-const RESUMING: [Action; 4] = [Action::Call, Action::Log, Action::Queue, Action::Attach];
 
-/// The explained timeline of a [`Trace`]. `{}` writes it as plain text, and `{:#}` in colour.
-#[derive(Clone, Copy, Debug)]
-pub struct Timeline<'a> {
-    trace: &'a Trace,
-    most_rows: usize,
-}
-
-impl Timeline<'_> {
-    /// Only the last rows.
-    pub(super) fn last(self, most_rows: usize) -> Self {
-        Timeline { most_rows, ..self }
-    }
-}
-
-impl Trace {
-    /// The run as a table for a terminal, at most 100 columns wide.
-    pub fn timeline(&self) -> Timeline<'_> {
-        Timeline { trace: self, most_rows: usize::MAX }
-    }
-}
-
-impl fmt::Display for Timeline<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let trace = self.trace;
-        let rows = rows(trace);
-        let (earlier, rows) = rows.split_at(rows.len().saturating_sub(self.most_rows));
-        let shapes: Vec<_> = rows.iter().map(|row| shape(trace, &trace.steps[row.start])).collect();
-        let mut table = Table::new(trace, rows, Pen::new(out));
-        table.heading()?;
-        table.skip(earlier)?;
-        let mut next = 0;
-        while next < rows.len() {
-            let (cycle, repeats) = repetition(&shapes[next..]).unwrap_or((1, 0));
-            // Two rounds show the pattern.
-            let shown = if repeats > 0 { 2 * cycle } else { 1 };
-            rows[next..next + shown].iter().try_for_each(|row| table.row(row.clone()))?;
-            next += shown;
-            if repeats > 0 {
-                let last = next + repeats * cycle - 1;
-                table.fold(rows[next].start..rows[last].end, cycle, repeats)?;
-                next = last + 1;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The steps of each row. A callback starts one, and so do a sleep, a paint, a flood of callbacks
-/// and the end.
-fn rows(trace: &Trace) -> Vec<Range<usize>> {
-    let mut rows: Vec<Range<usize>> = Vec::new();
-    let mut row_work = None;
-    for (index, step) in trace.steps.iter().enumerate() {
-        // Callbacks can run inside another, which then carries on in a row of its own.
-        let resumes = step.work != row_work
-            && (step.action == Action::Log
-                || step.work.is_some() && RESUMING.contains(&step.action));
-        let is_between_callbacks = step.action == Action::Fold && step.work != row_work
-            || step.action == Action::Paint && step.work.is_none();
-        let begins = matches!(step.action, Action::Run | Action::Idle | Action::End);
-        match rows.last_mut() {
-            Some(row) if !(begins || resumes || is_between_callbacks) => {
-                row.end = index + 1;
-            }
-            _ => {
-                rows.push(index..index + 1);
-                row_work = step.work;
-            }
-        }
-    }
-    rows
-}
-
-/// What two rows share if one repeats the other.
-type Shape = (Action, Option<(Kind, Option<At>)>);
-
-fn shape(trace: &Trace, first: &Step) -> Shape {
-    (first.action, first.work.map(|work| (trace.works[work].kind, trace.works[work].at)))
-}
-
-/// If the rows open with a cycle that goes on and on: its length, and how many rounds of it follow
-/// the first two.
-fn repetition(shapes: &[Shape]) -> Option<(usize, usize)> {
-    (1..=LONGEST_CYCLE).find_map(|cycle| {
-        let matching = shapes.iter().zip(shapes.get(cycle..)?).take_while(|(a, b)| a == b).count();
-        let repeats = (matching / cycle).saturating_sub(1);
-        (repeats >= 3 && repeats * cycle >= WORTH_FOLDING).then_some((cycle, repeats))
-    })
-}
-
-struct Table<'a, 'b, 'c> {
+pub(super) struct Table<'a, 'b, 'c> {
     trace: &'a Trace,
     pen: Pen<'b, 'c>,
     places: Places,
@@ -138,7 +34,7 @@ struct Table<'a, 'b, 'c> {
 
 impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
     /// Makes each column as wide as its text needs, within bounds that leave room for the others.
-    fn new(trace: &'a Trace, rows: &[Range<usize>], pen: Pen<'b, 'c>) -> Self {
+    pub(super) fn new(trace: &'a Trace, rows: &[Range<usize>], pen: Pen<'b, 'c>) -> Self {
         let firsts = || rows.iter().map(|row| &trace.steps[row.start]);
         let end = trace.steps.last().map_or(0.0, |step| step.ms);
         let fractions = firsts().any(|step| step.ms.fract() != 0.0);
@@ -166,7 +62,7 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
         }
     }
 
-    fn heading(&mut self) -> fmt::Result {
+    pub(super) fn heading(&mut self) -> fmt::Result {
         let setting = setting(self.trace.host, self.trace.virtual_clock);
         let file = self.trace.sources.first().map_or("the run", |source| &source.name);
         self.pen.paragraph(0, BOLD, &format!("Timeline of {file} ({setting})"))?;
@@ -180,7 +76,7 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
         self.pen.paragraph(0, DIM, &"─".repeat(WIDTH))
     }
 
-    fn skip(&mut self, rows: &[Range<usize>]) -> fmt::Result {
+    pub(super) fn skip(&mut self, rows: &[Range<usize>]) -> fmt::Result {
         let Some(last) = rows.last() else { return Ok(()) };
         self.replay(&self.trace.steps[..last.end]);
         let text =
@@ -195,7 +91,7 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
         }
     }
 
-    fn row(&mut self, row: Range<usize>) -> fmt::Result {
+    pub(super) fn row(&mut self, row: Range<usize>) -> fmt::Result {
         let trace = self.trace;
         let steps = &trace.steps[row.clone()];
         let first = &steps[0];
@@ -247,8 +143,7 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
             self.pen.paragraph(self.runs, PLAIN, &sentence)?;
         }
         if let Some(race) = first.race {
-            let sentence = format!("RACE: {}", trace.sentences[race.says]);
-            self.pen.paragraph(self.runs, WARNING, &sentence)?;
+            self.warn_of(race)?;
         }
         self.pen.end_line()
     }
@@ -257,6 +152,11 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
         let sentence = &self.trace.sentences[says];
         let lines = self.wrapped.entry(says).or_insert_with(|| wrap(sentence, WIDTH - self.runs));
         self.pen.lines(self.runs, style, lines)
+    }
+
+    fn warn_of(&mut self, race: Race) -> fmt::Result {
+        let sentence = format!("RACE: {}", self.trace.sentences[race.says]);
+        self.pen.paragraph(self.runs, WARNING, &sentence)
     }
 
     /// The three cells that can be more than one line high.
@@ -376,7 +276,12 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
     }
 
     /// One line for rounds that only repeat the ones above.
-    fn fold(&mut self, steps: Range<usize>, cycle: usize, repeats: usize) -> fmt::Result {
+    pub(super) fn fold(
+        &mut self,
+        steps: Range<usize>,
+        cycle: usize,
+        repeats: usize,
+    ) -> fmt::Result {
         let (printed, steps) = (self.trace.printed_in(steps.clone()), &self.trace.steps[steps]);
         self.replay(steps);
         let what = if cycle == 1 { "line".to_owned() } else { format!("{cycle} rows") };
@@ -392,8 +297,7 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
         self.pen.paragraph(self.runs, BOLD, &text)?;
         // What sets a hidden row apart from the ones that were shown must not be lost.
         if let Some(race) = steps.iter().find_map(|step| step.race) {
-            let sentence = format!("RACE: {}", self.trace.sentences[race.says]);
-            self.pen.paragraph(self.runs, WARNING, &sentence)?;
+            self.warn_of(race)?;
         }
         for action in [Action::Throw, Action::Fold] {
             if let Some(step) = steps.iter().rfind(|step| step.action == action) {
