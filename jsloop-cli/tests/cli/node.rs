@@ -106,6 +106,14 @@ fn an_explanation_names_the_programs_files_and_not_a_packages() {
 }
 
 #[test]
+fn a_timeline_keeps_the_name_of_a_file_whole() {
+    let files = [("main.cjs", "require('./line 2.cjs')"), ("line 2.cjs", "setImmediate(() => {})")];
+    let ran = jsloop(&["explain", &project("spaced", &files)], "");
+    assert!(!ran.exits(0).stdout.contains("(2.cjs:1)"), "{ran:#?}");
+    assert!(ran.stdout.contains("immediate (line 2.cjs:1)"), "{ran:#?}");
+}
+
+#[test]
 fn a_request_waits_for_a_worker_on_either_clock_and_in_every_schedule() {
     let source = "let hashed = 0;
         for (let n = 0; n < 4; n++) require('crypto').pbkdf2('', '', 2e4, 8, 'sha256', () => hashed++);

@@ -190,6 +190,7 @@ fn a_trace_that_cannot_be_trusted_is_refused() {
         Trace::from_json(&trace.to_json()).unwrap_err().to_string()
     };
     assert_says(&refusal(|trace| trace.version = 3), "version 3");
+    assert_says(&refusal(|trace| trace.version = 0), "not a jsloop trace");
     assert_says(&refusal(|trace| trace.sentences.clear()), "damaged");
     assert_says(&refusal(|trace| trace.works[0].cause = Some(99)), "damaged");
     assert_says(&Trace::from_json("[]").unwrap_err().to_string(), "not a jsloop trace");

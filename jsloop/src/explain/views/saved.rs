@@ -25,8 +25,10 @@ impl Trace {
         let not_a_trace = |error: serde_json::Error| Error::NotATrace(error.to_string());
         let json = json.trim_start_matches('\u{feff}');
         let Header { version } = serde_json::from_str(json).map_err(not_a_trace)?;
-        if !(1..=VERSION).contains(&version) {
-            return Err(Error::LaterVersion(version));
+        match version {
+            0 => return Err(Error::NotATrace("there is no format version 0".into())),
+            1..=VERSION => {}
+            _ => return Err(Error::LaterVersion(version)),
         }
         let mut trace: Self = serde_json::from_str(json).map_err(not_a_trace)?;
         if let Some(table) = trace.damaged_table() {

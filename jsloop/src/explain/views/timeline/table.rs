@@ -10,7 +10,9 @@ use super::rows::{RESUMING, WORTH_FOLDING};
 use crate::explain::layout::{
     BOLD, DIM, JOB, PLAIN, PRINTED, Pen, TASK, WARNING, WIDTH, clip, wrap,
 };
-use crate::explain::model::{About, Action, Place, Places, Race, Step, Trace, phase_name, setting};
+use crate::explain::model::{
+    About, Action, At, Place, Places, Race, Step, Trace, phase_name, setting,
+};
 use crate::explain::words::{count, excerpt, file_name, ms, number};
 
 /// A row shows this many printed lines, or notes, and counts the rest.
@@ -270,7 +272,11 @@ impl<'a, 'b, 'c> Table<'a, 'b, 'c> {
     /// A waiting work and its line, which tells one `then` from another.
     fn item(&self, work: usize, width: usize) -> String {
         let work = &self.trace.works[work];
-        let place = work.at.map(|at| self.trace.place(at).replace("line ", ""));
+        let bare = |at: At| match self.trace.place(at) {
+            place if place == format!("line {}", at.line) => at.line.to_string(),
+            place => place,
+        };
+        let place = work.at.map(bare);
         let place = place.map_or(String::new(), |place| format!(" ({})", clip(&place, width / 2)));
         format!("{}{place}", clip(&work.label, width - place.width()))
     }
