@@ -125,13 +125,9 @@ impl Error {
         self.0.source.as_deref().map(|source| source.as_ref() as _)
     }
 
-    /// The `Error` that was dressed as `standard`, or else a new one with its message.
-    #[track_caller]
-    fn undress(standard: &(dyn StdError + 'static)) -> Result<Error, Error> {
-        match standard.downcast_ref() {
-            Some(Standard(error)) => Ok(error.clone()),
-            None => Err(Error::new(standard)),
-        }
+    /// The `Error` that `standard` is, if it came from [`into_std`](Self::into_std) or a box.
+    fn undressed(standard: &(dyn StdError + 'static)) -> Option<Error> {
+        standard.downcast_ref().map(|Standard(error)| error.clone())
     }
 
     pub(crate) fn into_rejection(self) -> Error {
@@ -167,7 +163,10 @@ impl fmt::Debug for Error {
 impl<E: StdError + Send + Sync + 'static> From<E> for Error {
     #[track_caller]
     fn from(source: E) -> Error {
-        Error::undress(&source).unwrap_or_else(|new| new.with_source(source))
+        match Error::undressed(&source) {
+            Some(error) => error,
+            None => Error::new(&source).with_source(source),
+        }
     }
 }
 
@@ -198,9 +197,10 @@ impl<T, E: AsRef<Threadsafe> + Send + Sync + 'static> OrThrow<T, true> for Resul
     fn or_throw(self) -> Result<T, Error> {
         match self {
             Ok(value) => Ok(value),
-            Err(held) => {
-                Err(Error::undress(held.as_ref()).unwrap_or_else(|new| new.with_boxed_source(held)))
-            }
+            Err(held) => Err(match Error::undressed(held.as_ref()) {
+                Some(error) => error,
+                None => Error::new(held.as_ref()).with_boxed_source(held),
+            }),
         }
     }
 }
@@ -209,7 +209,10 @@ impl<T> OrThrow<T, false> for Result<T, Box<dyn StdError>> {
     fn or_throw(self) -> Result<T, Error> {
         match self {
             Ok(value) => Ok(value),
-            Err(boxed) => Err(Error::undress(&*boxed).unwrap_or_else(|new| new)),
+            Err(boxed) => Err(match Error::undressed(&*boxed) {
+                Some(error) => error,
+                None => Error::new(boxed),
+            }),
         }
     }
 }

@@ -9,8 +9,7 @@ use serde::de::DeserializeOwned;
 use super::connection::Head;
 use super::download::Download;
 use super::transfer::Transfer;
-use crate::promise::Promise;
-use crate::promise::values;
+use crate::promise::{Promise, values};
 
 /// A server's answer. The body may still be on its way: asking for it is a second wait.
 ///

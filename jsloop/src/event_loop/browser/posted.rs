@@ -54,6 +54,7 @@ impl Posted {
     /// Puts a macrotask in the queue of its rank.
     pub fn make_ready(&mut self, serial: u64, arrival: Arrival) -> WorkId {
         let entry = self.entries.get_mut(&serial).expect("the indexes hold only live macrotasks");
+        // Only an idle callback is made ready twice: by an idle period, and then by its timeout.
         if let Some(earlier) = entry.arrival.replace(arrival) {
             self.ready.remove(&(Rank::Idle, earlier));
         }

@@ -40,6 +40,14 @@ struct Open {
     is_worn: bool,
 }
 
+/// The latest of each in a fold. They are passed on when something is kept again.
+#[derive(Default)]
+struct Scenery {
+    turn: Option<Stamped>,
+    phase: Option<Stamped>,
+    paint: Option<Stamped>,
+}
+
 #[derive(Default)]
 pub(super) struct Flood {
     /// Whether the trace is long enough for anything to be folded.
@@ -48,6 +56,7 @@ pub(super) struct Flood {
     pub kept: Vec<Stamped>,
 
     spots: FxHashMap<Spot, u32>,
+    /// How often each spot has been passed. Past [`OFTEN`], a spot is *worn*.
     passes: Vec<u32>,
     /// What the works of each spot are.
     mentions: FxHashMap<u32, Mention>,
@@ -59,9 +68,9 @@ pub(super) struct Flood {
     shown_depth: usize,
     /// The works on the stack, by their index in it.
     running: Vec<usize>,
-    /// The latest turn, phase and paint of the fold.
-    scenery: [Option<Stamped>; 3],
+    scenery: Scenery,
 
+    /// How many steps of [`GRACE`] are left.
     grace: u32,
     /// How many steps the fold has that is under way, if one is.
     length: usize,
@@ -97,7 +106,7 @@ impl Flood {
                 if is_worn {
                     self.hidden += 1;
                     self.mentions.entry(spot).or_insert_with(|| (**mention).clone());
-                    return self.drop(&stamped);
+                    return self.leave_out(&stamped);
                 }
                 false
             }
@@ -108,7 +117,7 @@ impl Flood {
                 };
                 if work.is_some_and(|work| work.hidden_under.is_some()) {
                     self.hidden -= usize::from(matches!(change, Change::Cancel));
-                    return self.drop(&stamped);
+                    return self.leave_out(&stamped);
                 }
                 work.is_some_and(|work| self.is_worn(work.spot))
             }
@@ -136,8 +145,8 @@ impl Flood {
                 return self.opened();
             }
             Fact::Return | Fact::Finish { .. } => return self.close(stamped),
-            Fact::Turn(_) if self.is_folding() => return self.scenery[0] = Some(stamped),
-            Fact::Phase(_) if self.is_folding() => return self.scenery[1] = Some(stamped),
+            Fact::Turn(_) if self.is_folding() => return self.scenery.turn = Some(stamped),
+            Fact::Phase(_) if self.is_folding() => return self.scenery.phase = Some(stamped),
             Fact::Turn(_) | Fact::Phase(_) => return self.kept.push(stamped),
             Fact::Polled { .. }
             | Fact::WakerCloned { .. }
@@ -149,16 +158,16 @@ impl Flood {
             | Fact::Wake { .. } => {
                 // These only go with the code around them.
                 if self.is_folding() {
-                    return self.drop(&stamped);
+                    return self.leave_out(&stamped);
                 }
                 false
             }
             Fact::Source(_) | Fact::Start { .. } | Fact::Stopped(_) | Fact::End { .. } => false,
             fact if self.pass(fact, None).1 => {
-                self.drop(&stamped);
+                self.leave_out(&stamped);
                 match fact {
                     Fact::Log { .. } => self.kept.push(Stamped { folded: true, ..stamped }),
-                    Fact::Paint(_) => self.scenery[2] = Some(stamped),
+                    Fact::Paint(_) => self.scenery.paint = Some(stamped),
                     _ => {}
                 }
                 return;
@@ -249,7 +258,7 @@ impl Flood {
         if self.stack[depth].held.is_none() || is_kept {
             self.keep(stamped, is_folded);
         } else {
-            self.drop(&stamped);
+            self.leave_out(&stamped);
             self.hidden -= usize::from(work.is_some());
         }
         self.stack.pop();
@@ -260,7 +269,8 @@ impl Flood {
         }
     }
 
-    fn drop(&mut self, stamped: &Stamped) {
+    /// A fact that is not kept is still counted, if it would have been a step.
+    fn leave_out(&mut self, stamped: &Stamped) {
         if stamped.fact.is_step() {
             self.count_step();
         }
@@ -276,7 +286,7 @@ impl Flood {
 
     fn keep(&mut self, stamped: Stamped, folded: bool) {
         if folded {
-            self.drop(&stamped);
+            self.leave_out(&stamped);
         } else if stamped.fact.is_step() {
             self.grace = self.grace.saturating_sub(1);
         }
@@ -287,7 +297,8 @@ impl Flood {
     /// Passes on what was held back and is needed to make sense of the next fact.
     fn catch_up(&mut self, folded: bool) {
         let seq = self.seq;
-        let scenery = take(&mut self.scenery).into_iter().flatten();
+        let Scenery { turn, phase, paint } = take(&mut self.scenery);
+        let scenery = [turn, phase, paint].into_iter().flatten();
         self.kept.extend(scenery.map(|held| Stamped { seq, folded: true, ..held }));
         if !folded && take(&mut self.length) > 0 {
             self.report();

@@ -15,8 +15,7 @@ use anstyle::Style;
 use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
-use crate::explain::assembly::fact::Mention;
-use crate::explain::assembly::fact::{Change, Fact, Id, News};
+use crate::explain::assembly::fact::{Change, Fact, Id, Mention, News};
 use crate::explain::assembly::label;
 use crate::explain::layout::{BOLD, DIM, JOB, PLAIN, PRINTED, TASK, WARNING};
 use crate::explain::model::{At, Place, phase_name, setting};

@@ -20,7 +20,7 @@ use tracing_subscriber::layer::{Context, Layer};
 
 use self::listener::{Arguments, Fields, Listener};
 use self::live::LiveLog;
-use self::sources::is_a_librarys;
+use self::sources::is_in_a_library;
 use self::subscriber::Seat;
 use self::tape::Tape;
 use super::assembly::fact::Fact;
@@ -238,7 +238,7 @@ impl<S: Subscriber> Layer<S> for Recorder {
             };
             recording.take(opening);
             recording.spans.insert(id.into_u64(), Span::Loop { closing });
-        } else if about.file().is_none_or(|file| !is_a_librarys(file)) {
+        } else if about.file().is_none_or(|file| !is_in_a_library(file)) {
             // Only the user's own spans are calls: a library's would bury them.
             // The user's `Debug` may do anything, so it runs before the lock is taken.
             let mut arguments = Arguments::default();

@@ -34,7 +34,7 @@ impl Sources {
             return Some(At { source: source?, line, column });
         }
         let given = self.given.get(file).cloned();
-        let is_foreign = file.ends_with(".rs") && (!self.given.is_empty() || is_a_librarys(file));
+        let is_foreign = file.ends_with(".rs") && (!self.given.is_empty() || is_in_a_library(file));
         let source = (given.is_some() || !is_foreign).then_some(self.count);
         self.files.insert(file.to_owned(), source);
         let at = At { source: source?, line, column };
@@ -57,7 +57,7 @@ impl Sources {
 }
 
 /// Is this file part of jsloop, of the standard library, or of a crate that Cargo fetched?
-pub(super) fn is_a_librarys(file: &str) -> bool {
+pub(super) fn is_in_a_library(file: &str) -> bool {
     crate::spans::is_ours(file) || is_fetched(file)
 }
 
