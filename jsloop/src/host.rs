@@ -32,7 +32,7 @@ pub(crate) enum Turn {
 }
 
 /// The longest delay: hosts keep it in a signed 32-bit integer.
-const MAX_DELAY: f64 = i32::MAX as f64;
+pub(crate) const MAX_DELAY: f64 = i32::MAX as f64;
 /// A browser slows timers down to [`CLAMPED_DELAY`] once they are nested this deep.
 const CLAMP_DEPTH: u8 = 6;
 const CLAMPED_DELAY: u32 = 4;

@@ -42,6 +42,11 @@ impl Output {
     }
 }
 
+/// As [`Output::report`], when no loop is running.
+pub(crate) fn warn(problem: &str) {
+    Output::default().report(&format!("jsloop: {problem}"));
+}
+
 /// Keeps an error's message from steering the terminal.
 pub(crate) fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());

@@ -7,7 +7,7 @@ use crate::completion::Completion;
 use crate::error::Error;
 use crate::event_loop::builder::Builder;
 use crate::event_loop::driving::require_no_loop;
-use crate::output::printable;
+use crate::output::warn;
 use crate::position::Caller;
 
 /// Runs `script`, then Node's loop on the real clock until nothing keeps it alive.
@@ -61,7 +61,7 @@ fn observed<T>(at: Caller, run: impl FnOnce() -> Result<T, Error>) -> Result<T, 
     let observed = observe(Run::Call, run).map_err(|problem| Error::at(at.into(), problem))?;
     // A view that could not be written is no reason to lose what the loop worked out.
     if let Err(problem) = observed.shown {
-        eprintln!("jsloop: {}", printable(&problem));
+        warn(&problem);
     }
     observed.value
 }

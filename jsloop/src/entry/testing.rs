@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::event_loop::builder::Builder;
 use crate::event_loop::recovery::uncaught_message;
 use crate::event_loop::testing::Test;
-use crate::output::printable;
+use crate::output::{printable, warn};
 use crate::position::Caller;
 
 /// Runs a test, and panics if it fails.
@@ -28,7 +28,7 @@ pub(super) fn explained(builder: Builder, script: Script, at: Caller) -> Result<
     let observed = observe(Run::Test, || run_test(&test, builder, script, at))
         .unwrap_or_else(|problem| panic!("jsloop: {}", printable(&problem)));
     if let Err(problem) = observed.shown {
-        eprintln!("jsloop: {}", printable(&problem));
+        warn(&problem);
     }
     observed.value.inspect_err(|_| {
         eprint!("\n{}", observed.evidence.report(test.waiters.get().map_or("", String::as_str)));

@@ -7,11 +7,9 @@ use std::time::Duration;
 use super::requests::Requests;
 use crate::clock::Millis;
 use crate::current::Part;
+use crate::host::MAX_DELAY;
 use crate::job::Job;
 use crate::promise::{Origin, Promise};
-
-/// As for a timer.
-const LONGEST_MS: f64 = i32::MAX as f64;
 
 /// A promise that stands in for a request of that many milliseconds. The poll phase delivers it.
 ///
@@ -48,8 +46,8 @@ pub fn latency(ms: impl MillisRange) -> Promise<()> {
 fn least_and_most((start, end, includes_end): (f64, f64, bool)) -> (Duration, Duration) {
     let dots = if includes_end { "..=" } else { ".." };
     assert!(
-        [start, end].iter().all(|ms| (0.0..=LONGEST_MS).contains(ms)),
-        "`latency({start}{dots}{end})` is out of range: a request takes from 0 to {LONGEST_MS} ms"
+        [start, end].iter().all(|ms| (0.0..=MAX_DELAY).contains(ms)),
+        "`latency({start}{dots}{end})` is out of range: a request takes from 0 to {MAX_DELAY} ms"
     );
     assert!(
         start < end || start == end && includes_end,
