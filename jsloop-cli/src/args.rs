@@ -11,7 +11,8 @@ use jsloop_js::{Click, Limits, MAX_SOURCE_BYTES, Options, Program, routes};
 
 use crate::system;
 
-const LIMITS: &str = "Limits (0 is no limit)";
+/// The heading in `--help`.
+pub const LIMITS: &str = "Limits (0 is no limit)";
 
 #[derive(Args)]
 pub struct ProgramArgs {

@@ -65,7 +65,7 @@ fn main() {
         Command::Quiz(args) => commands::quiz::main(&args),
     };
     std::process::exit(result.unwrap_or_else(|why| {
-        terminal::write(jsloop::Stream::Stderr, &format!("jsloop: {why}\n"));
+        terminal::remark(&why);
         1
     }))
 }

@@ -12,11 +12,16 @@ pub fn write(stream: Stream, text: &str) {
             Ok(()) => {}
             Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
             Err(error) => {
-                write(Stream::Stderr, &format!("jsloop: cannot write the output: {error}\n"));
+                remark(&format!("cannot write the output: {error}"));
                 std::process::exit(1);
             }
         },
         // There is nowhere left to complain.
         Stream::Stderr => drop(send(&mut io::stderr())),
     }
+}
+
+/// A line on stderr that is jsloop's own, and not the program's.
+pub fn remark(text: &str) {
+    write(Stream::Stderr, &format!("jsloop: {text}\n"));
 }

@@ -10,7 +10,7 @@ use jsloop::{Builder, Clock, EventLoop, Stream};
 use jsloop_js::{Cause, Options, Outcome, Program};
 
 use super::{explore, run};
-use crate::args::ProgramArgs;
+use crate::args::{LIMITS, ProgramArgs};
 use crate::{system, terminal};
 
 /// How long reruns may take to confirm a trace's races.
@@ -35,7 +35,7 @@ pub struct ExplainArgs {
 
     /// Keep this many steps of the run, apart from floods, which are folded
     #[arg(long, value_name = "N", default_value_t = STEP_LIMIT)]
-    #[arg(help_heading = "Limits (0 is no limit)")]
+    #[arg(help_heading = LIMITS)]
     max_trace: usize,
 }
 
@@ -107,7 +107,7 @@ fn show(trace: &Trace, file: Option<ViewFile>, why: Option<&[String]>) -> Result
     if let Some(file) = &file {
         // Which other files a program reads is known only once it has run.
         system::files_read().iter().try_for_each(|input| file.spare(input))?;
-        terminal::write(Stream::Stderr, &format!("jsloop: {}\n", file.write(trace)?));
+        terminal::remark(&file.write(trace)?);
     }
     match why {
         Some([a, b]) => print_view(trace.why_text(a, b)?.display(trace)),

@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-use jsloop::Stream;
 use jsloop_js::disk::{Disk, Request, Unresolved};
 use jsloop_js::{Options, System};
 
@@ -36,7 +35,7 @@ impl System for Machine {
     }
 
     fn warn(&self, text: &str) {
-        terminal::write(Stream::Stderr, &format!("jsloop: {text}\n"));
+        terminal::remark(text);
     }
 
     fn time_zone(&self) -> Option<String> {

@@ -24,7 +24,8 @@ pub struct QuizArgs {
     lesson: Option<String>,
 
     /// 1 timers and promises, 2 nesting, 3 async functions, 4 Node's own queues, 5 hidden ticks
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=5))]
+    #[arg(long, default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=puzzle::LEVELS.len() as i64))]
     level: u8,
 
     /// Which puzzle of that level [default: any]
