@@ -1,27 +1,15 @@
 //! Random programs must do on jsloop what they do on Node, and random loops must do with the shortcut
 //! what they do without.
-//!
-//! `JSLOOP_SEEDS=5000` runs more of them, and `JSLOOP_SEEDS=17..18` just one.
 
 mod grammar;
 mod loops;
 mod programs;
 
-use std::env;
-use std::ops::Range;
-use std::process::Command;
-
 use crate::program::{jsloop, run, save};
+use crate::real_node::{has_node, node, seeds};
 
 /// This many programs share a process.
 const BATCH: usize = 50;
-
-fn seeds() -> Range<u64> {
-    let Ok(setting) = env::var("JSLOOP_SEEDS") else { return 0..150 };
-    let (start, end) = setting.split_once("..").unwrap_or(("0", &setting));
-    let number = |text: &str| text.parse().expect("JSLOOP_SEEDS is COUNT or START..END");
-    number(start)..number(end)
-}
 
 /// Programs that each print one line.
 struct Batch {
@@ -30,7 +18,7 @@ struct Batch {
 }
 
 fn batches(generate: fn(u64) -> String, runner: &str) -> Vec<Batch> {
-    let all: Vec<_> = seeds().map(|seed| (seed, generate(seed))).collect();
+    let all: Vec<_> = seeds(150).map(|seed| (seed, generate(seed))).collect();
     let batch = |(index, programs): (usize, &[(u64, String)])| {
         let mode = if index % 2 == 0 { "" } else { "'use strict';" };
         let list: Vec<&str> = programs.iter().map(|(_, text)| text.as_str()).collect();
@@ -62,22 +50,15 @@ fn assert_none(mut differences: Vec<String>) {
     assert!(count == 0, "{count} differ. The shortest:\n\n{}", differences.join("\n\n"));
 }
 
-fn node(argument: &str) -> Option<String> {
-    let output = Command::new("node").arg(argument).env_remove("NODE_OPTIONS").output().ok()?;
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).ok()
-}
-
 #[test]
 fn random_programs_print_what_node_prints() {
-    if !node("--version").is_some_and(|version| version.starts_with("v24.")) {
-        assert!(env::var_os("CI").is_none(), "this test needs Node 24 on PATH");
-        return eprintln!("SKIPPED: the random programs need Node 24 on PATH");
+    if !has_node() {
+        return;
     }
     let mut differences = Vec::new();
     for batch in batches(programs::generate, programs::RUNNER) {
         let file = save("random-programs.cjs", &batch.source);
-        let expected = node(&file).unwrap();
+        let expected = node(&[&file]).unwrap();
         let trace = save("random-programs.json", "");
         for command in [&["run", &file][..], &["explain", "--out", &trace, &file]] {
             let ran = jsloop(command, "");

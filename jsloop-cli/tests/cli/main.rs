@@ -11,6 +11,7 @@ mod node;
 mod page;
 mod program;
 mod quiz;
+mod real_node;
 mod sandbox;
 mod unrecorded;
 mod watching;

@@ -1,14 +1,12 @@
 //! Modules, TypeScript and the pool: what `tests/corpus/node` cannot record.
-//!
-//! `JSLOOP_SEEDS=5000` runs more of the random programs.
 
 mod programs;
 
+use std::fs;
 use std::path::Path;
-use std::process::Command;
-use std::{env, fs};
 
 use crate::program::{jsloop, run};
+use crate::real_node::{has_node, node, seeds};
 
 /// Saves files in a new folder of this name, and gives the path of the first.
 pub fn project(name: &str, files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> String {
@@ -21,30 +19,23 @@ pub fn project(name: &str, files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> St
     folder.join(&files[0].0).to_str().unwrap().to_owned()
 }
 
-fn node(args: &[&str]) -> Option<String> {
-    let output = Command::new("node").args(args).env_remove("NODE_OPTIONS").output().ok()?;
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).ok()
-}
-
 #[test]
 fn random_programs_of_several_files_print_what_node_prints() {
-    if !node(&["--version"]).is_some_and(|version| version.starts_with("v24.")) {
-        assert!(env::var_os("CI").is_none(), "this test needs Node 24 on PATH");
-        return eprintln!("SKIPPED: the random programs need Node 24 on PATH");
+    if !has_node() {
+        return;
     }
-    let count = env::var("JSLOOP_SEEDS").ok().and_then(|it| it.parse().ok()).unwrap_or(60);
+    let seeds = seeds(60);
     let mut files = vec![("main.mjs".to_owned(), programs::RUNNER.to_owned())];
-    for seed in 0..count {
+    for seed in seeds.clone() {
         let program = programs::generate(seed).into_iter();
         files.extend(program.map(|(name, text)| (format!("{seed}/{name}"), text)));
     }
     let main = project("random-modules", &files);
-    let seeds: Vec<_> = (0..count).map(|seed| seed.to_string()).collect();
+    let seeds: Vec<_> = seeds.map(|seed| seed.to_string()).collect();
     let seeds: Vec<_> = seeds.iter().map(String::as_str).collect();
     let expected = node(&[&[&*main], &seeds[..]].concat()).unwrap();
     let ran = jsloop(&[&["run", &main, "--"], &seeds[..]].concat(), "");
-    for (seed, (expected, actual)) in expected.lines().zip(ran.stdout.lines()).enumerate() {
+    for (seed, (expected, actual)) in seeds.iter().zip(expected.lines().zip(ran.stdout.lines())) {
         assert_eq!(actual, expected, "seed {seed}, beside {main}");
     }
     ran.exits(0).prints(&expected);

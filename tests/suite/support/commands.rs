@@ -59,7 +59,8 @@ pub fn example(name: &str) -> Command {
 fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
     command.current_dir(root());
-    for name in ["RUST_LOG", "JSLOOP_EXPLAIN", "JSLOOP_HOST", "JSLOOP_CLOCK", "NODE_OPTIONS"] {
+    let ours = ["JSLOOP_EXPLAIN", "JSLOOP_WHY", "JSLOOP_HOST", "JSLOOP_CLOCK", "JSLOOP_SCHEDULE"];
+    for name in ours.into_iter().chain(["RUST_LOG", "NODE_OPTIONS"]) {
         command.env_remove(name);
     }
     command
