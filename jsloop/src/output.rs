@@ -49,12 +49,16 @@ pub(crate) fn warn(problem: &str) {
 
 /// Keeps an error's message from steering the terminal.
 pub(crate) fn printable(text: &str) -> String {
+    spelled_out(text, |character| character.is_control() && !matches!(character, '\n' | '\t'))
+}
+
+/// `text`, with an escape such as `\u{1b}` for each character that `is_harmful`.
+pub(crate) fn spelled_out(text: &str, is_harmful: impl Fn(char) -> bool) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
-        match character {
-            '\n' | '\t' => safe.push(character),
-            _ if character.is_control() => safe.extend(character.escape_default()),
-            _ => safe.push(character),
+        match is_harmful(character) {
+            true => safe.extend(character.escape_default()),
+            false => safe.push(character),
         }
     }
     safe

@@ -55,11 +55,7 @@ impl Request {
             Language::Ts => "main.ts",
             Language::Html => "index.html",
         };
-        let host = match self.host {
-            HostName::Node => Host::Node,
-            HostName::Esm => Host::NodeEsm,
-            HostName::Browser => Host::Browser,
-        };
+        let host = Host::from(self.host);
         let options = Options {
             host: Some(host),
             sandbox: true,

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::output::spelled_out;
+
 /// A whole number with its thousands marked: `99,998`.
 pub(super) fn number(n: usize) -> String {
     match n {
@@ -37,14 +39,7 @@ pub(super) fn escaped(text: &str) -> Cow<'_, str> {
         c.is_control()
             || matches!(c, '\u{e000}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
-    if !text.contains(acts) {
-        return text.into();
-    }
-    let mut safe = String::new();
-    for c in text.chars() {
-        if acts(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
-    }
-    safe.into()
+    if text.contains(acts) { spelled_out(text, acts).into() } else { text.into() }
 }
 
 /// The start of the program's text, short enough to stand inside a sentence. It holds no backtick,

@@ -14,6 +14,7 @@ use super::is_default;
 use super::promise::Promise;
 use super::source::{At, Source};
 use super::work::{Move, Work};
+use crate::host::Host;
 
 /// The format version that this release writes. Every release reads every earlier version.
 pub const VERSION: u32 = 2;
@@ -68,6 +69,16 @@ pub enum HostName {
     Esm,
     /// A browser.
     Browser,
+}
+
+impl From<HostName> for Host {
+    fn from(name: HostName) -> Host {
+        match name {
+            HostName::Node => Host::Node,
+            HostName::Esm => Host::NodeEsm,
+            HostName::Browser => Host::Browser,
+        }
+    }
 }
 
 /// What one call of `log!` or `console.log` printed.
@@ -246,7 +257,7 @@ pub struct Fold {
 }
 
 impl Fold {
-    /// From this many steps on, an engine may stop reporting its calls, and so the count is a least.
+    /// From this many steps on, an engine may stop reporting its calls, so the count may be too low.
     pub const LONG: usize = 100_000;
 }
 

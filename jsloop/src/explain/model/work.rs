@@ -97,6 +97,11 @@ impl Work {
     /// The [`rank`](Self::rank) of a browser's ordinary tasks: timers, messages and requests.
     pub const ORDINARY: u8 = 5;
 
+    /// For a simulated request, how many requests in a row the program's one call makes.
+    pub(in crate::explain) fn requests_in_a_row(&self) -> Option<u32> {
+        self.part.map(|part| part.of).or(self.turns)
+    }
+
     /// Whether it runs inside a drain, as a tick or a microtask.
     pub fn is_job(&self) -> bool {
         matches!(self.queue, Some(Place::NextTick | Place::Microtask))

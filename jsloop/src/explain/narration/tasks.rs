@@ -148,7 +148,7 @@ impl Scene<'_> {
         };
         let timer = self.places.first(&[Place::Timer]);
         let request = self.places.first(&[Place::Io, Place::Lane]);
-        let parts = |it: usize| self.work(it).part.map(|part| part.of).or(self.work(it).turns);
+        let parts = |it: usize| self.work(it).requests_in_a_row();
         let rest = match (request.zip(request.and_then(parts)), timer) {
             (Some((request, parts @ 2..)), _) => format!(
                 " {} is not done yet: that call is {parts} requests in a row, one in each turn.",

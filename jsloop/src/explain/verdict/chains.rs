@@ -31,11 +31,15 @@ pub struct Link {
 impl Trace {
     /// The works that led to a line, earliest first. Each is the last that the next waited for.
     pub(super) fn causes(&self, line: usize) -> Vec<usize> {
-        let printer = self.steps[self.console[line].step].work;
-        let causes = std::iter::successors(printer, |&work| self.works[work].cause);
-        let mut chain: Vec<_> = causes.take(self.works.len()).collect();
+        let mut chain: Vec<_> = self.causes_backwards(line).collect();
         chain.reverse();
         chain
+    }
+
+    /// The same, from the work that printed the line. In a damaged trace they could go in a circle.
+    pub(super) fn causes_backwards(&self, line: usize) -> impl Iterator<Item = usize> {
+        let printer = self.steps[self.console[line].step].work;
+        std::iter::successors(printer, |&work| self.works[work].cause).take(self.works.len())
     }
 
     /// The chain that leads from `origin` through `works` to a line.

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
+use crate::clock::Millis;
 use crate::explain::model::{Action, Job, Kind, Phase, Place, Trace, Work};
 
 /// One thing that a work does. Within a step, they come in this order.
@@ -174,7 +175,6 @@ impl Plot {
     }
 
     fn add_steps(&mut self, trace: &Trace, warm_ups: &FxHashMap<usize, f64>) {
-        let time = |ms: f64| Duration::from_nanos((ms * 1e6).round() as u64);
         for (index, (step, next)) in trace.steps.iter().zip(&trace.steps[1..]).enumerate() {
             let Some(work) = step.work else { continue };
             if let Some(line) = step.printed {
@@ -187,11 +187,15 @@ impl Plot {
             }
             // On the real clock, most time inside a callback is the doing of the machine.
             let spent = match trace.virtual_clock {
-                true if step.stack.is_some() => time(next.ms).saturating_sub(time(step.ms)),
+                true if step.stack.is_some() => {
+                    next.ms.duration().saturating_sub(step.ms.duration())
+                }
                 true => Duration::ZERO,
-                false => time(step.lasts.filter(|_| step.action != Action::Idle).unwrap_or(0.0)),
+                false => {
+                    step.lasts.filter(|_| step.action != Action::Idle).unwrap_or(0.0).duration()
+                }
             };
-            let warm_up = time(warm_ups.get(&(index + 1)).copied().unwrap_or(0.0)).min(spent);
+            let warm_up = warm_ups.get(&(index + 1)).copied().unwrap_or(0.0).duration().min(spent);
             if !warm_up.is_zero() {
                 self.add(work, index + 1, Effect::WarmUp(warm_up));
             }

@@ -8,11 +8,11 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plot::Plot;
-use super::replay::{Replay, Replayed, milliseconds};
-use crate::clock::{Clock, Moment};
+use super::replay::{Replay, Replayed};
+use crate::clock::{Clock, Millis, Moment};
 use crate::embed::Latency;
 use crate::event_loop::builder::Builder;
-use crate::explain::model::{HostName, Kind, OtherOrder, Place, Race, Trace, Work};
+use crate::explain::model::{Kind, OtherOrder, Place, Race, Trace, Work};
 use crate::explain::search::{Exploration, Explorer, MAX_RUNS, Order, Search, Tense};
 use crate::explain::words::{capital, split_numbers};
 use crate::host::Host;
@@ -68,11 +68,7 @@ pub(in crate::explain) fn find_races(trace: &mut Trace, warm_ups: &FxHashMap<usi
 
 /// Each replay, with what it takes to happen. In the first, all takes as long as it did.
 fn replays(trace: &Trace, replay: &std::rc::Rc<Replay>, runs: usize) -> Vec<(String, Replayed)> {
-    let host = match trace.host {
-        HostName::Node => Host::Node,
-        HostName::Esm => Host::NodeEsm,
-        HostName::Browser => Host::Browser,
-    };
+    let host = Host::from(trace.host);
     let place = |position: Position| {
         let work = trace.works.get(position.line as usize);
         match work.and_then(|work| work.at).map(|at| trace.place(at)) {
@@ -101,7 +97,7 @@ fn replays(trace: &Trace, replay: &std::rc::Rc<Replay>, runs: usize) -> Vec<(Str
         }
     }
     // A real request can take any time at all.
-    let whole_run = milliseconds(trace.steps[trace.steps.len() - 1].ms + 1.0);
+    let whole_run = (trace.steps[trace.steps.len() - 1].ms + 1.0).duration();
     for request in real_requests(trace).take(runs / 2) {
         for (latency, how) in [(Latency::Turns(1), "sooner"), (Latency::Time(whole_run), "later")] {
             let when = format!("the request {} is answered {how}", trace.name(request));
@@ -211,9 +207,7 @@ impl Trace {
 
     /// The task that printed a line, or that led to the microtask which did.
     pub(super) fn task_of(&self, line: usize) -> Option<usize> {
-        let printer = self.steps[self.console[line].step].work;
-        let causes = std::iter::successors(printer, |&work| self.works[work].cause);
-        causes.take(self.works.len()).find(|&work| !self.works[work].is_job())
+        self.causes_backwards(line).find(|&work| !self.works[work].is_job())
     }
 
     /// Notes another order, and says whether it reads any differently from the recorded one.

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::plot::{Effect, Plot, Progress};
+use crate::clock::Millis;
 use crate::embed::{self, Latency, Position, watch};
 use crate::event_loop::builder::Builder;
 use crate::explain::model::{HostName, Kind, Phase, Place, Priority, Trace, Work};
@@ -87,7 +88,7 @@ impl Replay {
             let Some(queued) = trace.works[root].queued else { continue };
             let ms = trace.steps[queued].ms;
             let gap = ms - last.map_or(0.0, |(_, ms)| ms);
-            routes[root] = Route::Request(Latency::Time(milliseconds(gap)));
+            routes[root] = Route::Request(Latency::Time(gap.duration()));
             *last.map_or(&mut first_arrival, |(last, _)| &mut next[last]) = Some(root);
             last = Some((root, ms));
         }
@@ -185,7 +186,7 @@ fn route(trace: &Trace, work: &Work) -> Route {
     let Some(queued) = work.queued.map(|step| &trace.steps[step]) else { return Route::None };
     let delay = work.delay.unwrap_or(0.0);
     // The loop counts a delay from the last whole millisecond.
-    let until_due = work.due.map(|due| milliseconds(due - queued.ms.floor()));
+    let until_due = work.due.map(|due| (due - queued.ms.floor()).duration());
     let priority = match work.priority {
         Some(Priority::UserBlocking) => scheduler::Priority::UserBlocking,
         Some(Priority::Background) => scheduler::Priority::Background,
@@ -204,7 +205,7 @@ fn route(trace: &Trace, work: &Work) -> Route {
         (Kind::Idle, _, true) => Route::Idle(until_due),
         (Kind::Message, ..) => Route::Message,
         _ if let Some(range) = work.range => {
-            Route::Request(Latency::Between(milliseconds(range.least), milliseconds(range.most())))
+            Route::Request(Latency::Between(range.least.duration(), range.most().duration()))
         }
         (_, Some(Place::Io), _) => Route::Request(match (until_due, work.turns, work.ready) {
             (Some(time), ..) => Latency::Time(time),
@@ -216,14 +217,10 @@ fn route(trace: &Trace, work: &Work) -> Route {
             }
             _ => {
                 let done = work.ready.unwrap_or(trace.steps.len() - 1);
-                Latency::Time(milliseconds(trace.steps[done].ms - queued.ms))
+                Latency::Time((trace.steps[done].ms - queued.ms).duration())
             }
         }),
         _ if work.ran.is_some_and(|ran| trace.steps[ran].phase == Phase::Close) => Route::Close,
         _ => Route::Task,
     }
-}
-
-pub(super) fn milliseconds(ms: f64) -> Duration {
-    Duration::from_nanos((ms * 1e6).round() as u64)
 }

@@ -226,7 +226,7 @@ impl Duel<'_> {
     /// What held the loser up, if it is a request, with a space before it.
     fn why_the_request_was_slow(&self) -> String {
         let y = capital(self.y);
-        match self.lost.part.map(|part| part.of).or(self.lost.turns) {
+        match self.lost.requests_in_a_row() {
             _ if self.queued_for_a_worker() => {
                 format!(" {y} could not even start until one of the pool's four workers was free.")
             }
