@@ -9,6 +9,7 @@
 
 mod chains;
 mod guess;
+mod lines;
 mod needs;
 mod plot;
 mod races;
