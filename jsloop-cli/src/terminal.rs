@@ -1,5 +1,6 @@
 //! Writing to the user's terminal, or to whatever stands in for it.
 
+use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 
 use jsloop::Stream;
@@ -24,4 +25,13 @@ pub fn write(stream: Stream, text: &str) {
 /// A line on stderr that is jsloop's own, and not the program's.
 pub fn remark(text: &str) {
     write(Stream::Stderr, &format!("jsloop: {text}\n"));
+}
+
+/// Prints one of the library's views, in colour if stdout is a terminal that wants it.
+pub fn print_view(view: impl Display) {
+    let text = match anstream::AutoStream::choice(&io::stdout()) {
+        anstream::ColorChoice::Never => format!("{view}"),
+        _ => format!("{view:#}"),
+    };
+    write(Stream::Stdout, &text);
 }

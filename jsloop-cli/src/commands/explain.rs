@@ -11,7 +11,8 @@ use jsloop_js::{Cause, Options, Outcome, Program};
 
 use super::{explore, run};
 use crate::args::{LIMITS, ProgramArgs};
-use crate::{system, terminal};
+use crate::system;
+use crate::terminal::{self, print_view};
 
 /// How long reruns may take to confirm a trace's races.
 const CONFIRMING: Duration = Duration::from_millis(500);
@@ -140,13 +141,4 @@ pub fn confirm_races(trace: &mut Trace, program: &Program, options: &Options) {
     {
         trace.learn_from(&found);
     }
-}
-
-/// Prints one of the library's views, in colour if stdout is a terminal that wants it.
-pub fn print_view(view: impl std::fmt::Display) {
-    let text = match anstream::AutoStream::choice(&std::io::stdout()) {
-        anstream::ColorChoice::Never => format!("{view}"),
-        _ => format!("{view:#}"),
-    };
-    terminal::write(Stream::Stdout, &text);
 }

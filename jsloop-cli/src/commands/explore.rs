@@ -7,10 +7,9 @@ use jsloop::explain::{Explorer, JITTER_MS, MAX_RUNS};
 use jsloop::{Clock, Stream};
 use jsloop_js::{Options, Program};
 
-use super::explain::print_view;
 use super::run::report;
-use crate::args::ProgramArgs;
-use crate::terminal;
+use crate::args::{LIMITS, ProgramArgs};
+use crate::terminal::{self, print_view};
 
 #[derive(Args)]
 pub struct ExploreArgs {
@@ -27,11 +26,11 @@ pub struct ExploreArgs {
 
     /// Cut the search short after N runs
     #[arg(long, value_name = "N", default_value_t = MAX_RUNS)]
-    #[arg(help_heading = "Limits (0 is no limit)")]
+    #[arg(help_heading = LIMITS)]
     max_runs: usize,
 
     /// Cut the search short after N seconds
-    #[arg(long, value_name = "N", default_value_t = 20, help_heading = "Limits (0 is no limit)")]
+    #[arg(long, value_name = "N", default_value_t = 20, help_heading = LIMITS)]
     max_seconds: u64,
 }
 
@@ -68,11 +67,9 @@ fn explore(args: &ExploreArgs) -> Result<i32, String> {
     }
     if !found.complete {
         let runs = found.runs;
-        let advice = format!(
-            "jsloop: the search was cut short after {runs} runs: raise --max-runs or \
-             --max-seconds to go on\n"
-        );
-        terminal::write(Stream::Stderr, &advice);
+        terminal::remark(&format!(
+            "the search was cut short after {runs} runs: raise --max-runs or --max-seconds to go on"
+        ));
     }
     Ok(0)
 }

@@ -13,8 +13,8 @@ use jsloop_js::{Options, Program};
 use jsloop_lessons::Lesson;
 use jsloop_playground::puzzle;
 
-use super::explain::{confirm_races, print_view, record};
-use crate::terminal;
+use super::explain::{confirm_races, record};
+use crate::terminal::{self, print_view};
 use choices::Choices;
 
 #[derive(Args)]
