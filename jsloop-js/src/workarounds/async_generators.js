@@ -27,6 +27,14 @@
    */
   const say = (signal, value) => ((carried = value), signal);
 
+  // One executor serves every request, since to make a closure for each would take longer.
+  /** @type {any} */
+  let newestResolve, newestReject;
+  const capture = (/** @type {Function} */ resolve, /** @type {Function} */ reject) => {
+    newestResolve = resolve;
+    newestReject = reject;
+  };
+
   /** No program can reach a driver, so its members need not be private, which is slower. */
   class Driver {
     /** @type {Request | undefined} */ first;
@@ -48,12 +56,8 @@
      * @param {unknown} value
      */
     request(kind, value) {
-      /** @type {any} */
-      const request = { kind, value, resolve: undefined, reject: undefined, later: undefined };
-      const promise = new Promise((/** @type {Function} */ resolve, /** @type {Function} */ reject) => {
-        request.resolve = resolve;
-        request.reject = reject;
-      });
+      const promise = new Promise(capture);
+      const request = { kind, value, resolve: newestResolve, reject: newestReject, later: undefined };
       const waiting = this.first && this.last;
       this.last = request;
       if (waiting) waiting.later = request;
@@ -66,8 +70,8 @@
      * @param {Request | undefined} request
      */
     serve(request) {
-      for (this.first = request; this.first; this.first = this.first.later) {
-        const { kind, value } = this.first;
+      for (; (this.first = request); request = request.later) {
+        const { kind, value } = request;
         if (!this.isStarted && kind !== 'next') this.body = undefined;
         this.isStarted = true;
         if (kind === 'return') {
@@ -132,27 +136,29 @@
      * @param {unknown} value
      */
     step(kind, value) {
-      const { resolve, reject } = /** @type {Request} */ (this.first);
-      if (!this.body) {
-        if (kind === 'throw') return reject(value);
-        return resolve({ value: kind === 'return' ? value : undefined, done: true });
+      const body = this.body;
+      const request = /** @type {Request} */ (this.first);
+      if (!body) {
+        if (kind === 'throw') return request.reject(value);
+        return request.resolve({ value: kind === 'return' ? value : undefined, done: true });
       }
       const isRelaying = this.isRelaying;
       this.isRelaying = false;
       let step;
       try {
-        step = isRelaying ? resumers.next(this.body, { kind, value }) : resumers[kind](this.body, value);
+        step = isRelaying ? resumers.next(body, { kind, value }) : resumers[kind](body, value);
       } catch (error) {
         this.body = undefined;
-        return reject(error);
+        return request.reject(error);
       }
+      const said = step.value;
       if (step.done) {
         this.body = undefined;
-        return resolve({ value: step.value, done: true });
+        return request.resolve({ value: said, done: true });
       }
-      if (step.value !== GIVE && step.value !== RELAY) return step;
-      this.isRelaying = step.value === RELAY;
-      return resolve({ value: carried, done: false });
+      if (said === RELAY) this.isRelaying = true;
+      else if (said !== GIVE) return step;
+      return request.resolve({ value: carried, done: false });
     }
   }
 

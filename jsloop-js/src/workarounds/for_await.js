@@ -14,7 +14,10 @@
     /** @type {any} */ source;
     /** @type {any} */ step;
     /** @type {any} */ finish;
-    item = ENDED;
+    /** The loop is its own iterator, and that iterator's result too, so that a turn makes no object. */
+    done = false;
+    /** @type {unknown} */ value;
+    hasItem = false;
 
     /** @param {unknown} iterable */
     open(iterable) {
@@ -33,7 +36,10 @@
      */
     take(result) {
       if (checked(result).done) this.goesOn = false;
-      else this.item = { done: false, value: result.value };
+      else {
+        this.value = result.value;
+        this.hasItem = true;
+      }
       return this;
     }
 
@@ -42,9 +48,9 @@
     }
 
     next() {
-      const item = this.item;
-      this.item = ENDED;
-      return item;
+      if (!this.hasItem) return ENDED;
+      this.hasItem = false;
+      return this;
     }
 
     /** The body was left by `break`, `return` or a throw. */
