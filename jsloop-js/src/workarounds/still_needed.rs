@@ -107,3 +107,24 @@ fn big_int_order() {
 fn newer_methods() {
     differs("log(typeof Math.sumPrecise); log(typeof isNaN.fileName);", "undefined undefined");
 }
+
+/// A text that is only added to shares its tree with its earlier versions, and one that is rebuilt
+/// cannot. So the memory that those versions hold shows the rebuilding, with no clock.
+#[test]
+fn long_strings() {
+    let [short, long] = [2000, 8000].map(|appends| {
+        let runtime = Runtime::new().unwrap();
+        let context = Context::full(&runtime).unwrap();
+        let before = runtime.memory_usage().malloc_size;
+        let source = format!(
+            "var text = '', piece = 'x'.repeat(1000), versions = [];
+            for (let i = 0; i < {appends}; i++) {{
+                text += piece;
+                if (i % 100 === 0) versions.push(text);
+            }}"
+        );
+        context.with(|ctx| ctx.eval::<(), _>(source).unwrap());
+        runtime.memory_usage().malloc_size - before
+    });
+    assert!(long > 8 * short, "four times the appends now take {long} bytes, against {short}");
+}
