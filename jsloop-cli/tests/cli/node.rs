@@ -128,3 +128,27 @@ fn what_is_not_there_is_refused_by_name() {
         run(&[], source).exits(1).says("does not support").says(name);
     }
 }
+
+/// Each of these files keeps the values for its errors in another place, or keeps none.
+#[test]
+fn an_error_quotes_the_value_of_the_file_that_made_it() {
+    let fail =
+        |value| format!("try {{ [1].map({value}); }} catch (e) {{ console.log(e.message); }}");
+    let crowd: String = (0..2001).map(|id| format!("const value{id} = Math.abs({id});")).collect();
+    let files = [
+        ("main.mjs", format!("import './cycle.mjs'; export function early() {{ {} }}", fail(1))),
+        (
+            "cycle.mjs",
+            format!("import {{ early }} from './main.mjs'; import './a.cjs'; early(); {}", fail(2)),
+        ),
+        ("a.cjs", format!("{} require('./b.cjs')(); require('./crowd.cjs');", fail(3))),
+        ("b.cjs", format!("module.exports = () => eval('{}'); {}", fail(4), fail(5))),
+        (
+            "crowd.cjs",
+            format!("{crowd} try {{ Math.nothing(6); }} catch (e) {{ console.log(e.message); }}"),
+        ),
+    ];
+    let expected = ["number 3", "number 5", "number 4", "Math.nothing", "number 1", "number 2"]
+        .map(|it| format!("{it} is not a function\n"));
+    jsloop(&["run", &project("kept-values", &files)], "").exits(0).prints(&expected.concat());
+}

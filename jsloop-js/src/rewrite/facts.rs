@@ -19,6 +19,8 @@ pub(crate) struct Facts {
     /// Where a function's or a class's text ends, by the site of its start.
     pub text_ends: FxHashMap<Site, u32>,
     pub shortcuts: FxHashMap<Site, Shortcut>,
+    /// Whether it declares the variables for kept values itself.
+    pub owns_kept_values: bool,
 }
 
 pub(crate) struct Write {

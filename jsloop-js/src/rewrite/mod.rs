@@ -27,7 +27,7 @@ use rustc_hash::FxHashMap;
 use self::lines::Lines;
 pub use self::parse::check_nesting;
 use self::pass::Setting;
-pub use self::pass::{BATCH, PREFIX, counters};
+pub use self::pass::{BATCH, KEPT_VALUES, PREFIX, counters};
 pub use self::script::{Place, Script};
 use self::sites::Sites;
 pub use self::sites::{Note, Site, UNSEEN_CALL, Wait, off_switch};

@@ -2,7 +2,7 @@
 //!
 //! Each difference has a file of its own, or two: a `.rs` that edits the program's text, and a `.js`
 //! that the edited text calls. `still_needed` tries each on the bare engine, and fails once the
-//! engine has caught up. Only `long_strings` changes no result, and a benchmark shows that instead.
+//! engine has caught up. `long_strings` changes no result, so its test counts memory.
 //!
 //! | File | The engine by itself |
 //! |---|---|
@@ -55,7 +55,7 @@ pub(crate) use self::big_int_order::has_big_ints;
 pub(crate) use self::continue_in_for::OpenLoop;
 pub(crate) use self::long_strings::is_text;
 use crate::engine::{cost, state};
-use crate::rewrite::{PREFIX, counters};
+use crate::rewrite::{KEPT_VALUES, PREFIX, counters};
 use crate::value::{self, Kept};
 use crate::{shortcut, wording};
 
@@ -105,10 +105,11 @@ pub fn install<'js>(ctx: &Ctx<'js>, probes: Object<'js>) -> Result<()> {
 
     // Declared with `let`, these names are not properties of `globalThis`.
     let names = format!(
-        "let @, @probes, @kept, @target, @receiver, {};
+        "let @, @probes, {KEPT_VALUES}, {};
         (kit) => {{
             @ = @probes = kit.probes;
-            Object.assign(kit, {{ kept: () => @kept, target: () => @target, receiver: () => @receiver }});
+            @.keptBy = {{ __proto__: null, all: () => ({{ {KEPT_VALUES} }}) }};
+            kit.keptValue = (name, script) => @.keptBy[script ?? 'all']()['@' + name];
         }}",
         counters()
     );

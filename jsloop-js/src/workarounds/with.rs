@@ -6,17 +6,14 @@
 use oxc_ast::ast::WithStatement;
 use oxc_span::GetSpan;
 
-use crate::rewrite::counters;
 use crate::rewrite::pass::Pass;
+use crate::rewrite::{KEPT_VALUES, counters};
 
 impl<'a> Pass<'_> {
     pub(crate) fn with_statement(&mut self, it: &WithStatement<'a>) {
         let frame = self.frame();
         self.wrap_expression(&it.object, "@.load('with')((", &format!("),{frame})"));
-        let names = format!(
-            "{{let @=0..@,@frame={{id:@.lentFrame}},@kept,@target,@receiver,{};",
-            counters()
-        );
+        let names = format!("{{let @=0..@,@frame={{id:@.lentFrame}},{KEPT_VALUES},{};", counters());
         self.open_withs += 1;
         self.scoped(it.scope_id(), |this| {
             this.wrap(it.body.span(), &names, "}", |this| {

@@ -11,6 +11,9 @@ use crate::rewrite::{Note, Site, off_switch};
 /// The most characters of source that a note quotes.
 const QUOTED: usize = 40;
 
+/// How many names a scope may have before it is [crowded](Pass::is_crowded).
+const CROWD: usize = 2000;
+
 impl<'a> Pass<'_> {
     pub(super) fn call(
         &mut self,
@@ -21,7 +24,9 @@ impl<'a> Pass<'_> {
         is_optional: bool,
     ) {
         let name = name_of(callee).map_or(callee.span().end, |it| it.start);
+        let is_crowded = self.is_crowded();
         let method = match callee {
+            _ if is_crowded => None,
             Expression::StaticMemberExpression(it)
                 if !is_new && can_be_bracketed(&it.object) && are_calm(arguments) =>
             {
@@ -34,7 +39,7 @@ impl<'a> Pass<'_> {
             keeps_receiver: method.is_some(),
             offset: if is_new { whole.start } else { name },
             is_new,
-            first_argument: self.first_argument(callee, arguments, is_new),
+            first_argument: self.first_argument(callee, arguments, is_new, is_crowded),
             spread: arguments.last().and_then(spread).map(GetSpan::span),
         };
         let mark = Mark::Call(call);
@@ -84,6 +89,13 @@ impl<'a> Pass<'_> {
             }
             None => visit(this, others.len(), value),
         });
+    }
+
+    /// The engine compiles each use of one of our variables by searching all of the scopes around it.
+    /// Among thousands of names that would take seconds, so a call there keeps no values.
+    fn is_crowded(&self) -> bool {
+        let mut scopes = self.scoping.scope_ancestors(self.scope());
+        scopes.any(|scope| self.scoping.get_bindings(scope).len() > CROWD)
     }
 
     fn call_site(&mut self, call: &Call, callee: &Expression, arguments: &[Argument]) -> Site {
@@ -141,12 +153,13 @@ impl<'a> Pass<'_> {
         callee: &Expression,
         arguments: &[Argument],
         is_new: bool,
+        is_crowded: bool,
     ) -> FirstArgument {
         let Some((first, others)) = arguments.split_first() else { return FirstArgument::Absent };
         let is_own = matches!(callee, Expression::Identifier(it)
             if !is_new && self.scoping.has_binding(it.reference_id()));
         let is_value = first.as_expression().is_some_and(|it| !it.is_function());
-        match !is_own && is_value && are_calm(others) {
+        match !is_own && !is_crowded && is_value && are_calm(others) {
             true => FirstArgument::Kept,
             false => FirstArgument::Unknown,
         }

@@ -58,6 +58,9 @@ pub fn counters() -> String {
     format!("@turns={BATCH},@calls={BATCH},@appends={BATCH},@seen")
 }
 
+/// The variables in which rewritten code leaves values, for the wording of an error that may follow.
+pub const KEPT_VALUES: &str = "@kept,@target,@receiver";
+
 /// The code before and after a value that `probe` sees and passes on, unless it is switched off.
 /// `more` is its further arguments.
 fn passing_probe(probe: &str, site: Site, more: &str) -> (String, String) {

@@ -4,7 +4,7 @@ use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
-use super::{Pass, counters};
+use super::{KEPT_VALUES, Pass, counters};
 use crate::rewrite::Kind;
 use crate::rewrite::facts::PatternSource;
 
@@ -27,6 +27,11 @@ impl<'a> Pass<'_> {
             if matches!(kind, Kind::CommonJs | Kind::Module) {
                 self.insert(start, &format!("var {};", counters()));
             }
+            if self.can_own_kept_values(it) {
+                let reader = format!("@.keptBy[{}]=()=>({{{KEPT_VALUES}}})", self.script);
+                self.insert(start, &format!("var {KEPT_VALUES};{reader};"));
+                self.facts.owns_kept_values = true;
+            }
             self.with_reader(start, true, |this| this.visit_statements(&it.body));
             if self.reads_last_match {
                 let code = self.quiet("@.load('last_match')").replace('@', super::PREFIX);
@@ -36,6 +41,18 @@ impl<'a> Pass<'_> {
         if kind == Kind::CommonJs {
             self.insert(self.source.len() as u32, "\n})");
         }
+    }
+
+    /// Whether the file can have its own [`KEPT_VALUES`], which are quicker to write than the global
+    /// ones. The text of an `eval` needs the global ones, and so does an exported function, which may
+    /// run before its module has said where its own are.
+    fn can_own_kept_values(&self, it: &Program) -> bool {
+        let is_export = |it: &Statement| {
+            it.is_module_declaration() && !matches!(it, Statement::ImportDeclaration(_))
+        };
+        matches!(self.setting.kind, Kind::CommonJs | Kind::Module)
+            && !self.scoping.root_unresolved_references().contains_key("eval")
+            && !it.body.iter().any(is_export)
     }
 
     /// A statement in a list, where another can stand before it.

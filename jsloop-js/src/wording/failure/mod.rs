@@ -66,7 +66,8 @@ impl<'f, 'js> Failure<'f, 'js> {
 
     /// One of the variables in which rewritten code leaves a value.
     fn variable(&self, name: &str) -> Option<Value<'js>> {
-        call_kit(self.ctx, name, ()).ok()
+        let owner = self.position.map(|it| it.0).filter(|it| it.facts.owns_kept_values);
+        call_kit(self.ctx, "keptValue", (name, owner.map(|it| it.index))).ok()
     }
 
     fn call(&self) -> Option<facts::Call> {
