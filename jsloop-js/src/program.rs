@@ -40,11 +40,6 @@ impl Program {
     pub fn is_html(&self) -> bool {
         ["html", "htm"].iter().any(|html| self.extension().eq_ignore_ascii_case(html))
     }
-
-    /// Its `__dirname`.
-    pub fn folder(&self) -> String {
-        self.path.parent().unwrap_or(&self.path).display().to_string()
-    }
 }
 
 /// A source file's text. As in Node, a byte that is not UTF-8 becomes U+FFFD.

@@ -94,7 +94,7 @@ pub fn summary(value: &Value) -> String {
     let Some(object) = value.as_object() else {
         return match value.as_string() {
             Some(text) => lossy(text),
-            None => crate::inspect::preview(value.ctx(), value).unwrap_or_default(),
+            None => crate::inspect::preview(value).unwrap_or_default(),
         };
     };
     let [name, message] = ["name", "message"].map(|key| non_empty(inherited_value(object, key)));

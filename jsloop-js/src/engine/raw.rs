@@ -9,7 +9,7 @@ use std::cell::Cell;
 use std::ffi::{CString, c_int};
 use std::mem::MaybeUninit;
 
-use rquickjs::{ArrayBuffer, Context, Ctx, Error, Object, Result, Value, qjs};
+use rquickjs::{ArrayBuffer, Context, Ctx, Error, Object, Promise, Result, Value, qjs};
 
 /// Calls `work` with the context. Unlike `Context::with`, this may be done from inside the engine.
 pub fn with<T>(context: &Context, work: impl for<'js> FnOnce(&Ctx<'js>) -> T) -> T {
@@ -128,6 +128,12 @@ pub fn promise_resolve<'js>(value: &Value<'js>) -> Result<Value<'js>> {
     let ctx = value.ctx();
     // SAFETY: see the module.
     unsafe { owned(ctx, qjs::JS_NewSettledPromise(ctx.as_raw().as_ptr(), false, value.as_raw())) }
+}
+
+/// Keeps a promise's rejection from being reported. A handler would add a microtask to do that.
+pub fn mark_handled(promise: &Promise) {
+    // SAFETY: see the module.
+    unsafe { qjs::JS_PromiseMarkAsHandled(promise.ctx().as_raw().as_ptr(), promise.as_raw()) }
 }
 
 /// What a promise was fulfilled or rejected with.

@@ -131,7 +131,7 @@ fn request(fields: &Object, state: &State) -> Result<Request> {
         request = request.header(name, value);
     }
     Ok(match fields.get::<_, Option<TypedArray<u8>>>("body")? {
-        Some(body) => request.body(bytes(&body).to_vec()),
+        Some(body) => request.body(bytes(&body)),
         None => request,
     })
 }

@@ -33,7 +33,7 @@ pub fn inspect<'js>(ctx: &Ctx<'js>, value: &Value<'js>) -> Result<String> {
 }
 
 /// A value in a few words, found without running any of the program's code.
-pub fn preview<'js>(_: &Ctx<'js>, value: &Value<'js>) -> Result<String> {
+pub fn preview(value: &Value) -> Result<String> {
     const LONGEST: usize = 60;
     let mut text = inspect_with(value, Options::preview())?;
     if let Some((end, _)) = text.char_indices().nth(LONGEST) {

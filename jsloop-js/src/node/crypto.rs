@@ -137,7 +137,7 @@ pub fn natives<'js>(host: &Object<'js>) -> Result<()> {
             [n, r, p] => Method::Scrypt { log_n: n.ilog2() as u8, r, p },
             _ => return Err(Exception::throw_internal(&ctx, "no such way to derive a key")),
         };
-        let (password, salt) = (bytes(&password).to_vec(), bytes(&salt).to_vec());
+        let (password, salt) = (bytes(&password), bytes(&salt));
         Derivation { password, salt, length, method }.run(ctx, done)
     };
     host.set("deriveKey", Func::from(derive))

@@ -1,6 +1,6 @@
 //! The browser host: a window, and the page in it.
 //!
-//! The nodes live in Rust ([`tree`]), where html5ever parses them and `selectors` finds them. The
+//! The nodes live in Rust (`tree.rs`), where html5ever parses them and `selectors` finds them. The
 //! classes that a program sees are scripts in `js/`, none of which is compiled until it is used. So
 //! a program that only sets timers pays nothing for the page.
 
@@ -20,8 +20,8 @@ use jsloop::Error;
 
 use crate::engine::State;
 use document::Page;
+pub use names::needs_page;
 pub(crate) use names::{PART, is_sign_of_a_page};
-pub use names::{is_browser_name, needs_page};
 pub(crate) use window::install;
 
 /// Whether a program for which no host was chosen should get the browser.

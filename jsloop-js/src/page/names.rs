@@ -143,12 +143,3 @@ pub fn needs_page(program: &Program) -> Option<String> {
 pub(crate) fn is_sign_of_a_page(name: &str) -> bool {
     SIGNS_OF_A_PAGE.split_whitespace().any(|sign| sign == name)
 }
-
-/// Whether the browser host has a global of this name that Node lacks.
-pub fn is_browser_name(name: &str) -> bool {
-    let offered = PART.globals.iter().filter_map(|globals| match globals {
-        Script { names, .. } => Some(names.split_whitespace()),
-        _ => None,
-    });
-    offered.flatten().chain(WINDOW).chain(["button"]).any(|known| known == name)
-}

@@ -69,7 +69,7 @@ impl<'js> Watched<'_, 'js> {
         {
             return format!("a string of {length} characters");
         }
-        self.state.heap.excusing(|| crate::inspect::preview(self.ctx, value)).unwrap_or_else(|_| {
+        self.state.heap.excusing(|| crate::inspect::preview(value)).unwrap_or_else(|_| {
             self.ctx.catch();
             String::new()
         })

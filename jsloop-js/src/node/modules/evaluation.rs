@@ -93,7 +93,7 @@ fn state_of<'js>(ctx: &Ctx<'js>, id: ModuleId, whole: &Promise<'js>) -> Result<P
     // do those that one throw has failed.
     let (evaluation, _) = start(ctx, id)?;
     if evaluation != *whole {
-        mark_handled(&evaluation);
+        raw::mark_handled(&evaluation);
     }
     Ok(evaluation.state())
 }
@@ -179,19 +179,10 @@ fn add_twin(ctx: &Ctx, id: ModuleId) -> Result<()> {
         outline.exported.iter().any(|it| it == "default"),
     );
     let twin = Module::evaluate(ctx.clone(), finished::twin_name(engine_name), code)?;
-    mark_handled(&twin);
+    raw::mark_handled(&twin);
     watch::module(&twin);
     progress.twinned.borrow_mut().insert(id);
     Ok(())
-}
-
-#[allow(unsafe_code)]
-fn mark_handled(promise: &Promise) {
-    // SAFETY: both pointers are borrowed from a live promise of this context. rquickjs has no
-    // wrapper for the call, and a handler would add a microtask to the explanation.
-    unsafe {
-        rquickjs::qjs::JS_PromiseMarkAsHandled(promise.ctx().as_raw().as_ptr(), promise.as_raw())
-    }
 }
 
 /// How many modules are on the longest way down from `root`, in a walk that enters each only once.
@@ -244,7 +235,7 @@ pub fn require<'js>(ctx: &Ctx<'js>, file: File) -> Result<Value<'js>> {
     let (evaluation, namespace) = evaluate(ctx, id)?;
     if evaluation.state() == PromiseState::Rejected {
         // The error is thrown to the caller, so the rejection counts as handled.
-        mark_handled(&evaluation);
+        raw::mark_handled(&evaluation);
         return Err(ctx.throw(raw::promise_result(&evaluation)));
     }
     if namespace.contains_key(exports::WHOLE)? {
