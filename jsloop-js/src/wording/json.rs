@@ -9,6 +9,11 @@ struct Scanner {
     at: usize,
 }
 
+enum Open {
+    Array,
+    Object,
+}
+
 type Scanned = Result<(), String>;
 
 impl Scanner {
@@ -43,11 +48,49 @@ impl Scanner {
         if holds { Ok(()) } else { Err(format!("{complaint} in JSON{}", self.place())) }
     }
 
+    /// Does not recurse, because the text can be nested deeper than the stack is.
     fn value(&mut self) -> Scanned {
-        self.skip_space();
+        let mut open = Vec::new();
+        loop {
+            if self.token("{") {
+                if !self.token("}") {
+                    self.name("Expected property name or '}'")?;
+                    open.push(Open::Object);
+                    continue;
+                }
+            } else if self.token("[") {
+                if !self.token("]") {
+                    open.push(Open::Array);
+                    continue;
+                }
+            } else {
+                self.primitive()?;
+            }
+            self.close_or_continue(&mut open)?;
+            if open.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// From the end of one value to the start of the next, or to the end of all that is open.
+    fn close_or_continue(&mut self, open: &mut Vec<Open>) -> Scanned {
+        while let Some(innermost) = open.last() {
+            let (end, complaint) = match (innermost, self.token(",")) {
+                (Open::Array, true) => return Ok(()),
+                (Open::Object, true) => return self.name("Expected double-quoted property name"),
+                (Open::Array, false) => ("]", "Expected ',' or ']' after array element"),
+                (Open::Object, false) => ("}", "Expected ',' or '}' after property value"),
+            };
+            let found = self.eat(end);
+            self.require(found, complaint)?;
+            open.pop();
+        }
+        Ok(())
+    }
+
+    fn primitive(&mut self) -> Scanned {
         match self.peek() {
-            Some('{') => self.object(),
-            Some('[') => self.array(),
             Some('"') => {
                 self.at += 1;
                 self.string()
@@ -64,38 +107,13 @@ impl Scanner {
         }
     }
 
-    fn object(&mut self) -> Scanned {
-        self.at += 1;
-        if self.token("}") {
-            return Ok(());
-        }
-        let mut complaint = "Expected property name or '}'";
-        loop {
-            let found = self.token("\"");
-            self.require(found, complaint)?;
-            self.string()?;
-            let found = self.token(":");
-            self.require(found, "Expected ':' after property name")?;
-            self.value()?;
-            if !self.token(",") {
-                let found = self.eat("}");
-                return self.require(found, "Expected ',' or '}' after property value");
-            }
-            complaint = "Expected double-quoted property name";
-        }
-    }
-
-    fn array(&mut self) -> Scanned {
-        self.at += 1;
-        if self.token("]") {
-            return Ok(());
-        }
-        self.value()?;
-        while self.token(",") {
-            self.value()?;
-        }
-        let found = self.eat("]");
-        self.require(found, "Expected ',' or ']' after array element")
+    /// A property's name and its colon.
+    fn name(&mut self, complaint: &str) -> Scanned {
+        let found = self.token("\"");
+        self.require(found, complaint)?;
+        self.string()?;
+        let found = self.token(":");
+        self.require(found, "Expected ':' after property name")
     }
 
     /// From just after the opening quote.
@@ -105,6 +123,8 @@ impl Scanner {
             self.require(self.peek() >= Some(' '), "Bad control character in string literal")?;
             if !self.eat("\\") {
                 self.at += 1;
+            } else if self.peek().is_none() {
+                return Err(self.unexpected());
             } else if self.eat("u") {
                 let found = (0..4).all(|_| self.eat("0123456789abcdefABCDEF"));
                 self.require(found, "Bad Unicode escape")?;
@@ -143,9 +163,11 @@ impl Scanner {
     }
 
     fn place(&self) -> String {
-        let lines = self.text[..self.at].split(|&letter| letter == '\n');
-        let column = lines.clone().next_back().map_or(0, <[char]>::len) + 1;
-        format!(" at position {} (line {} column {column})", self.at, lines.count())
+        let units = |text: &[char]| text.iter().map(|letter| letter.len_utf16()).sum::<usize>();
+        let before = &self.text[..self.at];
+        let lines = before.split(|&letter| letter == '\n');
+        let column = lines.clone().next_back().map_or(0, units) + 1;
+        format!(" at position {} (line {} column {column})", units(before), lines.count())
     }
 
     /// Quotes a short text whole, and a longer one for ten characters on each side.
