@@ -274,3 +274,9 @@ impl From<ParseNameError> for String {
         error.to_string()
     }
 }
+
+/// What a caught panic said.
+pub(crate) fn panic_message(payload: &(dyn Any + Send)) -> &str {
+    let formatted = payload.downcast_ref::<String>().map(String::as_str);
+    formatted.or(payload.downcast_ref().copied()).unwrap_or("a value that is not text")
+}

@@ -1,8 +1,6 @@
-//! Names for waiting work that are safe to keep after the work, or its loop, has gone.
+//! Numbers for loops and their work, which are safe to keep after either has gone.
 
 use std::sync::atomic::{AtomicU32, Ordering};
-
-pub(crate) use crate::memory::Key;
 
 /// Tells the loops of a process apart.
 pub(crate) type LoopId = u32;

@@ -23,7 +23,7 @@ use std::sync::{Arc, OnceLock};
 use std::task::Waker;
 use std::time::Duration;
 
-use crate::key::Key;
+use crate::memory::Key;
 use crate::os;
 
 const AWAKE: u8 = 0;

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::script::{Script, run};
 use super::{Run, observe};
-use crate::error::Error;
+use crate::error::{Error, panic_message};
 use crate::event_loop::builder::Builder;
 use crate::event_loop::recovery::uncaught_message;
 use crate::event_loop::testing::Test;
@@ -88,10 +88,7 @@ impl Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Failure::Panicked(payload) => {
-                let formatted = payload.downcast_ref::<String>().map(String::as_str);
-                out.write_str(formatted.or(payload.downcast_ref().copied()).unwrap_or("a panic"))
-            }
+            Failure::Panicked(payload) => out.write_str(panic_message(&**payload)),
             Failure::Threw(error) => out.write_str(&uncaught_message(error)),
             Failure::Stuck(why) => out.write_str(why),
         }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use crate::clock::{Nanos, Time};
 use crate::job::Job;
-use crate::key::Key;
+use crate::memory::Key;
 use crate::position::Caller;
 use crate::spans::{Kind, Spans};
 

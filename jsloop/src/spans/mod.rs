@@ -50,9 +50,10 @@ fn if_watched<R>(emit: impl FnOnce() -> R) -> Option<R> {
     is_watched().then(|| out_of_line(emit))
 }
 
+/// Keeps what only a watched run does out of the code of every other run.
 #[cold]
 #[inline(never)]
-fn out_of_line<R>(emit: impl FnOnce() -> R) -> R {
+pub(crate) fn out_of_line<R>(emit: impl FnOnce() -> R) -> R {
     emit()
 }
 

@@ -9,7 +9,7 @@ use super::waker::TaskWaker;
 use crate::current::{self, Part};
 use crate::memory::{ObservedWake, observed_waker};
 use crate::position::Caller;
-use crate::spans::{Polling, Spans, may_be_watched};
+use crate::spans::{Polling, Spans, may_be_watched, out_of_line};
 
 /// `Waker::from`. While somebody watches, it also reports each clone, since the line that clones a
 /// waker is the line at which the task waits.
@@ -50,11 +50,6 @@ impl Tasks {
         task: &Task,
         emit: impl FnOnce(&'a Spans, u32, Caller) -> R,
     ) -> R {
-        #[cold]
-        #[inline(never)]
-        fn out_of_line<R>(emit: impl FnOnce() -> R) -> R {
-            emit()
-        }
         if !may_be_watched() {
             return R::default();
         }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use crate::current::Part;
 use crate::memory::Key;
 use crate::output::Output;
-use crate::position::Caller;
+use crate::position::{Caller, Position};
 
 #[derive(Default)]
 pub(super) struct SpentTimers {
@@ -39,9 +39,9 @@ impl SpentTimers {
     #[cold]
     pub fn warn_of_refresh(&self, at: Caller) {
         if self.warned_at.borrow_mut().insert(at) {
-            let (file, line) = (at.file(), at.line());
+            let at = Position::from(at);
             let warning = format!(
-                "jsloop: refresh() at {file}:{line} did nothing, because its timeout is over.\n  \
+                "jsloop: refresh() at {at} did nothing, because its timeout is over.\n  \
                  Node would run a timeout that has fired again, but a Rust `FnOnce` runs once. \
                  Write `clear_timeout(timer); timer = set_timeout(..)` instead."
             );

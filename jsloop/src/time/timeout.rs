@@ -12,11 +12,9 @@ use super::api::{Timer, clear_timeout, resolve_after};
 use super::sleeps::Cancellable;
 use crate::clock::Millis;
 use crate::error::Error;
+use crate::host::MAX_DELAY;
 use crate::position::Caller;
 use crate::promise::{Origin, Promise};
-
-/// The longest delay of one timer. A host takes a longer one to mean "at once".
-const LONGEST_TIMER: f64 = i32::MAX as f64;
 
 /// Gives the output of `future`, or drops it and gives a `TimeoutError` once it has waited `ms`.
 ///
@@ -113,8 +111,9 @@ impl Alarm {
     #[track_caller]
     fn poll(&mut self, waker: &Waker) -> Poll<()> {
         loop {
-            let is_too_long = self.ms > LONGEST_TIMER;
-            let ms = if is_too_long { LONGEST_TIMER } else { self.ms };
+            // A host takes a longer delay to mean "at once".
+            let is_too_long = self.ms > MAX_DELAY;
+            let ms = if is_too_long { MAX_DELAY } else { self.ms };
             let rung = match &mut self.rung {
                 Some(rung) => rung,
                 unset => {

@@ -5,6 +5,8 @@ use std::cell::{Cell, RefCell};
 use std::panic::{set_hook, take_hook};
 use std::sync::Once;
 
+use crate::error::panic_message;
+
 thread_local! {
     static IS_HUSHED: Cell<bool> = const { Cell::new(false) };
     static LAST_PLACE: RefCell<Option<String>> = const { RefCell::new(None) };
@@ -35,8 +37,7 @@ impl Hush {
 
     /// The message of the panic that has just been caught, and its line.
     pub fn describe(&self, payload: &(dyn Any + Send)) -> String {
-        let formatted = payload.downcast_ref::<String>().map(String::as_str);
-        let message = formatted.or(payload.downcast_ref().copied()).unwrap_or("a value");
+        let message = panic_message(payload);
         LAST_PLACE.take().map_or(message.to_owned(), |place| format!("{message} (at {place})"))
     }
 }

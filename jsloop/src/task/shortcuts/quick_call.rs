@@ -13,7 +13,7 @@ use std::task::Poll;
 use crate::memory::Pinned;
 use crate::position::Caller;
 use crate::promise::{Origin, Outcome, Promise, Resolution};
-use crate::spans::may_be_watched;
+use crate::spans::{may_be_watched, out_of_line};
 use crate::task::Tasks;
 use crate::task::spawn::AsyncFunction;
 use crate::task::state::{Cause, Task};
@@ -80,10 +80,4 @@ fn promise_for<T: Clone + 'static, F>(
     let (promise, resolver) = Promise::pending(Origin::Hidden(at));
     resolver.follow(resolution, || at);
     promise
-}
-
-#[cold]
-#[inline(never)]
-fn out_of_line<R>(seldom: impl FnOnce() -> R) -> R {
-    seldom()
 }
