@@ -3,6 +3,7 @@
 // Only the user's own programs ever change. The first edit to a lesson, a puzzle or a link makes a
 // program of their own, and leaves the original as it was.
 
+import { sharedEnds } from "/stepper/code.js";
 import { NEW_ENTRY, entryAt, lessonEntry, savedEntry } from "./entries.js";
 import { isOwn, newId } from "./library.js";
 import { complain, notify } from "./notice.js";
@@ -142,10 +143,7 @@ export class Desk {
 
 /** Whether one edit took away most of a text, as pasting over it does. @param {string} before @param {string} after */
 function wipes(before, after) {
-  const shortest = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shortest && before[head] === after[head]) head++;
-  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const { head, tail } = sharedEnds(before, after);
   const removed = before.length - head - tail;
   return removed > 20 && 2 * removed > before.length && !resembles(after, before);
 }

@@ -6,6 +6,7 @@ import { Blurb } from "./blurb.js";
 import { Clicks } from "./clicks.js";
 import { Desk } from "./desk.js";
 import { adoptDrafts } from "./drafts.js";
+import { NEW_ENTRY } from "./entries.js";
 import { programIn, saveFile, saveProgram, stemOf, takeDrops } from "./files.js";
 import { Library } from "./library.js";
 import { toFragment } from "./links.js";
@@ -91,7 +92,7 @@ export class Playground {
     });
     // A deleted program should not stay on show as if it were kept.
     this.#shelf.element.addEventListener("close", () => {
-      if (this.#library.get(this.#desk.entry.key)?.deleted) this.#desk.choose("new");
+      if (this.#library.get(this.#desk.entry.key)?.deleted) this.#desk.choose(NEW_ENTRY.key);
     });
     await this.#desk.start();
     // Only now, so that nobody types into an editor that is about to be filled.
@@ -130,7 +131,7 @@ export class Playground {
     if (lesson && !lesson.playable && !saved) {
       this.#session.forget(program.host, "rust", whyUnplayable(lesson));
       tabs.open("rust");
-    } else if (key === "new") {
+    } else if (key === NEW_ENTRY.key) {
       this.#source.editor.focus();
       this.#run();
     } else {
@@ -244,7 +245,8 @@ export class Playground {
     if (level && program.host === "node") return this.#shareCard.show(`#${key}`);
     const run = this.#session.shown?.program ?? seeded(program);
     await askAdmit(run);
-    const name = this.#library.get(key)?.name ?? (saved || key === "new" ? undefined : title);
+    const isBuiltIn = !saved && key !== NEW_ENTRY.key;
+    const name = this.#library.get(key)?.name ?? (isBuiltIn ? title : undefined);
     return this.#shareCard.show(
       await toFragment({ program: { ...program, seed: run.seed }, name }),
     );

@@ -2,7 +2,7 @@
 
 import { button, figure, h } from "/stepper/dom.js";
 import { notify } from "./notice.js";
-import { Panel, note } from "./panel.js";
+import { Panel, actions, note } from "./panel.js";
 
 /** @import { Route } from "./program.js" */
 
@@ -34,7 +34,7 @@ export class RoutesPanel extends Panel {
           "Give a route a longest delay too, and the Hosts tab looks for a race at any time between.",
       ),
       ...this.#routes.map((route) => this.#row(route)),
-      h("div", { class: "actions" }, button({}, add, "Add a route")),
+      actions(button({}, add, "Add a route")),
     );
   }
 

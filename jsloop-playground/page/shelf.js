@@ -1,10 +1,10 @@
 // The dialog that lists the user's programs: open, name, save, delete and bring back.
 
 import { button, h } from "/stepper/dom.js";
-import { savedEntry } from "./entries.js";
+import { NEW_ENTRY, savedEntry } from "./entries.js";
 import { ACCEPTED_FILES, saveProgram } from "./files.js";
 import { isOwn } from "./library.js";
-import { note } from "./panel.js";
+import { actions, note } from "./panel.js";
 
 /** @import { Course } from "./api.js" */
 /** @import { Library, Saved } from "./library.js" */
@@ -52,10 +52,8 @@ export class Shelf {
       "div",
       { class: "body" },
       h("div", { class: "heading" }, h("h2", {}, "Your programs"), button({}, close, "Close")),
-      h(
-        "div",
-        { class: "actions" },
-        button({ class: "primary" }, () => this.#choose("new"), "New program"),
+      actions(
+        button({ class: "primary" }, () => this.#choose(NEW_ENTRY.key), NEW_ENTRY.title),
         button({}, () => picker.click(), "Open a file…"),
         picker,
       ),

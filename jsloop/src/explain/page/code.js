@@ -22,11 +22,7 @@ export class CodeView {
     const tokens = highlight(source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"), language);
     const old = this.#drawn;
     const fresh = tokens.map((line) => JSON.stringify(line));
-    const shared = Math.min(old.length, fresh.length);
-    let head = 0;
-    while (head < shared && old[head] === fresh[head]) head++;
-    let tail = 0;
-    while (head + tail < shared && old.at(-1 - tail) === fresh.at(-1 - tail)) tail++;
+    const { head, tail } = sharedEnds(old, fresh);
 
     const rows = [...this.lines.children];
     for (const row of rows.slice(head, old.length - tail)) row.remove();
@@ -55,4 +51,17 @@ export class CodeView {
     this.#marks.set(mark, row);
     reveal(this.element, row);
   }
+}
+
+/**
+ * How many characters or lines an edit left alone at the start, and how many at the end.
+ * @param {string | string[]} before
+ * @param {string | string[]} after
+ */
+export function sharedEnds(before, after) {
+  const shortest = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && before[head] === after[head]) head++;
+  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return { head, tail };
 }

@@ -65,8 +65,10 @@ export class Controls {
       this.#speed,
     );
     this.#scrubber.addEventListener("input", () => this.go(this.#scrubber.valueAsNumber));
-    this.#speed.addEventListener("change", () => this.playing && this.#wait());
-    this.#speed.addEventListener("change", () => this.#tabbed || this.focus());
+    this.#speed.addEventListener("change", () => {
+      if (this.playing) this.#wait();
+      if (!this.#tabbed) this.focus();
+    });
     document.addEventListener("pointerdown", () => (this.#tabbed = false));
     document.addEventListener("keydown", (event) => {
       if (event.key === "Tab") this.#tabbed = true;

@@ -18,7 +18,7 @@ import { Variables, anyVariableChanges } from "./variables.js";
 function queuesOf(browser) {
   /** @type {(spots: Spot[], tone: string, title: string, hint: string) => Holder} */
   const queue = (spots, tone, title, hint) => new Holder(spots, `queue tone-${tone}`, title, hint);
-  /** @type {(priority: import("./replay.js").Priority, title: string, hint: string) => Holder} */
+  /** @type {(priority: import("./trace.js").Priority, title: string, hint: string) => Holder} */
   const tasks = (priority, title, hint) =>
     queue([`${priority} continuation`, priority], "task", title, hint);
   return [

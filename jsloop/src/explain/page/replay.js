@@ -2,12 +2,11 @@
 // "this work was in this place from that step until that one". Going to a step is then one pass
 // over plain numbers, and going back costs no more than going forward.
 
-/** @import { Place, Trace } from "./trace.js" */
+/** @import { Place, Priority, Trace } from "./trace.js" */
 /**
  * A place, divided as finely as it is drawn.
  * @typedef {Place | "shownPromise" | "input" | "idle" | Priority | `${Priority} continuation`} Spot
  */
-/** @typedef {"userBlocking" | "userVisible" | "background"} Priority */
 /** @typedef {{ work: number, from: number, until: number }} Stay */
 
 /** The colour that follows each kind of work from box to box. @type {Record<string, string>} */

@@ -5,6 +5,7 @@
  * @typedef {"promise" | "waker" | "timer" | "io" | "pool" | "lane" | "nextTick" | "microtask"
  *   | "task" | "immediate" | "frame" | "running"} Place
  */
+/** @typedef {"userBlocking" | "userVisible" | "background"} Priority */
 /**
  * @typedef {object} Work
  * @property {string} kind
@@ -14,7 +15,7 @@
  * @property {number} [due]
  * @property {number} [waitsOn]
  * @property {boolean} [hidden]
- * @property {"userBlocking" | "userVisible" | "background"} [priority]
+ * @property {Priority} [priority]
  * @property {number} [lane]
  */
 /**
