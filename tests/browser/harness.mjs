@@ -174,6 +174,11 @@ export class Visitor {
     return this.texts(".entry");
   }
 
+  /** The step on show, counted from 0. */
+  async step() {
+    return Number(await this.page.getByRole("slider").inputValue());
+  }
+
   /** Steps forward until `selector` matches. */
   async stepUntil(selector) {
     const scrubber = this.page.getByRole("slider");

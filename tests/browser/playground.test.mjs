@@ -15,7 +15,6 @@ await onBoth(({ open, url }) => {
     await user.press("Check");
     await user.page.locator("#guess :is(.right, .wrong)").first().waitFor();
   };
-  const step = async (user) => Number(await user.page.getByRole("slider").inputValue());
 
   test("every lesson that the sandbox can run prints what a real host printed", async (t) => {
     const user = await open(t);
@@ -52,13 +51,13 @@ await onBoth(({ open, url }) => {
     await user.page.getByRole("button", { name: "Pause" }).waitFor();
     for (const key of ["Space", "Home", "PageDown", "ArrowRight"])
       await user.page.keyboard.press(key);
-    assert.equal(await step(user), 2);
+    assert.equal(await user.step(), 2);
     assert.equal(await user.editor.inputValue(), source);
 
     await user.menu.focus();
     await user.choose("two_timers");
     await user.page.keyboard.press("ArrowRight");
-    assert.equal(await step(user), 1);
+    assert.equal(await user.step(), 1);
     assert.equal(await user.menu.inputValue(), "two_timers");
   });
 

@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { after, test } from "node:test";
-import { JSLOOP, ROOT, launch, visit } from "./harness.mjs";
+import { JSLOOP, ROOT, example, launch, visit } from "./harness.mjs";
 import { PUZZLES, SIZES, cutOff } from "./stepper-layout.mjs";
 
 const folder = mkdtempSync(`${tmpdir()}/jsloop-`);
@@ -21,9 +21,6 @@ function open(t, source, options, flags = []) {
   return visit(t, browser, `file://${file}`, { offline: true, ...options });
 }
 
-const lesson = (name) => readFileSync(`${ROOT}/examples/${name}`, "utf8");
-const step = async (user) => Number(await user.page.getByRole("slider").inputValue());
-
 test("a Rust program's page shows its source, its polls and its wakes", async (t) => {
   const env = { ...process.env, JSLOOP_EXPLAIN: file };
   execFileSync("cargo", ["run", "-q", "--example", "wakers"], { cwd: ROOT, env, stdio: "pipe" });
@@ -33,23 +30,23 @@ test("a Rust program's page shows its source, its polls and its wakes", async (t
   assert.equal(await user.page.locator(".line.lit").count(), 1);
   await user.stepUntil(".wakers .chip");
   await user.stepUntil(".badge:text-is('wake')");
-  assert.equal(`${(await user.output()).join("\n")}\n`, lesson("wakers.out"));
+  assert.equal(`${(await user.output()).join("\n")}\n`, example("wakers.out"));
 });
 
 test("the keyboard steps, jumps, plays and sets the speed", async (t) => {
-  const user = await open(t, lesson("await_null.js"));
+  const user = await open(t, example("await_null.js"));
   const { keyboard } = user.page;
   for (const key of ["ArrowRight", "ArrowRight", "ArrowLeft"]) await keyboard.press(key);
-  assert.equal(await step(user), 1);
+  assert.equal(await user.step(), 1);
   await keyboard.press("Shift+ArrowRight");
   assert.equal(await user.text(".badge"), "run");
   await keyboard.press("Home");
-  assert.equal(await step(user), 0);
+  assert.equal(await user.step(), 0);
 
   for (const key of ["+", "+", "+", "+", "Space"]) await keyboard.press(key);
   assert.equal(await user.page.getByLabel("Speed").inputValue(), "256");
   await user.page.locator(".badge:text-is('end')").waitFor();
-  assert.equal(`${(await user.texts(".entry")).join("\n")}\n`, lesson("await_null.out"));
+  assert.equal(`${(await user.texts(".entry")).join("\n")}\n`, example("await_null.out"));
   assert.equal(await user.text(".play"), "Play");
 });
 
@@ -91,7 +88,7 @@ test("an update that is lost across an await can be watched", async (t) => {
 
 test("a run gets the boxes that it uses, and no others", async (t) => {
   const boxes = (user) => user.page.locator(".machine h2:visible").allTextContents();
-  assert.deepEqual(await boxes(await open(t, lesson("call_stack.js"))), [
+  assert.deepEqual(await boxes(await open(t, example("call_stack.js"))), [
     "Call stack",
     "Event loop",
   ]);
@@ -117,10 +114,10 @@ test("the page is drawn as it was last painted, and is inert", async (t) => {
 });
 
 test("a remote and the space bar still drive it after a click on a control", async (t) => {
-  const user = await open(t, lesson("await_null.js"));
+  const user = await open(t, example("await_null.js"));
   await user.page.getByLabel("Speed").focus();
   await user.page.keyboard.press("PageDown");
-  assert.equal(await step(user), 1);
+  assert.equal(await user.step(), 1);
   assert.equal(await user.page.getByLabel("Speed").inputValue(), "1");
   await user.press("First step");
   await user.page.keyboard.press("Space");
