@@ -53,15 +53,16 @@ pub fn call_for_number<'js>(
     mut pair: [Borrowed<'_, 'js>; 2],
 ) -> Result<f64> {
     let (ctx, arguments) = (function.ctx(), pair.as_mut_ptr().cast());
-    // SAFETY: see `raw`. A `Borrowed` is laid out as the engine's own value, and an integer
+    // SAFETY: see `raw`. A `Borrowed` is laid out as the engine's own value, and a number
     // needs no freeing.
     unsafe {
         let raw = ctx.as_raw().as_ptr();
         let answer = qjs::JS_Call(raw, function.as_raw(), qjs::JS_UNDEFINED, 2, arguments);
-        if qjs::JS_VALUE_GET_TAG(answer) == qjs::JS_TAG_INT {
-            return Ok(qjs::JS_VALUE_GET_INT(answer).into());
-        }
-        Ok(owned(ctx, answer)?.get::<Coerced<f64>>()?.0)
+        Ok(match qjs::JS_VALUE_GET_TAG(answer) {
+            qjs::JS_TAG_INT => qjs::JS_VALUE_GET_INT(answer).into(),
+            qjs::JS_TAG_FLOAT64 => qjs::JS_VALUE_GET_FLOAT64(answer),
+            _ => owned(ctx, answer)?.get::<Coerced<f64>>()?.0,
+        })
     }
 }
 
