@@ -131,4 +131,4 @@ class AbortController {
 }
 
 expose(AbortController, AbortSignal);
-return { AbortController, AbortSignal, permit, abort };
+return { AbortController, AbortSignal };

@@ -1,7 +1,7 @@
 // Which element has the keyboard's focus.
 
 const { fire } = load('event_target');
-const { attribute, is, isConnected } = load('tree');
+const { is, isConnected } = load('tree');
 const { FocusEvent } = load('ui_events');
 
 /** @type {Element | null} */
@@ -11,12 +11,10 @@ const focused = () => (holder && isConnected(holder) ? holder : null);
 
 /** @param {Element} element */
 function canFocus(element) {
-  if (!isConnected(element) || element.hidden) return false;
+  if (!isConnected(element) || element.closest('[hidden]')) return false;
   if (is(element, 'button', 'input', 'select', 'textarea'))
     return !element.matches(':disabled, [type=hidden]');
-  return (
-    attribute(element, is(element, 'a') ? 'href' : 'tabindex') !== null || is(element, 'summary')
-  );
+  return element.matches('[tabindex], a[href], summary');
 }
 
 /**

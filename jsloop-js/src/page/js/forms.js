@@ -303,7 +303,8 @@ function* submit(form, submitter) {
   if (!form.isConnected) return;
   const isEmpty = (it) =>
     it.type === 'checkbox' ? !it.checked : it.type !== 'radio' && it.value === '';
-  const missing = form.noValidate
+  const isUnchecked = form.noValidate || submitter?.hasAttribute('formnovalidate');
+  const missing = isUnchecked
     ? []
     : controlsOf(form).filter((it) => it.required && !it.disabled && isEmpty(it));
   for (const control of missing) yield* fire(control, new Event('invalid', { cancelable: true }));
