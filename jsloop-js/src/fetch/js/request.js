@@ -110,8 +110,16 @@ class Request {
     }
   }
 
+  /** @type {AbortSignal | undefined} */
+  #signal;
+
+  /** A request has a signal of its own, which follows the one that it was given. */
   get signal() {
-    return (this.#fields.signal ??= new (load('abort').AbortController)().signal);
+    if (this.#signal) return this.#signal;
+    const [given, own] = [this.#fields.signal, new (load('abort').AbortController)()];
+    if (given?.aborted) own.abort(given.reason);
+    else given?.addEventListener('abort', () => own.abort(given.reason), { once: true });
+    return (this.#signal = own.signal);
   }
 
   clone() {

@@ -105,6 +105,10 @@ class Hash {
    * @param {string} [encoding]
    */
   update(data, encoding) {
+    if (typeof data !== 'string' && !ArrayBuffer.isView(data)) {
+      const wanted = 'of type string or an instance of Buffer, TypedArray, or DataView';
+      throw wrongType('data', wanted, data);
+    }
     this.#unfinished().push(new Uint8Array(bytesOf('data', data, encoding)));
     return this;
   }
