@@ -16,6 +16,7 @@ use super::{Core, Flow, current, try_current};
 use crate::clock::Millis;
 use crate::completion::Completion;
 use crate::error::Error;
+use crate::memory::Pinned;
 use crate::position::Caller;
 
 /// How many turns `advance` spends at its horizon on work that is ready but never runs out.
@@ -104,7 +105,11 @@ impl EventLoop {
             let mut task = None;
             let flow = BORROWED.set(&mut poll, || {
                 core.run_script(at.into(), || {
-                    task = Some(core.tasks.start(std::any::type_name::<F>(), at, stand_in));
+                    task = Some(core.tasks.start(
+                        std::any::type_name::<F>(),
+                        at,
+                        Pinned::new(stand_in),
+                    ));
                     Ok(())
                 })?;
                 core.run_while_alive()

@@ -23,7 +23,7 @@ use crate::promise::{Reactions, Rejections};
 use crate::queues::macrotasks::Macrotasks;
 use crate::queues::microtasks::JobQueues;
 use crate::spans::Spans;
-use crate::task::{Tasks, job_for_lone_await};
+use crate::task::{Tasks, lone_await_jobs};
 use crate::time::Timers;
 
 /// No part is ever borrowed while the user's code runs, destructors included, so any callback may
@@ -91,7 +91,7 @@ impl Core {
             ports: Ports::default(),
         };
         let promises = Promises {
-            reactions: Reactions::new(queues.clone(), spans.clone(), job_for_lone_await),
+            reactions: Reactions::new(id, queues.clone(), spans.clone(), lone_await_jobs()),
             rejections: Rejections::new(report_handled_late),
         };
         let node = Node {

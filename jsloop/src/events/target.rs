@@ -54,25 +54,34 @@ impl<T> Default for Listeners<T> {
 }
 
 impl<T> Listeners<T> {
-    /// Leaves a gap, and closes the gaps only when they are the majority.
+    /// Leaves a gap, so that a dispatch in progress keeps its place.
     fn remove(&mut self, listener: Listener) -> Option<Rc<Callback<T>>> {
         let index = self.entries.binary_search_by_key(&listener, |entry| entry.listener).ok()?;
-        let callback = self.entries[index].callback.take()?;
-        self.removed += 1;
-        if self.removed * 2 > self.entries.len() {
-            self.entries.retain(|entry| entry.callback.is_some());
-            self.removed = 0;
-        }
-        Some(callback)
+        self.remove_at(index)
     }
 
-    /// The first in a range of numbers. One that listens once is removed.
-    fn next(&mut self, from: Listener, last: Listener) -> Option<(Listener, Rc<Callback<T>>)> {
-        let start = self.entries.partition_point(|entry| entry.listener < from);
-        let entry = self.entries[start..].iter().find(|entry| entry.callback.is_some())?;
-        let listener = Some(entry.listener).filter(|&listener| listener <= last)?;
-        let callback = if entry.is_once { self.remove(listener) } else { entry.callback.clone() };
-        Some((listener, callback?))
+    fn remove_at(&mut self, index: usize) -> Option<Rc<Callback<T>>> {
+        self.entries[index].callback.take().inspect(|_| self.removed += 1)
+    }
+
+    /// The callback to call, unless it has been removed. One that listens once is removed now.
+    fn begin_call(&mut self, index: usize) -> Option<Rc<Callback<T>>> {
+        let entry = &self.entries[index];
+        if entry.is_once { self.remove_at(index) } else { entry.callback.clone() }
+    }
+
+    /// Closes the gaps when they are the majority, unless a dispatch holds the list.
+    fn tidy(list: &Rc<RefCell<Self>>) {
+        let mut listeners = list.borrow_mut();
+        if listeners.removed * 2 > listeners.entries.len() && Rc::strong_count(list) == 1 {
+            listeners.close_gaps();
+        }
+    }
+
+    #[cold]
+    fn close_gaps(&mut self) {
+        self.entries.retain(|entry| entry.callback.is_some());
+        self.removed = 0;
     }
 }
 
@@ -119,6 +128,7 @@ impl EventTarget {
     }
 
     /// `dispatchEvent`: calls the listeners now, in the order they were added.
+    #[inline]
     #[track_caller]
     pub fn dispatch_event(&self, name: &str) {
         self.dispatch_event_with(name, ());
@@ -162,12 +172,15 @@ impl<T> EventTarget<T> {
 
     /// `removeEventListener`. It takes effect at once, even in the middle of a dispatch.
     pub fn remove_event_listener(&self, listener: Listener) {
-        let removed =
-            self.0.borrow().values().find_map(|listeners| listeners.borrow_mut().remove(listener));
+        let removed = self.0.borrow().values().find_map(|listeners| {
+            Listeners::tidy(listeners);
+            listeners.borrow_mut().remove(listener)
+        });
         drop(removed);
     }
 
     /// [`dispatch_event`](EventTarget::dispatch_event), with a value for the listeners.
+    #[inline]
     #[track_caller]
     pub fn dispatch_event_with(&self, name: &str, detail: T) {
         // Only what happens between listeners can fail.
@@ -196,16 +209,17 @@ impl<T> EventTarget<T> {
         listener
     }
 
+    /// Inlined, a name that is a literal is hashed as the program is compiled.
+    #[inline(always)]
     #[track_caller]
     pub(super) fn dispatch(&self, name: &str, detail: &T, is_trusted: bool) -> Result<(), Error> {
         let event = Event { name, detail, is_trusted, is_stopped: Cell::new(false) };
-        let Some(listeners) = self.0.borrow().get(name).cloned() else { return Ok(()) };
+        let listeners = self.0.borrow().get(name).inspect(|it| Listeners::tidy(it)).cloned();
+        let Some(listeners) = listeners else { return Ok(()) };
         // A listener that is added during the dispatch does not hear it.
-        let last = listeners.borrow().entries.last().map(|entry| entry.listener);
-        let (mut from, Some(last)) = (Listener(0), last) else { return Ok(()) };
-        while from <= last && !event.is_stopped.get() {
-            let Some((listener, callback)) = listeners.borrow_mut().next(from, last) else { break };
-            from = Listener(listener.0 + 1);
+        let count = listeners.borrow().entries.len();
+        for index in (0..count).take_while(|_| !event.is_stopped.get()) {
+            let Some(callback) = listeners.borrow_mut().begin_call(index) else { continue };
             if let Err(error) = callback(&event) {
                 embed::report_error(error);
             }

@@ -5,7 +5,6 @@ use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::pin::Pin;
 use std::ptr::NonNull;
-use std::task::{Context, Poll};
 
 use super::free_list;
 
@@ -57,78 +56,18 @@ pub(super) unsafe fn destroy<T>(block: NonNull<u8>) {
 /// A future that never moves again, although this handle to it may.
 pub(crate) struct Pinned<F>(Boxed<F>);
 
-impl<F: Future<Output = ()> + 'static> Pinned<F> {
+impl<F> Pinned<F> {
     // Forced inline only when optimising. In a debug build it would enlarge each stack frame of a
     // recursion of async functions.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(future: F) -> Self {
         Pinned(Boxed::new(future))
     }
-}
 
-impl<F> Pinned<F> {
     #[inline(always)]
     pub fn as_mut(&mut self) -> Pin<&mut F> {
         // SAFETY: `&mut self` makes the access unique. `Pinned` has no way to move its value out,
         // and drops it in place before the block is reused, which is what pinning promises.
         unsafe { Pin::new_unchecked(self.0.0.as_mut()) }
-    }
-}
-
-impl<F> Unpin for Pinned<F> {}
-
-impl<F: Future<Output = ()>> Future for Pinned<F> {
-    type Output = ();
-
-    #[inline(always)]
-    fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
-        self.get_mut().as_mut().poll(context)
-    }
-}
-
-/// # Safety
-/// The block holds a live `F` that nobody else is using, and that stays there until it is dropped.
-#[inline]
-unsafe fn poll<F: Future<Output = ()>>(block: NonNull<u8>, context: &mut Context<'_>) -> Poll<()> {
-    // SAFETY: the caller's promise is what pinning asks for.
-    unsafe { Pin::new_unchecked(block.cast::<F>().as_mut()) }.poll(context)
-}
-
-/// A [`Pinned`] whose type has been forgotten.
-///
-/// The invariant: it owns the block, which holds a live future of the type that `actions` is for.
-pub(crate) struct BoxedFuture {
-    block: NonNull<u8>,
-    actions: &'static Actions,
-}
-
-struct Actions {
-    poll: unsafe fn(NonNull<u8>, &mut Context<'_>) -> Poll<()>,
-    destroy: unsafe fn(NonNull<u8>),
-}
-
-impl<F: Future<Output = ()> + 'static> From<Pinned<F>> for BoxedFuture {
-    #[inline(always)]
-    fn from(future: Pinned<F>) -> BoxedFuture {
-        let actions = const { &Actions { poll: poll::<F>, destroy: destroy::<F> } };
-        BoxedFuture { block: ManuallyDrop::new(future).0.0.cast(), actions }
-    }
-}
-
-impl Future for BoxedFuture {
-    type Output = ();
-
-    #[inline(always)]
-    fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
-        // SAFETY: the invariant holds, and `&mut self` makes the access unique.
-        unsafe { (self.actions.poll)(self.block, context) }
-    }
-}
-
-impl Drop for BoxedFuture {
-    #[inline(always)]
-    fn drop(&mut self) {
-        // SAFETY: the invariant holds.
-        unsafe { (self.actions.destroy)(self.block) }
     }
 }

@@ -32,7 +32,7 @@ pub(super) fn store<T>(value: T) -> NonNull<T> {
     // Were it to be dropped on a panic below, the value would first have to be set down in memory.
     let (value, layout) = (ManuallyDrop::new(value), Layout::new::<T>());
     let block = match class_of(layout) {
-        Some(class) => pop(class).unwrap_or_else(|| refill(class)),
+        Some(class) => take(class),
         None => allocate(layout),
     };
     // SAFETY: nobody else has the block, and it is at least as large and as aligned as `T`.
@@ -62,13 +62,22 @@ fn class_of(layout: Layout) -> Option<usize> {
 }
 
 #[inline(always)]
-fn pop(class: usize) -> Option<Block> {
-    with_list(class, |first| {
-        let block = first.get()?;
-        // SAFETY: `push` wrote the link, and nothing touches a block while it is free.
-        first.set(unsafe { block.cast::<Option<Block>>().read() });
-        Some(block)
-    })
+fn take(class: usize) -> Block {
+    let block = match first(class) {
+        Some(block) => block,
+        None => {
+            std::hint::cold_path();
+            refill(class)
+        }
+    };
+    // SAFETY: `push` wrote the link, and nothing touches a block while it is free.
+    with_list(class, |first| first.set(unsafe { block.cast::<Option<Block>>().read() }));
+    block
+}
+
+#[inline(always)]
+fn first(class: usize) -> Option<Block> {
+    with_list(class, Cell::get)
 }
 
 /// # Safety
@@ -85,22 +94,26 @@ fn with_list<R>(class: usize, action: impl FnOnce(&Cell<Option<Block>>) -> R) ->
     FREE.try_with(|free| action(&free[class])).expect("it has no destructor, so it is always there")
 }
 
-/// Cuts a new chunk into blocks, and gives the first.
+/// Cuts a new chunk into blocks, and gives the one that is now first in their list.
 #[cold]
 fn refill(class: usize) -> Block {
     let (chunk, size) = (allocate(CHUNK), (class + 1) * WORD);
     // SAFETY: the blocks lie inside the chunk.
     let blocks = (0..CHUNK.size() / size).map(|index| unsafe { chunk.add(index * size) });
     let mut count = 0;
-    // A write that straddles two pages takes longer than a whole microtask.
-    for block in blocks.rev().filter(|block| block.addr().get() % PAGE + size <= PAGE) {
+    for block in blocks.rev().filter(|block| is_in_one_page(*block, size)) {
         // SAFETY: the blocks are this thread's, apart from each other, at multiples of a word.
         unsafe { push(class, block) };
         count += 1;
     }
     // This fails only while the thread is ending. Such a chunk is never returned.
     let _ = CHUNKS.try_with(|chunks| chunks.borrow_mut().0.push((chunk, count)));
-    pop(class).expect("a chunk holds many blocks")
+    first(class).expect("a chunk holds many blocks")
+}
+
+/// A write that straddles two pages takes longer than a whole microtask, so such blocks go unused.
+pub(super) fn is_in_one_page(block: Block, size: usize) -> bool {
+    block.addr().get() % PAGE + size <= PAGE
 }
 
 fn allocate(layout: Layout) -> Block {
@@ -119,7 +132,9 @@ impl Drop for Chunks {
     fn drop(&mut self) {
         self.0.sort_unstable();
         let mut its_chunk = 0;
-        for block in (0..CLASSES).flat_map(|class| from_fn(move || pop(class))) {
+        for block in
+            (0..CLASSES).flat_map(|class| from_fn(move || first(class).map(|_| take(class))))
+        {
             // Neighbours in a list are usually neighbours in memory.
             if block.addr().get().wrapping_sub(self.0[its_chunk].0.addr().get()) >= CHUNK.size() {
                 its_chunk = self.0.partition_point(|&(chunk, _)| chunk <= block) - 1;

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, MaybeUninit};
 
 use super::boxed::Boxed;
+use super::table::Key;
 
 pub(super) type Word = MaybeUninit<usize>;
 
@@ -34,6 +35,11 @@ impl<R> Job<R> {
             let boxed = Boxed::new(callback);
             Job::inline(move || boxed.into_inner()())
         }
+    }
+
+    #[inline(always)]
+    pub fn holds_inline<F>(_: &F) -> bool {
+        fits::<F>()
     }
 
     #[inline(always)]
@@ -109,6 +115,41 @@ impl<R> Drop for Job<R> {
     fn drop(&mut self) {
         // SAFETY: the invariant holds, since a job that has run is never dropped.
         unsafe { (self.actions.drop)(self.words.0, self.words.1, self.words.2) }
+    }
+}
+
+/// Makes the jobs that keys stand for, without a call.
+pub(crate) struct KeyJobs<R: 'static>(&'static Actions<R>);
+
+impl<R> KeyJobs<R> {
+    /// `callback_for` must capture nothing. It is called when such a job is run or dropped.
+    pub fn new<M: Fn(Key) -> F + Copy + 'static, F: FnOnce() -> R>(_callback_for: M) -> Self {
+        /// # Safety
+        /// The words begin with a key.
+        unsafe fn callback<M: Fn(Key) -> F, F>(words: [Word; 3]) -> F {
+            const { assert!(size_of::<M>() == 0) };
+            // SAFETY: the caller's promise. An `M` has no bytes, and `new` was given one to copy.
+            unsafe { std::mem::zeroed::<M>()(words.as_ptr().cast::<Key>().read_unaligned()) }
+        }
+        KeyJobs(
+            const {
+                &Actions {
+                    // SAFETY: `job` wrote a key.
+                    run: |a, b, c| unsafe { callback::<M, F>([a, b, c])() },
+                    // SAFETY: likewise.
+                    drop: |a, b, c| drop(unsafe { callback::<M, F>([a, b, c]) }),
+                    is_one_word: size_of::<Key>() <= size_of::<Word>(),
+                }
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub fn job(&self, key: Key) -> Job<R> {
+        let mut words = [Word::uninit(); 3];
+        // SAFETY: a key is at most two words.
+        unsafe { words.as_mut_ptr().cast::<Key>().write_unaligned(key) };
+        Job { actions: self.0, words: words.into(), stays_on_its_thread: PhantomData }
     }
 }
 

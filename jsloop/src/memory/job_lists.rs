@@ -1,46 +1,59 @@
 //! Many short queues of jobs, linked through the slots of one array.
 
-use std::cell::UnsafeCell;
+use std::cell::{Cell, UnsafeCell};
 use std::mem::ManuallyDrop;
 use std::ptr;
 
-use super::job::{Actions, Job, Word};
+use super::job::{Actions, Job, KeyJobs, Word};
 use super::ring::{Ring, Ticket};
 use super::spare::Recycled;
 use super::table::Key;
 
 /// One list. Its nodes form a circle, so the last also leads to the first.
+///
+/// The high half is its length, and the low half is its last node. Once its jobs have moved to a
+/// queue, it is instead the ticket that the first of them got.
 #[derive(Clone, Copy)]
-pub(crate) struct JobList {
-    len: u32,
-    last: u32,
-}
+#[repr(Rust, packed(4))]
+pub(crate) struct JobList(u64);
 
-/// Set in the `len` of a list that has no nodes, because its other bits are a key.
-const IS_KEY: u32 = 1 << 31;
+/// Set in a list that has no nodes, because its other bits are a key.
+const IS_KEY: u64 = 1 << 63;
 
 impl JobList {
-    pub const EMPTY: JobList = JobList { len: 0, last: 0 };
+    /// It stands where no list has been started.
+    pub const NONE: JobList = JobList(0);
+
+    /// Of a list that [`JobLists::move_all`] has emptied: the ticket of its first job.
+    #[inline(always)]
+    pub fn moved_to(self) -> Ticket {
+        self.0
+    }
 
     /// A list of one job, which [`JobLists`] makes from `key` only when it is needed.
     #[inline(always)]
     pub fn of_key(key: Key) -> JobList {
-        JobList { len: IS_KEY | key.slot(), last: key.generation() }
+        JobList(IS_KEY | key.to_bits())
+    }
+
+    #[inline(always)]
+    fn new(len: u32, last: u32) -> JobList {
+        JobList(u64::from(len) << 32 | u64::from(last))
     }
 
     #[inline(always)]
     fn key(self) -> Option<Key> {
-        (self.len & IS_KEY != 0).then(|| Key::new(self.len - IS_KEY, self.last))
+        (self.0 & IS_KEY != 0).then(|| Key::from_bits(self.0 & !IS_KEY))
     }
 
     #[inline(always)]
     pub fn len(self) -> u32 {
-        if self.key().is_some() { 1 } else { self.len }
+        if self.key().is_some() { 1 } else { (self.0 >> 32) as u32 }
     }
 
     #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        self.len == 0
+    fn last(self) -> u32 {
+        self.0 as u32
     }
 }
 
@@ -49,51 +62,43 @@ impl JobList {
 /// The invariant: no method calls unknown code while it borrows `links`.
 pub(crate) struct JobLists<R: 'static> {
     links: UnsafeCell<Links<R>>,
-    job_for_key: Box<dyn Fn(Key) -> Job<R>>,
-    /// The same, but the job goes from registers straight to a queue.
-    queue_for_key: Box<QueueForKey<R>>,
+    key_jobs: KeyJobs<R>,
 }
 
-type QueueForKey<R> = dyn Fn(Key, &Ring<R>) -> Ticket;
-
 impl<R> JobLists<R> {
-    pub fn new(job_for_key: impl Fn(Key) -> Job<R> + Copy + 'static) -> Self {
+    pub fn new(key_jobs: KeyJobs<R>) -> Self {
         let (large, small, small_types) = Default::default();
-        JobLists {
-            links: UnsafeCell::new(Links { large, small, small_types }),
-            job_for_key: Box::new(job_for_key),
-            queue_for_key: Box::new(move |key, queue| queue.push(job_for_key(key))),
-        }
+        JobLists { links: UnsafeCell::new(Links { large, small, small_types }), key_jobs }
     }
 
+    /// Adds a job to the end of a list, or starts one.
     #[inline(always)]
-    pub fn push(&self, mut list: JobList, job: Job<R>, number: u32) -> JobList {
+    pub fn push(&self, list: Option<JobList>, job: Job<R>, number: u32) -> JobList {
         let index = self.links().insert(job, number);
-        if !list.is_empty() {
-            if let Some(key) = list.key() {
-                list = self.list_for(key);
-            }
-            self.links().link(list.last, index);
-        }
-        JobList { len: list.len + 1, last: index }
+        let Some(list) = list else { return JobList::new(1, index) };
+        let last = list.key().map_or(list.last(), |key| self.node_for(key));
+        self.links().link(last, index);
+        JobList::new(list.len() + 1, index)
     }
 
-    /// Takes the first job of a list that is not empty. It is `None` after [`take_all`](Self::take_all).
-    pub fn pop(&self, list: &mut JobList) -> Option<Job<R>> {
+    /// Takes the first job of a list, which is `None` after [`take_all`](Self::take_all), and gives
+    /// the rest.
+    pub fn pop(&self, list: JobList) -> (Option<Job<R>>, Option<JobList>) {
         if let Some(key) = list.key() {
-            *list = JobList::EMPTY;
-            return Some((self.job_for_key)(key));
+            return (Some(self.key_jobs.job(key)), None);
         }
-        self.links().pop(list)
+        let rest = (list.len() > 1).then(|| JobList::new(list.len() - 1, list.last()));
+        (self.links().pop(list.last()), rest)
     }
 
-    /// Moves the jobs of a list that is not empty to the back of `queue`, and gives the first's ticket.
+    /// Moves the jobs of a list to the back of `queue`.
     /// Each case ends in its one call, so there are no registers to save.
     #[inline(always)]
-    pub fn move_all(&self, list: JobList, queue: &Ring<R>) -> Ticket {
+    pub fn move_all(&self, list: &Cell<JobList>, queue: &Ring<R>) {
+        let list = list.replace(JobList(queue.next_ticket()));
         match list.key() {
-            Some(key) => (self.queue_for_key)(key, queue),
-            None if list.len == 1 => self.links().move_one(list.last, queue),
+            Some(key) => _ = queue.push(self.key_jobs.job(key)),
+            None if list.0 >> 32 == 1 => self.links().move_one(list.last(), queue),
             None => self.links().move_many(list, queue),
         }
     }
@@ -110,9 +115,8 @@ impl<R> JobLists<R> {
 
     #[cold]
     #[inline(never)]
-    fn list_for(&self, key: Key) -> JobList {
-        let job = (self.job_for_key)(key);
-        JobList { len: 1, last: self.links().insert(job, 0) }
+    fn node_for(&self, key: Key) -> u32 {
+        self.links().insert(self.key_jobs.job(key), 0)
     }
 
     #[inline(always)]
@@ -162,37 +166,33 @@ impl<R> Links<R> {
         *self.next(index) = std::mem::replace(self.next(after), index);
     }
 
-    fn pop(&mut self, list: &mut JobList) -> Option<Job<R>> {
-        list.len -= 1;
-        let mut first = list.last;
-        if list.len > 0 {
-            first = *self.next(list.last);
-            *self.next(list.last) = *self.next(first);
-        }
+    fn pop(&mut self, last: u32) -> Option<Job<R>> {
+        let first = *self.next(last);
+        *self.next(last) = *self.next(first);
         self.vacate(first, |job| job)
     }
 
     #[inline(never)]
-    fn move_many(&mut self, list: JobList, queue: &Ring<R>) -> Ticket {
-        let (first_ticket, mut next) = (queue.next_ticket(), *self.next(list.last));
-        for _ in 0..list.len {
+    fn move_many(&mut self, list: JobList, queue: &Ring<R>) {
+        let mut next = *self.next(list.last());
+        for _ in 0..list.len() {
             let index = next;
             next = *self.next(index);
             self.move_one(index, queue);
         }
-        first_ticket
     }
 
     #[inline(always)]
-    fn move_one(&mut self, index: u32, queue: &Ring<R>) -> Ticket {
+    fn move_one(&mut self, index: u32, queue: &Ring<R>) {
         self.vacate(
             index,
             #[inline(always)]
-            |job| match job {
-                Some(job) => queue.push(job),
-                None => queue.next_ticket(),
+            |job| {
+                if let Some(job) = job {
+                    queue.push(job);
+                }
             },
-        )
+        );
     }
 
     /// Frees a node, and gives its job to `then`.
@@ -205,12 +205,12 @@ impl<R> Links<R> {
     }
 
     fn numbers(&mut self, list: JobList) -> Vec<u32> {
-        let mut index = list.last;
+        let mut index = list.last();
         let number = |_| {
             index = *self.next(index);
             if index & SMALL == 0 { self.large.all[index as usize].number } else { 0 }
         };
-        (0..list.len).map(number).collect()
+        (0..list.len()).map(number).collect()
     }
 
     fn take_all(&mut self) -> Vec<Job<R>> {

@@ -8,7 +8,8 @@
 //! |---|---|
 //! | [`Job`] | `Box<dyn FnOnce() -> R>` |
 //! | [`Shared`] | `Rc` |
-//! | [`Pinned`], [`BoxedFuture`] | `Pin<Box<F>>`, `Pin<Box<dyn Future>>` |
+//! | [`Continuation`] | `Box<dyn FnOnce(&A, &B, C)>` |
+//! | [`Pinned`] | `Pin<Box<F>>` |
 //! | [`Ring`] | `RefCell<VecDeque<Job>>` |
 //! | [`JobLists`] | many `VecDeque<Job>`s with one owner |
 //! | [`Table`] | a `HashMap` that makes up its own keys |
@@ -19,9 +20,12 @@
 #![allow(unsafe_code)]
 
 mod boxed;
+mod continuation;
 mod free_list;
 mod job;
 mod job_lists;
+#[cfg(not(jsloop_plain))]
+mod levels;
 mod ring;
 mod scoped;
 mod shared;
@@ -32,9 +36,12 @@ mod table;
 mod tests;
 mod waker;
 
-pub(crate) use boxed::{BoxedFuture, Pinned};
-pub(crate) use job::Job;
+pub(crate) use boxed::Pinned;
+pub(crate) use continuation::Continuation;
+pub(crate) use job::{Job, KeyJobs};
 pub(crate) use job_lists::{JobList, JobLists};
+#[cfg(not(jsloop_plain))]
+pub(crate) use levels::Levels;
 pub(crate) use ring::{Ring, Ticket};
 pub(crate) use scoped::{Loan, Scoped};
 pub(crate) use shared::Shared;

@@ -3,17 +3,17 @@
 use std::cell::{Cell, UnsafeCell};
 
 use super::job::Job;
-use super::spare::Recycled;
+use super::spare;
 
 /// A job's number in its queue, as at a shop counter. Its turn has come when that number is called.
 pub(crate) type Ticket = u64;
 
 /// An array that is used in a circle, so the last bits of a ticket say where its job lies.
 ///
-/// The invariants: the length is a power of two, so a masked ticket is in bounds; the array is
-/// never full; and no method calls unknown code while it borrows the array.
+/// The invariants: the circle is the first `mask + 1` slots, which is a power of two, so a masked
+/// ticket is in bounds; it is never full; every slot without a waiting job is `None`; and no method calls unknown code while it borrows the array.
 pub(crate) struct Ring<R: 'static> {
-    slots: UnsafeCell<Recycled<Option<Job<R>>>>,
+    slots: UnsafeCell<Vec<Option<Job<R>>>>,
     mask: Cell<usize>,
     issued: Cell<Ticket>,
     called: Cell<Ticket>,
@@ -21,8 +21,7 @@ pub(crate) struct Ring<R: 'static> {
 
 impl<R> Default for Ring<R> {
     fn default() -> Self {
-        let mut slots = Recycled::default();
-        slots.grow_to(2);
+        let slots = vec![None, None];
         Ring { slots: slots.into(), mask: 1.into(), issued: 0.into(), called: 0.into() }
     }
 }
@@ -37,7 +36,11 @@ impl<R> Ring<R> {
         // SAFETY: the slot is valid and empty, and nobody else is using it.
         unsafe { self.slot(ticket).write(Some(job)) };
         self.issued.set(ticket + 1);
-        if is_last_slot { self.double() } else { ticket }
+        if is_last_slot {
+            std::hint::cold_path();
+            return self.double();
+        }
+        ticket
     }
 
     #[inline(always)]
@@ -100,12 +103,29 @@ impl<R> Ring<R> {
     fn double(&self) -> Ticket {
         // SAFETY: nobody else is using the array, and the borrow ends with this call.
         let slots = unsafe { &mut *self.slots.get() };
-        let (half, first) = (slots.len(), self.called.get() as usize);
-        slots.grow_to(half * 2);
+        let (half, first) = (self.mask.get() + 1, self.called.get() as usize);
+        if half == spare::LARGE
+            && let Some(mut spare) = spare::take()
+        {
+            spare[..half].swap_with_slice(slots);
+            *slots = spare;
+        }
+        if slots.len() == half {
+            slots.resize_with(half * 2, || None);
+        }
         let moving = if first & half == 0 { 0..first % half } else { first % half..half };
         let (old, new) = slots.split_at_mut(half);
         old[moving.clone()].swap_with_slice(&mut new[moving]);
         self.mask.set(half * 2 - 1);
         self.issued.get() - 1
+    }
+}
+
+/// A large array is left for the next ring as it is, since its empty slots need no filling.
+impl<R> Drop for Ring<R> {
+    fn drop(&mut self) {
+        if self.is_empty() && self.mask.get() >= spare::LARGE {
+            spare::keep_the_larger(std::mem::take(self.slots.get_mut()));
+        }
     }
 }

@@ -48,6 +48,12 @@ impl<T> Scoped<T> {
     }
 }
 
+impl<T> Default for Scoped<T> {
+    fn default() -> Self {
+        Scoped::new()
+    }
+}
+
 /// A value, and the thread-local to lend it to. Loans of different types can be made in one call,
 /// where nested calls of [`Scoped::set`] would fill every backtrace.
 pub(crate) struct Loan<'a> {

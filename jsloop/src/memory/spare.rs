@@ -21,23 +21,12 @@ thread_local! {
 pub(super) struct Recycled<T: 'static>(Vec<T>);
 
 impl<T> Recycled<T> {
-    /// Lengthens it with default values.
-    #[inline]
-    pub fn grow_to(&mut self, len: usize)
-    where
-        T: Default,
-    {
-        if len > self.0.capacity() {
-            self.reserve(len - self.0.len());
-        }
-        self.0.resize_with(len, T::default);
-    }
-
     #[inline(always)]
     pub fn push(&mut self, value: impl FnOnce() -> T) -> &mut T {
         let len = self.0.len();
         if len == self.0.capacity() {
-            self.reserve(1);
+            std::hint::cold_path();
+            self.make_room();
         }
         // Unlike `Vec::push`, this makes the value only once there is room for it.
         // SAFETY: there is room for one more, and it is written before the length counts it.
@@ -49,16 +38,10 @@ impl<T> Recycled<T> {
         }
     }
 
-    /// Unlike the slice's, this makes no reference to the items.
-    #[inline(always)]
-    pub fn as_mut_ptr(&mut self) -> *mut T {
-        self.0.as_mut_ptr()
-    }
-
     #[cold]
     #[inline(never)]
-    fn reserve(&mut self, more: usize) {
-        let needed = self.0.len() + more;
+    fn make_room(&mut self) {
+        let needed = self.0.len() + 1;
         assert!(needed <= MOST, "a loop cannot hold a billion of anything");
         if needed > self.0.capacity().max(LARGE)
             && let Some(mut spare) = take::<T>().filter(|spare| spare.capacity() >= needed)
@@ -66,12 +49,17 @@ impl<T> Recycled<T> {
             spare.append(&mut self.0);
             self.0 = spare;
         }
-        self.0.reserve(more);
+        self.0.reserve(1);
     }
 }
 
-pub(super) fn keep<T: 'static>(spare: Vec<T>) {
-    let _ = SPARES.try_with(|spares| spares.borrow_mut().push(Box::new(spare)));
+/// Makes `array` the spare one of its type, unless there is a larger.
+pub(super) fn keep_the_larger<T: 'static>(array: Vec<T>) {
+    if cfg!(not(jsloop_plain)) {
+        let larger = take::<T>().filter(|spare| spare.capacity() > array.capacity());
+        let _ =
+            SPARES.try_with(|spares| spares.borrow_mut().push(Box::new(larger.unwrap_or(array))));
+    }
 }
 
 pub(super) fn take<T: 'static>() -> Option<Vec<T>> {
@@ -85,10 +73,9 @@ pub(super) fn take<T: 'static>() -> Option<Vec<T>> {
 
 impl<T> Drop for Recycled<T> {
     fn drop(&mut self) {
-        if self.0.capacity() > LARGE && cfg!(not(jsloop_plain)) {
+        if self.0.capacity() > LARGE {
             self.0.clear();
-            let larger = take::<T>().filter(|spare| spare.capacity() > self.0.capacity());
-            keep(larger.unwrap_or_else(|| std::mem::take(&mut self.0)));
+            keep_the_larger(std::mem::take(&mut self.0));
         }
     }
 }

@@ -4,6 +4,7 @@ use std::array;
 use std::cell::{Cell, UnsafeCell};
 use std::ptr::NonNull;
 
+use super::free_list::is_in_one_page;
 use super::spare;
 use super::table::Key;
 
@@ -40,9 +41,11 @@ impl<T: AsRef<Cell<Key>>> StableTable<T> {
             // SAFETY: it came from `at`.
             return unsafe { value.as_ref() };
         }
-        let key = self.next_key.get();
-        let value = self.at(key.slot()).unwrap_or_else(|| self.grow());
-        self.next_key.set(value.as_ref().replace(key));
+        let value = match self.at(self.next_key.get().slot()) {
+            Some(value) => value,
+            None => self.grow(),
+        };
+        self.next_key.set(value.as_ref().replace(self.next_key.get()));
         self.newest.set(Some(value.into()));
         value
     }
@@ -78,12 +81,17 @@ impl<T: AsRef<Cell<Key>>> StableTable<T> {
     #[inline(always)]
     fn at(&self, slot: u32) -> Option<&T> {
         // SAFETY: nobody else is using the list, and the borrow ends here.
-        let chunk = *unsafe { &*self.chunks.get() }.get(slot as usize / CHUNK)?;
+        let chunks = unsafe { &*self.chunks.get() };
+        if slot as usize / CHUNK >= chunks.len() {
+            std::hint::cold_path();
+            return None;
+        }
+        let chunk = chunks[slot as usize / CHUNK];
         // SAFETY: the chunk lives as long as the table, and nobody has a `&mut` to it.
         Some(&unsafe { chunk.as_ref() }[slot as usize % CHUNK])
     }
 
-    /// Adds a chunk, and gives its first value.
+    /// Adds a chunk, and gives the value that `next_key` now names.
     #[cold]
     #[inline(never)]
     fn grow(&self) -> &T
@@ -98,13 +106,15 @@ impl<T: AsRef<Cell<Key>>> StableTable<T> {
         }
         let chunk = spares.pop().unwrap_or_else(|| Box::new(array::from_fn(|_| T::default())));
         self.spares.set(spares);
-        chunk
-            .iter()
-            .zip(first + 1..)
-            .for_each(|(value, next)| value.as_ref().set(Key::new(next, 1)));
+        self.next_key.set(Key::new(first + CHUNK as u32, 1));
+        for (value, slot) in chunk.iter().zip(first..first + CHUNK as u32).rev() {
+            let is_usable = is_in_one_page(NonNull::from(value).cast(), size_of::<T>());
+            let link = is_usable.then(|| self.next_key.replace(Key::new(slot, 1)));
+            value.as_ref().set(link.unwrap_or(Key::NOWHERE));
+        }
         // SAFETY: nobody else is using the list, and the borrow ends here.
         unsafe { &mut *self.chunks.get() }.push(NonNull::from(Box::leak(chunk)));
-        self.at(first).expect("it has just been added")
+        self.at(self.next_key.get().slot()).expect("it has just been added")
     }
 }
 
@@ -123,13 +133,13 @@ impl<T: AsRef<Cell<Key>>> Default for StableTable<T> {
 impl<T: AsRef<Cell<Key>>> Drop for StableTable<T> {
     fn drop(&mut self) {
         let is_large = self.chunks.get_mut().len() * CHUNK > spare::LARGE;
-        let is_worth_keeping = is_large && cfg!(not(jsloop_plain)) && self.iter().next().is_none();
+        let is_worth_keeping = is_large && self.iter().next().is_none();
         let mut chunks = self.spares.take();
         // SAFETY: each was leaked from a box, and every reference into it borrowed the table.
         let unleak = |chunk: NonNull<_>| unsafe { Box::from_raw(chunk.as_ptr()) };
         chunks.extend(self.chunks.get_mut().drain(..).rev().map(unleak));
         if is_worth_keeping {
-            spare::keep(spare::take().filter(|it| it.len() > chunks.len()).unwrap_or(chunks));
+            spare::keep_the_larger(chunks);
         }
     }
 }

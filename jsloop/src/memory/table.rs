@@ -21,7 +21,17 @@ impl Key {
 
     #[inline(always)]
     pub(super) fn new(slot: u32, generation: u32) -> Key {
-        Key(NonZero::<u64>::MIN | (u64::from(slot) << 32 | u64::from(generation)))
+        Key::from_bits(u64::from(slot) << 32 | u64::from(generation))
+    }
+
+    #[inline(always)]
+    pub(super) fn from_bits(bits: u64) -> Key {
+        Key(NonZero::<u64>::MIN | bits)
+    }
+
+    #[inline(always)]
+    pub(super) fn to_bits(self) -> u64 {
+        self.0.get()
     }
 
     /// The same slot's next key, unless it has run out of generations.
@@ -48,18 +58,18 @@ pub(crate) struct AtomicKey(AtomicU64);
 
 impl AtomicKey {
     pub fn new(key: Key) -> AtomicKey {
-        AtomicKey(AtomicU64::new(key.0.get()))
+        AtomicKey(AtomicU64::new(key.to_bits()))
     }
 
     #[cfg(not(jsloop_plain))]
     #[inline(always)]
     pub fn set(&self, key: Key) {
-        self.0.store(key.0.get(), Relaxed);
+        self.0.store(key.to_bits(), Relaxed);
     }
 
     #[inline(always)]
     pub fn get(&self) -> Key {
-        Key(NonZero::<u64>::MIN | self.0.load(Relaxed))
+        Key::from_bits(self.0.load(Relaxed))
     }
 }
 

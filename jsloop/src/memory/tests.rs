@@ -1,10 +1,11 @@
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-use super::{BoxedFuture, Job, JobList, JobLists, Key, Pinned, Ring, Shared, StableTable, Table};
+use super::{
+    Continuation, Job, JobList, JobLists, Key, KeyJobs, Pinned, Ring, Shared, StableTable, Table,
+};
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 #[repr(align(64))]
@@ -33,16 +34,21 @@ fn check<P: Copy + PartialEq + std::fmt::Debug + 'static>(payload: P) {
     drop(Shared::new((Rc::clone(&alive), payload)));
 
     let held = (Rc::clone(&alive), payload);
-    let mut future = BoxedFuture::from(Pinned::new(async move {
+    let mut future = Pinned::new(async move {
         let held = held;
         let borrowed = &held.1;
         assert!((borrowed as *const P).is_aligned());
         std::future::pending::<()>().await;
         assert_eq!(*borrowed, payload);
-    }));
-    assert_eq!(Pin::new(&mut future).poll(&mut Context::from_waker(Waker::noop())), Poll::Pending);
+    });
+    assert_eq!(future.as_mut().poll(&mut Context::from_waker(Waker::noop())), Poll::Pending);
+    let rest = Continuation::new(|a: &u8, b: &u8, c: u8| drop((future, assert_eq!(a + b, c))));
     assert_eq!(Rc::strong_count(&alive), 2);
-    drop(future);
+    if size_of::<P>().is_multiple_of(2) {
+        rest.call(&1, &2, 3)
+    } else {
+        drop(rest)
+    }
     assert_eq!(Rc::strong_count(&alive), 1);
 }
 
@@ -104,10 +110,49 @@ fn a_ring_keeps_its_order_wherever_it_has_wrapped_when_it_grows() {
 }
 
 #[test]
+fn a_ring_keeps_its_order_in_the_array_that_an_earlier_one_left() {
+    for (count, left_waiting) in [(5000, 0), (3000, 0), (9000, 7), (2000, 0)] {
+        let (ring, next) = (Ring::default(), Rc::default());
+        for _ in 0..2 {
+            (0..count).for_each(|_| _ = ring.push(numbered(&next, ring.next_ticket())));
+            (left_waiting..ring.len()).for_each(|_| ring.pop().unwrap().run());
+        }
+        assert_eq!(next.get(), 2 * count - left_waiting as u64);
+        drop(ring);
+        assert_eq!(Rc::strong_count(&next), 1);
+    }
+}
+
+#[cfg(not(jsloop_plain))]
+#[test]
+fn each_depth_gets_its_own_value_again_even_after_a_panic() {
+    fn descend(levels: &super::Levels<(u32, Rc<()>)>, alive: &Rc<()>, left: u32) -> u32 {
+        levels.enter(
+            || (0, Rc::clone(alive)),
+            |value| {
+                value.0 += 1;
+                assert!(left < 100, "asked to panic");
+                let deepest = if left > 0 { descend(levels, alive, left - 1) } else { value.0 };
+                assert_eq!(levels.innermost_address(), std::ptr::from_mut(value).addr());
+                deepest
+            },
+        )
+    }
+    let (levels, alive) = (super::Levels::default(), Rc::new(()));
+    assert_eq!([2, 2, 1, 3].map(|depth| descend(&levels, &alive, depth)), [1, 2, 3, 1]);
+    assert!(catch_unwind(AssertUnwindSafe(|| descend(&levels, &alive, 100))).is_err());
+    assert_eq!((descend(&levels, &alive, 0), Rc::strong_count(&alive)), (6, 5));
+    drop(levels);
+    assert_eq!(Rc::strong_count(&alive), 1);
+}
+
+#[test]
 fn lists_keep_small_and_large_jobs_in_order_and_drop_the_rest_once() {
-    let (lists, next) =
-        (JobLists::new(|_| unreachable!("no list is a key")), Rc::<Cell<u64>>::default());
-    let (mut kept, mut run) = (JobList::EMPTY, JobList::EMPTY);
+    let (lists, next) = (
+        JobLists::new(KeyJobs::new(|_| || unreachable!("no list is a key"))),
+        Rc::<Cell<u64>>::default(),
+    );
+    let (mut kept, mut run) = (None, None);
     for number in 0..30 {
         for list in [&mut kept, &mut run] {
             let own = Rc::clone(&next);
@@ -116,11 +161,14 @@ fn lists_keep_small_and_large_jobs_in_order_and_drop_the_rest_once() {
                 1 => Job::new(move || assert_eq!(own.replace(own.get() + 1) % 3, 1)),
                 _ => Job::new(move || assert_eq!(own.replace(own.get() + 1) % 3, 2)),
             };
-            *list = lists.push(*list, job, u32::from(number % 2 == 0));
+            *list = Some(lists.push(*list, job, u32::from(number % 2 == 0)));
         }
     }
-    assert_eq!(lists.numbers(run), [1, 0].repeat(15));
-    (0..30).for_each(|_| lists.pop(&mut run).unwrap().run());
+    assert_eq!(lists.numbers(run.unwrap()), [1, 0].repeat(15));
+    while let Some((job, rest)) = run.map(|list| lists.pop(list)) {
+        job.unwrap().run();
+        run = rest;
+    }
     assert_eq!((next.get(), Rc::strong_count(&next)), (30, 31));
     drop(lists);
     assert_eq!(Rc::strong_count(&next), 1);
@@ -129,23 +177,26 @@ fn lists_keep_small_and_large_jobs_in_order_and_drop_the_rest_once() {
 #[test]
 fn a_list_that_is_a_key_gives_its_job_first_however_it_is_taken() {
     let (key, other) = (Key::new((1 << 30) - 1, u32::MAX), Key::new(0, 1));
-    let (lists, ring) = (JobLists::new(|key| Job::new(move || key)), Ring::default());
-    let mut alone = JobList::of_key(key);
-    let with_another = lists.push(alone, Job::new(move || other), 7);
+    let (lists, ring) = (JobLists::new(KeyJobs::new(|key| move || key)), Ring::default());
+    let alone = JobList::of_key(key);
+    let with_another = lists.push(Some(alone), Job::new(move || other), 7);
     assert_eq!((alone.len(), with_another.len()), (1, 2));
     assert_eq!([alone, with_another].map(|list| lists.numbers(list)), [vec![0], vec![0, 7]]);
 
-    assert_eq!([alone, with_another, alone].map(|list| lists.move_all(list, &ring)), [0, 1, 3]);
+    let moved = [alone, with_another, alone].map(Cell::<JobList>::new);
+    moved.iter().for_each(|list| lists.move_all(list, &ring));
+    assert_eq!(moved.map(|list| list.get().moved_to()), [0, 1, 3]);
     assert!(std::iter::from_fn(|| ring.pop()).map(Job::run).eq([key, key, other, key]));
-    assert_eq!(lists.pop(&mut alone).map(Job::run), Some(key));
-    assert!(alone.is_empty());
+    let (job, rest) = lists.pop(alone);
+    assert_eq!((job.map(Job::run), rest.is_none()), (Some(key), true));
 }
 
-struct Keyed(Cell<Key>, Cell<usize>);
+/// Of a size that does not divide a page.
+struct Keyed(Cell<Key>, Cell<usize>, #[expect(dead_code)] u64);
 
 impl Default for Keyed {
     fn default() -> Keyed {
-        Keyed(Key::NOWHERE.into(), 0.into())
+        Keyed(Key::NOWHERE.into(), 0.into(), 0)
     }
 }
 
@@ -166,7 +217,15 @@ fn a_stable_table_grows_and_reuses_slots_around_values_that_are_in_use() {
 
         values.iter().step_by(2).for_each(|value| table.vacate(value));
         assert!(table.iter().map(|value| value.1.get()).eq((1..count).step_by(2)));
-        assert!((0..count / 2).all(|_| (table.occupy().0.get().slot() as usize) < count));
+        let is_in_one_page = |value: &&Keyed| {
+            super::free_list::is_in_one_page(
+                std::ptr::NonNull::from(*value).cast(),
+                size_of::<Keyed>(),
+            )
+        };
+        assert!(values.iter().all(is_in_one_page));
+        let highest = keys.iter().map(|key| key.slot()).max().unwrap();
+        assert!((0..count / 2).all(|_| table.occupy().0.get().slot() <= highest));
         for (number, key) in keys.into_iter().enumerate() {
             assert_eq!(table.get(key).map(|it| it.1.get()), (number % 2 == 1).then_some(number));
         }
@@ -184,11 +243,12 @@ fn a_stable_table_grows_and_reuses_slots_around_values_that_are_in_use() {
 #[test]
 fn a_stable_slot_that_has_run_out_of_generations_is_retired() {
     let table = StableTable::<Keyed>::default();
-    let (worn, last_key) = (table.occupy(), Key::new(0, u32::MAX));
+    let worn = table.occupy();
+    let last_key = Key::new(worn.0.get().slot(), u32::MAX);
     worn.0.set(last_key);
     table.vacate(worn);
     assert!(table.get(last_key).is_none() && table.iter().next().is_none());
-    assert_eq!(table.occupy().0.get().slot(), 1);
+    assert_ne!(table.occupy().0.get().slot(), last_key.slot());
 }
 
 #[test]
@@ -212,12 +272,12 @@ fn a_suspended_future_may_write_to_itself_as_it_is_dropped() {
     }
     let seen = Rc::<Cell<u64>>::default();
     let reported = Rc::clone(&seen);
-    let mut future = BoxedFuture::from(Pinned::new(async move {
+    let mut future = Pinned::new(async move {
         let mut own = 41;
         let _counts = Counts(&mut own, reported);
         std::future::pending::<()>().await;
-    }));
-    assert!(Pin::new(&mut future).poll(&mut Context::from_waker(Waker::noop())).is_pending());
+    });
+    assert!(future.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending());
     drop(future);
     assert_eq!(seen.get(), 42);
 }

@@ -1,9 +1,9 @@
 //! The state that all handles to one promise share.
 //!
 //! ```text
-//!            ┌── settle ─────────▶ Settled: a new reaction goes straight to the microtask queue
-//! Pending ───┤
-//! (keeps a   └── drop_resolver ──▶ Abandoned: nobody can settle it, so reactions are dropped
+//!            ┌── settle ─────────▶ settled: a new reaction goes straight to the microtask queue
+//! pending ───┤
+//! (keeps a   └── drop_resolver ──▶ abandoned: nobody can settle it, so reactions are dropped
 //!  list)         (the last one)
 //! ```
 
@@ -17,72 +17,67 @@ use crate::job::Callback;
 use crate::memory::{Shared, Ticket};
 
 pub(crate) struct PromiseCell<T> {
-    state: Cell<State>,
+    /// Empty until it has settled.
     result: OnceCell<Result<T, Shared<Rejection>>>,
+    pub(super) reactions: ReactionList,
+    /// How many `Resolver`s it has, while it is pending. A count that reaches its limit stays there.
+    resolvers: Cell<u16>,
+    /// A resolver has been used, which ECMAScript calls `alreadyResolved`. If that was with another
+    /// promise, this one may still be pending.
+    is_resolved: Cell<Used>,
 }
-
-#[derive(Clone, Copy)]
-enum State {
-    Pending {
-        reactions: ReactionList,
-        /// How many `Resolver`s it has. A count that reaches its limit stays there.
-        resolvers: u16,
-        /// It has been resolved with another promise, and waits for that one.
-        is_following: bool,
-    },
-    /// Its reactions joined the microtask queue in a row, beginning with this ticket.
-    Settled {
-        first_ticket: Ticket,
-    },
-    Abandoned,
+#[derive(Clone, Copy, PartialEq)]
+#[repr(u16)]
+enum Used {
+    No,
+    Yes,
 }
 
 impl<T> PromiseCell<T> {
     /// With one resolver.
     pub fn pending() -> Self {
-        let state =
-            State::Pending { reactions: ReactionList::EMPTY, resolvers: 1, is_following: false };
-        PromiseCell { state: Cell::new(state), result: OnceCell::new() }
+        PromiseCell::new(OnceCell::new())
     }
 
     pub fn fulfilled(value: T) -> Self {
-        let state = Cell::new(State::Settled { first_ticket: 0 });
-        PromiseCell { state, result: Ok(value).into() }
+        PromiseCell::new(Ok(value).into())
+    }
+
+    fn new(result: OnceCell<Result<T, Shared<Rejection>>>) -> Self {
+        let (reactions, is_resolved) = (ReactionList::new(), Cell::new(Used::No));
+        PromiseCell { result, reactions, resolvers: Cell::new(1), is_resolved }
     }
 
     /// `PerformPromiseThen`: has `reaction` queued once the promise has settled, which may be now.
     /// The answer says how far its ticket comes after [`first_ticket`](Self::first_ticket).
-    pub(super) fn subscribe(
-        &self,
-        reactions: &Reactions,
-        reaction: Reaction<impl Callback>,
-    ) -> u64 {
-        match self.state.get() {
-            State::Pending { reactions: mut list, .. } => {
-                let offset = reactions.append(&mut list, reaction);
-                self.while_pending(|reactions, _, _| *reactions = list);
-                offset
-            }
-            State::Settled { first_ticket } => {
-                if let Some(Err(rejection)) = self.result.get() {
+    pub(super) fn subscribe(&self, all: &Reactions, reaction: Reaction<impl Callback>) -> u64 {
+        match self.result.get() {
+            Some(result) => {
+                if let Err(rejection) = result {
                     rejection.mark_handled();
                 }
-                reactions.queue(reaction).wrapping_sub(first_ticket)
+                all.queue(reaction).wrapping_sub(self.reactions.first_ticket())
             }
-            State::Abandoned => {
-                reactions.discard(reaction);
+            None if self.is_abandoned() => {
+                all.discard(reaction);
                 0
             }
+            None => all.append(&self.reactions, reaction),
         }
     }
 
-    /// What a resolver does with a result. Only the first call counts. The promise can be abandoned
-    /// by then, if the executor of `Promise::new` has dropped its resolver and thrown.
+    /// Says whether this is the first use of a resolver, which is the only one that counts.
+    pub fn begin_resolving(&self) -> bool {
+        self.is_resolved.replace(Used::Yes) == Used::No
+    }
+
+    /// What a resolver does with a result. The promise can be abandoned by then, if the executor of
+    /// `Promise::new` has dropped its resolver and thrown.
     pub fn resolve(&self, result: Result<T, Error>)
     where
         T: 'static,
     {
-        if self.is_resolved() {
+        if !self.begin_resolving() {
             return trace::resolve_ignored(self, result);
         }
         self.settle(result);
@@ -93,77 +88,38 @@ impl<T> PromiseCell<T> {
     where
         T: 'static,
     {
-        let result = result.map_err(|error| Rejection::new(error, !self.reactions().is_empty()));
+        let result = result.map_err(|error| Rejection::new(error, !self.reactions.is_empty()));
         let _ = self.result.set(result);
         trace::settled(self);
-        let list = self.reactions();
-        let first_ticket = if list.is_empty() { 0 } else { Reactions::queue_all(list) };
-        self.state.set(State::Settled { first_ticket });
+        Reactions::queue_all(&self.reactions);
     }
 
-    pub(super) fn pending_reactions(&self) -> Option<ReactionList> {
-        match self.state.get() {
-            State::Pending { reactions, .. } => Some(reactions),
-            _ => None,
-        }
-    }
-
-    fn reactions(&self) -> ReactionList {
-        self.pending_reactions().unwrap_or(ReactionList::EMPTY)
-    }
-
-    /// Whether a resolver has been used already. ECMAScript calls this `alreadyResolved`.
-    pub fn is_resolved(&self) -> bool {
-        matches!(
-            self.state.get(),
-            State::Pending { is_following: true, .. } | State::Settled { .. }
-        )
-    }
-
-    pub fn start_following(&self) {
-        self.while_pending(|_, _, is_following| *is_following = true);
+    pub(super) fn is_abandoned(&self) -> bool {
+        self.result.get().is_none() && self.resolvers.get() == 0
     }
 
     pub fn add_resolver(&self) {
-        self.while_pending(|_, resolvers, _| *resolvers = resolvers.saturating_add(1));
+        self.resolvers.update(|count| count.saturating_add(1));
     }
 
     pub fn drop_resolver(&self) {
-        if let State::Pending { resolvers, .. } = self.state.get() {
-            self.drop_unused_resolver(resolvers);
+        if self.result.get().is_none() {
+            self.drop_unused_resolver();
         }
     }
 
     #[cold]
-    fn drop_unused_resolver(&self, resolvers: u16) {
-        if resolvers == 1 {
+    fn drop_unused_resolver(&self) {
+        self.resolvers.update(|count| if count < u16::MAX { count - 1 } else { count });
+        if self.is_abandoned() {
             // A reaction holds the promise that it waits for, so neither would ever be freed.
-            let reactions = self.reactions();
-            self.state.set(State::Abandoned);
-            Reactions::drop_all(reactions);
-        } else if resolvers < u16::MAX {
-            self.while_pending(|_, resolvers, _| *resolvers -= 1);
-        }
-    }
-
-    /// `change` gets the three fields of the state.
-    pub(super) fn while_pending(
-        &self,
-        change: impl FnOnce(&mut ReactionList, &mut u16, &mut bool),
-    ) {
-        if let State::Pending { mut reactions, mut resolvers, mut is_following } = self.state.get()
-        {
-            change(&mut reactions, &mut resolvers, &mut is_following);
-            self.state.set(State::Pending { reactions, resolvers, is_following });
+            Reactions::drop_all(&self.reactions);
         }
     }
 
     /// Known once it has settled.
     pub fn first_ticket(&self) -> Option<Ticket> {
-        match self.state.get() {
-            State::Settled { first_ticket } => Some(first_ticket),
-            _ => None,
-        }
+        self.result.get().map(|_| self.reactions.first_ticket())
     }
 
     pub fn peek(&self) -> Option<Result<&T, &Error>> {

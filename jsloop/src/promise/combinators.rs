@@ -94,7 +94,7 @@ where
     let at = Location::caller();
     let (answer, resolver) = Promise::pending(Origin::Call(name, at));
     let promises = promises.into_iter();
-    let in_order = Vec::with_capacity(promises.size_hint().0);
+    let in_order = Vec::with_capacity(promises.size_hint().0 / 8 * 9 + promises.size_hint().0 % 8);
     let gathered = Shared::new(Gathered {
         items: RefCell::new(Items { in_order, others: Vec::new() }),
         missing: Cell::new(1),

@@ -1,16 +1,18 @@
 //! What `task/shortcuts/` needs of a promise. A first reading can skip it.
 #![cfg_attr(jsloop_plain, allow(dead_code))]
 
+use std::num::NonZero;
+
 use super::Promise;
 use super::awaited::PlainValue;
 use super::cell::PromiseCell;
-use super::reactions::ReactionList;
-use crate::memory::{Key, Shared};
+use crate::current;
+use crate::memory::{JobList, Key, Shared};
 
 pub(crate) trait ForShortcuts {
     fn is_rejected(&self) -> bool;
 
-    /// Leaves the task's key in place of a first reaction, unless it has settled or has one already.
+    /// Leaves the task's key in place of a first reaction, of a promise that has not settled, unless it has one or is abandoned.
     fn subscribe_alone(&self, task: Key) -> bool;
 }
 
@@ -22,9 +24,10 @@ impl<T> ForShortcuts for &PromiseCell<T> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn subscribe_alone(&self, task: Key) -> bool {
-        let is_alone = self.pending_reactions().is_some_and(ReactionList::is_empty);
+        let is_alone = self.reactions.is_empty() && !self.is_abandoned();
         if is_alone {
-            self.while_pending(|reactions, _, _| *reactions = ReactionList::of_key(task));
+            self.reactions.owner.set(NonZero::new(current::running()));
+            self.reactions.jobs.set(JobList::of_key(task));
         }
         is_alone
     }

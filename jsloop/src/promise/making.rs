@@ -11,8 +11,9 @@ impl<T: 'static> Promise<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn pending(origin: Origin) -> (Promise<T>, Resolver<T>) {
         let cell = Shared::new(PromiseCell::pending());
-        trace::made(&cell, origin);
-        (Promise::of(cell.clone()), Resolver(cell))
+        let (promise, resolver) = (Promise::of(cell.clone()), Resolver(cell));
+        trace::made(&promise.cell, origin);
+        (promise, resolver)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -3,14 +3,15 @@
 //! In a list that the loop owns; the promise holds only a handle to that list. So dropping the loop
 //! drops every reaction, even one that holds the resolver of its own promise.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::num::NonZero;
 use std::rc::Rc;
 
-use crate::current::{self, Part, part};
+use crate::current::{Part, part};
 use crate::error::Error;
 use crate::job::{Callback, Job};
 use crate::key::LoopId;
-use crate::memory::{JobList, JobLists, Key, Ticket};
+use crate::memory::{JobList, JobLists, KeyJobs, Ticket};
 use crate::position::Caller;
 use crate::queues::microtasks::JobQueues;
 use crate::spans::{Kind, PromiseKey, Spans, UNWATCHED, WorkId, may_be_watched};
@@ -23,22 +24,24 @@ pub(super) struct Reaction<F> {
 }
 
 /// One promise's reactions, in the order they were attached.
-#[derive(Clone, Copy)]
 pub(super) struct ReactionList {
-    owner: LoopId,
-    jobs: JobList,
+    /// The loop that holds them, while there are any.
+    pub owner: Cell<Option<NonZero<LoopId>>>,
+    pub jobs: Cell<JobList>,
 }
 
 impl ReactionList {
-    pub const EMPTY: ReactionList = ReactionList { owner: 0, jobs: JobList::EMPTY };
-
-    /// See `task/shortcuts/lone_await.rs`.
-    pub fn of_key(task: Key) -> ReactionList {
-        ReactionList { owner: current::running(), jobs: JobList::of_key(task) }
+    pub const fn new() -> ReactionList {
+        ReactionList { owner: Cell::new(None), jobs: Cell::new(JobList::NONE) }
     }
 
-    pub fn is_empty(self) -> bool {
-        self.jobs.is_empty()
+    pub fn is_empty(&self) -> bool {
+        self.owner.get().is_none()
+    }
+
+    /// They join the microtask queue in a row, beginning with this ticket.
+    pub fn first_ticket(&self) -> Ticket {
+        self.jobs.get().moved_to()
     }
 }
 
@@ -46,7 +49,8 @@ impl ReactionList {
 pub(crate) struct Reactions {
     lists: JobLists<Result<(), Error>>,
     /// The lists of promises that can never settle, which are being dropped.
-    abandoned: RefCell<Vec<JobList>>,
+    abandoned: RefCell<Vec<Option<JobList>>>,
+    id: NonZero<LoopId>,
     queues: Rc<JobQueues>,
     spans: Rc<Spans>,
 }
@@ -54,15 +58,18 @@ pub(crate) struct Reactions {
 part!(Reactions);
 
 impl Reactions {
-    /// `job_for_key` serves `task/shortcuts/lone_await.rs`.
+    /// `key_jobs` serves `task/shortcuts/lone_await.rs`.
     pub fn new(
+        id: LoopId,
         queues: Rc<JobQueues>,
         spans: Rc<Spans>,
-        job_for_key: impl Fn(Key) -> Job + Copy + 'static,
+        key_jobs: KeyJobs<Result<(), Error>>,
     ) -> Reactions {
+        let id = NonZero::new(id).expect("no loop has the id 0");
         Reactions {
-            lists: JobLists::new(job_for_key),
+            lists: JobLists::new(key_jobs),
             abandoned: RefCell::default(),
+            id,
             queues,
             spans,
         }
@@ -84,17 +91,20 @@ impl Reactions {
         Reaction { callback, work, at }
     }
 
-    /// Adds a reaction to the end of a list, and says how many are ahead of it.
-    pub(super) fn append(&self, list: &mut ReactionList, reaction: Reaction<impl Callback>) -> u64 {
-        if !list.is_empty() && list.owner != current::running() {
-            refuse_if_alive(list.owner, reaction.at);
-            *list = ReactionList::EMPTY;
-        }
-        let ahead = list.jobs.len();
-        list.owner = current::running();
+    /// Adds a reaction to the end of a promise's list, and says how many are ahead of it.
+    pub(super) fn append(&self, list: &ReactionList, reaction: Reaction<impl Callback>) -> u64 {
+        let ahead = match list.owner.get() {
+            None => None,
+            Some(owner) if owner == self.id => Some(list.jobs.get()),
+            Some(other) => {
+                refuse_if_alive(other.get(), reaction.at);
+                None
+            }
+        };
         let job = self.spans.job_for(reaction.work, reaction.callback);
-        list.jobs = self.lists.push(list.jobs, job, reaction.work);
-        ahead.into()
+        list.owner.set(Some(self.id));
+        list.jobs.set(self.lists.push(ahead, job, reaction.work));
+        ahead.map_or(0, JobList::len).into()
     }
 
     /// Makes a reaction a microtask.
@@ -108,43 +118,49 @@ impl Reactions {
         drop(self.spans.job_for(reaction.work, reaction.callback));
     }
 
-    /// `TriggerPromiseReactions`: makes each of a list a microtask, and gives the first's ticket.
-    /// They run on the loop that attached them, whoever settles the promise.
-    pub(super) fn queue_all(ReactionList { owner, jobs }: ReactionList) -> Ticket {
-        Reactions::with_owner(owner, move |all| {
+    /// `TriggerPromiseReactions`: makes each of a list a microtask. They run on the loop that
+    /// attached them, whoever settles the promise.
+    pub(super) fn queue_all(list: &ReactionList) {
+        let Some(owner) = list.owner.get() else { return };
+        Reactions::with_owner(owner.get(), move |all| {
             if may_be_watched() {
-                return all.queue_all_and_tell(jobs);
+                all.queue_all_and_tell(list);
+            } else {
+                all.lists.move_all(&list.jobs, all.queues.microtasks());
             }
-            all.lists.move_all(jobs, all.queues.microtasks())
-        })
+        });
     }
 
     #[cold]
-    fn queue_all_and_tell(&self, jobs: JobList) -> Ticket {
-        self.lists.numbers(jobs).into_iter().for_each(|work| self.spans.enqueue(work, None));
-        self.lists.move_all(jobs, self.queues.microtasks())
+    fn queue_all_and_tell(&self, list: &ReactionList) {
+        self.lists
+            .numbers(list.jobs.get())
+            .into_iter()
+            .for_each(|work| self.spans.enqueue(work, None));
+        self.lists.move_all(&list.jobs, self.queues.microtasks());
     }
 
     /// Dropping a reaction abandons the next promise of its chain, which comes back here. That inner
     /// call only adds its list to `abandoned`, so a chain of any length needs no recursion.
     #[cold]
-    pub(super) fn drop_all(list: ReactionList) {
-        if list.is_empty() {
-            return;
-        }
-        Reactions::with_owner(list.owner, |all| {
-            all.abandoned.borrow_mut().push(list.jobs);
+    pub(super) fn drop_all(list: &ReactionList) {
+        let Some(owner) = list.owner.take() else { return };
+        Reactions::with_owner(owner.get(), |all| {
+            all.abandoned.borrow_mut().push(Some(list.jobs.get()));
             if all.abandoned.borrow().len() == 1 {
                 std::iter::from_fn(|| all.pop_abandoned()).for_each(drop);
             }
         });
     }
 
-    /// A list stays until the call after its last job, so that `drop_all` sees the work going on.
+    /// An entry stays until the call after its last job, so that `drop_all` sees the work going on.
     fn pop_abandoned(&self) -> Option<Option<Job>> {
         let mut abandoned = self.abandoned.borrow_mut();
-        while abandoned.pop_if(|list| list.is_empty()).is_some() {}
-        abandoned.last_mut().map(|list| self.lists.pop(list))
+        while abandoned.pop_if(|list| list.is_none()).is_some() {}
+        let list = abandoned.last_mut()?;
+        let job;
+        (job, *list) = self.lists.pop((*list)?);
+        Some(job)
     }
 
     pub fn take_all(&self) -> Vec<Job> {

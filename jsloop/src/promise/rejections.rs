@@ -34,7 +34,6 @@ enum Status {
 
 impl Rejection {
     /// One with no handler is noted by the running loop. This is `HostPromiseRejectionTracker`.
-    #[cold]
     pub(super) fn new(error: Error, has_handler: bool) -> Shared<Rejection> {
         let status = if has_handler { Status::Handled } else { Status::Unhandled };
         let rejection = Shared::new(Rejection { error, status: Cell::new(status) });

@@ -55,15 +55,14 @@ impl<T: Clone + 'static> Resolver<T> {
     /// `NewPromiseResolveThenableJob`.
     fn adopt_at(self, leader: Promise<T>, at: Caller) {
         let leader = leader.cell;
-        if self.0.is_resolved() {
+        if !self.0.begin_resolving() {
             return trace::resolve_ignored(&self.0, leader);
         }
         let (follower_key, leader_key) = (trace::key(&self.0), trace::key(&leader));
         if follower_key == leader_key {
             let cycle = Error::at(at.into(), "Chaining cycle detected for promise #<Promise>");
-            return self.reject(cycle.named("TypeError"));
+            return self.0.settle(Err(cycle.named("TypeError")));
         }
-        self.0.start_following();
         trace::follows(&self.0, &leader);
         let call_then = move || {
             let follower_key = trace::key(&self.0);

@@ -41,7 +41,11 @@ pub(crate) fn is_watched() -> bool {
 /// to a function of its own has no registers to save.
 #[inline(always)]
 pub(crate) fn may_be_watched() -> bool {
-    tracing::level_enabled!(Level::TRACE) && !listeners::is_known_that_nobody_listens()
+    if tracing::level_enabled!(Level::TRACE) {
+        std::hint::cold_path();
+        return !listeners::is_known_that_nobody_listens();
+    }
+    false
 }
 
 /// Keeps the work of describing something off the path that nobody watches.

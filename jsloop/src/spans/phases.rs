@@ -66,7 +66,7 @@ impl Spans {
     /// A queue that had work in it is empty.
     #[inline]
     pub fn drained(&self, queue: &'static str) {
-        if_watched(|| event!(self, "drained", queue));
+        if_watched(move || event!(self, "drained", queue));
     }
 
     /// The loop has nothing to run, and waits until `until` at the latest.

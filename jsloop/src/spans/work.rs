@@ -61,7 +61,9 @@ impl Spans {
         ) -> Ticket {
             queue.push(spans.queued(kind, at, Job::new(callback)))
         }
-        if may_be_watched() {
+        if !Job::holds_inline(&callback) {
+            queue.push(self.queued(kind, at, Job::new(callback)))
+        } else if may_be_watched() {
             watched(self, queue, kind, at, callback)
         } else {
             queue.push(Job::new(callback))

@@ -18,6 +18,7 @@ use super::state::Cause;
 use super::{Tasks, shortcuts};
 use crate::current::Part;
 use crate::error::Error;
+use crate::job::Callback;
 use crate::memory::Key;
 use crate::position::Caller;
 use crate::promise::{AwaitState, Awaitable, Promise, Waiter};
@@ -69,7 +70,7 @@ pub(super) fn poll_await(
 /// Attaches a reaction that resumes whoever is polling.
 fn wait(tasks: &Tasks, state: &mut AwaitState, awaited: impl Awaitable, at: Caller, waker: &Waker) {
     tasks.polled.with(|task| {
-        let Some(task) = task.filter(|_| tasks.has_lent(waker)) else {
+        let Some(task) = task.filter(|_| shortcuts::has_lent(tasks, waker)) else {
             return tasks.wait_with_foreign_waker(state, awaited, at, waker);
         };
         task.awaits_at.set(Some(at));
@@ -77,17 +78,21 @@ fn wait(tasks: &Tasks, state: &mut AwaitState, awaited: impl Awaitable, at: Call
         if state.waiter != task.id.get() {
             state.waiter = task.id.get();
             task.add_await();
-            let resumption = Resumption(task.key.get());
-            state.offset = awaited.subscribe(at, || resumption.run());
+            state.offset = awaited.subscribe(at, Resumption::job(task.key.get()));
         }
     });
 }
 
 /// The job of an `await`. It is either run, or dropped by a promise that can never settle.
-pub(super) struct Resumption(pub Key);
+pub(super) struct Resumption(Key);
 
 impl Resumption {
-    pub fn run(self) -> Result<(), Error> {
+    pub fn job(task: Key) -> impl Callback {
+        let resumption = Resumption(task);
+        || resumption.run()
+    }
+
+    fn run(self) -> Result<(), Error> {
         let task = ManuallyDrop::new(self).0;
         Tasks::with(|tasks| tasks.resume(task, Cause::Await));
         Ok(())

@@ -64,7 +64,7 @@ impl Tasks {
         self.foreign.woken.replace(Some(Vec::new()));
         waker.wake();
         for task in self.foreign.woken.take().into_iter().flatten() {
-            self.resume(task, Cause::ForeignAwait);
+            self.resume(task, Cause::Other);
         }
     }
 }

@@ -30,13 +30,12 @@ mod waker;
 use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::task::Waker;
 
 pub(crate) use feed::{Feed, feed};
 pub use null::{Null, null};
 pub(crate) use owned::OwnedTask;
 pub(crate) use probe::AwaitLines;
-pub(crate) use shortcuts::job_for_lone_await;
+pub(crate) use shortcuts::lone_await_jobs;
 pub(crate) use spawn::spawn_at;
 pub use spawn::{Spawner, spawn};
 pub(crate) use stuck::{Suspended, WaitsFor};
@@ -54,14 +53,13 @@ pub(crate) struct Tasks {
     /// Those that have started and not finished.
     table: StableTable<state::Task>,
     last_id: Cell<Waiter>,
-    /// The innermost poll in progress, and its waker. A first poll happens inside its caller's.
+    /// The innermost poll in progress. A first poll happens inside its caller's.
     polled: Scoped<state::Task>,
-    polled_with: Scoped<Waker>,
     wakers: waker::Wakers,
     foreign: foreign::ForeignWakers,
     freed: stuck::Freed,
-    #[cfg_attr(jsloop_plain, expect(dead_code))]
-    waker_cache: shortcuts::WakerCache,
+    probe: probe::Probing,
+    lending: shortcuts::Lending,
     queues: Rc<JobQueues>,
     spans: Rc<Spans>,
 }
@@ -79,11 +77,11 @@ impl Tasks {
             table: StableTable::default(),
             last_id: Cell::new(Waiter::before_first(owner)),
             polled: Scoped::new(),
-            polled_with: Scoped::new(),
             wakers: waker::Wakers::new(mailbox),
             foreign: Default::default(),
             freed: Default::default(),
-            waker_cache: Default::default(),
+            probe: Default::default(),
+            lending: Default::default(),
             queues,
             spans,
         }

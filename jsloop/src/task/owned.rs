@@ -9,7 +9,7 @@ use super::Tasks;
 use super::awaiting::poll_await;
 use crate::current::{self, Part};
 use crate::key::LoopId;
-use crate::memory::Key;
+use crate::memory::{Key, Pinned};
 use crate::position::Caller;
 use crate::promise::{Promise, Resolver};
 use crate::spans::Kind;
@@ -32,7 +32,7 @@ impl OwnedTask {
         future: F,
         resolver: Resolver<F::Output>,
     ) -> OwnedTask {
-        let body = Body { future, resolver: Some(resolver) };
+        let body = Pinned::new(Body { future, resolver: Some(resolver) });
         let task = Tasks::with(|tasks| {
             let task = tasks.add(at);
             task.add_await();

@@ -2,12 +2,11 @@
 
 use std::panic::Location;
 use std::pin::Pin;
-use std::ptr;
-use std::task::{Context, Poll, Waker};
+use std::task::{Context, Poll};
 
-use super::state::{Cause, Task};
+use super::state::{Cause, Rest, Task};
 use super::{Tasks, shortcuts};
-use crate::memory::{BoxedFuture, Key, Pinned};
+use crate::memory::{Key, Pinned};
 use crate::position::Caller;
 
 impl Tasks {
@@ -16,7 +15,7 @@ impl Tasks {
         &self,
         name: &'static str,
         at: Caller,
-        future: impl Future<Output = ()> + 'static,
+        future: Pinned<impl Future<Output = ()> + 'static>,
     ) -> Key {
         self.launch(self.add(at), name, future)
     }
@@ -33,10 +32,9 @@ impl Tasks {
         &self,
         task: &Task,
         name: &'static str,
-        future: impl Future<Output = ()> + 'static,
+        future: Pinned<impl Future<Output = ()> + 'static>,
     ) -> Key {
-        // A future may not move once it has been polled, so it is boxed even if it never waits.
-        let (key, future) = (task.key.get(), Pinned::new(future));
+        let key = task.key.get();
         self.trace_spawn(task, name);
         self.run(task, Cause::Spawn, future);
         key
@@ -45,18 +43,20 @@ impl Tasks {
     /// Polls a task again, unless it has finished meanwhile.
     pub(super) fn resume(&self, key: Key, cause: Cause) {
         let Some(task) = self.table.get(key) else { return };
-        if let Some(future) = task.begin_poll(cause) {
-            self.run(task, cause, future);
+        if let Some(rest) = task.begin_poll(cause) {
+            rest.call(self, task, cause);
         }
     }
 
     /// Polls a task once, and then ends it or puts it away.
-    fn run<F>(&self, task: &Task, cause: Cause, mut future: F)
-    where
-        F: Future<Output = ()> + Unpin + Into<BoxedFuture>,
-    {
+    fn run<F: Future<Output = ()> + 'static>(
+        &self,
+        task: &Task,
+        cause: Cause,
+        mut future: Pinned<F>,
+    ) {
         let span = self.trace_poll(task);
-        let answer = self.poll(task, cause, Pin::new(&mut future));
+        let answer = self.poll(task, cause, future.as_mut());
         span.end(answer.is_ready());
         match answer {
             Poll::Ready(()) => self.forget(task),
@@ -73,21 +73,20 @@ impl Tasks {
     ) -> Poll<F::Output> {
         let if_it_panics = ForgetOnDrop(self, task);
         let answer = shortcuts::with_waker(self, task, |waker| {
-            let mut context = Context::from_waker(waker);
+            let mut context = Context::from_waker(self.probe.waker().unwrap_or(waker));
             let poll = || future.as_mut().poll(&mut context);
-            let poll = || shortcuts::while_next_in_line(self, task, cause, poll);
-            self.polled.set(task, || self.polled_with.set(waker, poll))
+            self.polled.set(task, || shortcuts::while_next_in_line(self, task, cause, poll))
         });
         std::mem::forget(if_it_panics);
         answer
     }
 
     /// `Pending` says that a wake or an `await` is arranged, so until then the loop does nothing.
-    pub(super) fn suspend(&self, task: &Task, future: impl Into<BoxedFuture>) {
+    pub(super) fn suspend(&self, task: &Task, future: Pinned<impl Future<Output = ()> + 'static>) {
         if task.is_cancelled() {
             return self.forget(task);
         }
-        task.suspend(future.into());
+        task.suspend(Rest::new(|tasks, task, cause| tasks.run(task, cause, future)));
         if task.awaits_in_vain() {
             self.free_unless_waker_is_held(task);
         }
@@ -100,7 +99,7 @@ impl Tasks {
     }
 
     /// As [`remove`](Self::remove), but the caller drops the future.
-    pub(super) fn cancel(&self, key: Key) -> Option<BoxedFuture> {
+    pub(super) fn cancel(&self, key: Key) -> Option<Rest> {
         let task = self.table.get(key)?;
         task.cancel().inspect(|_| self.forget(task))
     }
@@ -110,11 +109,6 @@ impl Tasks {
     pub(super) fn forget(&self, task: &Task) {
         self.wakers.forget(task.key.get());
         self.table.vacate(task);
-    }
-
-    /// Whether this is the very waker that the poll was given, and not a combinator's own.
-    pub(super) fn has_lent(&self, waker: &Waker) -> bool {
-        self.polled_with.with(|lent| ptr::eq(lent.map_or(ptr::null(), ptr::from_ref), waker))
     }
 
     /// The line that started the task which is being polled.

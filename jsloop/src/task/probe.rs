@@ -6,12 +6,12 @@
 //! poll that nothing asked for, which every future must put up with.
 
 use std::backtrace::Backtrace;
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::pin::Pin;
 use std::sync::{Arc, Mutex};
-use std::task::{Context, Wake};
+use std::task::{Wake, Waker};
 
 use super::state::{Cause, Task};
 use super::{Tasks, WaitsFor, shortcuts};
@@ -41,6 +41,18 @@ impl WaitsFor {
 fn is_users(awaited: Position, started: Position) -> bool {
     awaited.file == started.file
         || !(is_ours(awaited.file) || Path::new(awaited.file).is_absolute())
+}
+
+/// Empty until a test has failed.
+#[derive(Default)]
+pub(super) struct Probing(OnceCell<(Waker, Arc<Probe>)>);
+
+impl Probing {
+    /// The waker that takes the place of every task's own.
+    #[inline]
+    pub fn waker(&self) -> Option<&Waker> {
+        self.0.get().map(|(waker, _)| waker)
+    }
 }
 
 #[derive(Default)]
@@ -79,14 +91,12 @@ impl Tasks {
     }
 
     fn probe(&self, key: Key) -> Vec<Backtrace> {
-        let Some(task) = self.table.get(key) else { return Vec::new() };
-        let Some(mut future) = task.begin_poll(Cause::Wake) else { return Vec::new() };
-        let probe = Arc::new(Probe::default());
-        let waker = observed_waker(Arc::clone(&probe));
+        let (_, probe) = self.probe.0.get_or_init(|| {
+            let probe = Arc::<Probe>::default();
+            (observed_waker(Arc::clone(&probe)), probe)
+        });
         // The test has its failure already, and a second must not replace it.
-        let poll = || Pin::new(&mut future).poll(&mut Context::from_waker(&waker));
-        let _ = catch_unwind(AssertUnwindSafe(poll));
-        task.suspend(future);
+        let _ = catch_unwind(AssertUnwindSafe(|| self.resume(key, Cause::Other)));
         probe.0.lock().map(|mut clones| std::mem::take(&mut *clones)).unwrap_or_default()
     }
 }

@@ -12,6 +12,7 @@ use pin_project_lite::pin_project;
 
 use super::{Tasks, shortcuts};
 use crate::current::Part;
+use crate::memory::Pinned;
 use crate::position::Caller;
 use crate::promise::{Origin, Outcome, Promise, Resolver, refuse_wrapped_promise};
 
@@ -51,21 +52,20 @@ where
     F: Future<Output: Outcome> + 'static,
 {
     refuse_wrapped_promise::<F::Output>();
-    Tasks::with(|tasks| shortcuts::spawn(tasks, (name, at), future, call))
+    // A future may not move once it has been polled, so it is boxed even if it never waits.
+    let function = Pinned::new(AsyncFunction { future, resolver: None });
+    Tasks::with(|tasks| shortcuts::spawn(tasks, (name, at), function, call))
 }
 
 /// An async function is a task whose result goes to a promise.
-fn call<F>(
+fn call<F: Future<Output: Outcome<Value = T>> + 'static, T: Clone + 'static>(
     tasks: &Tasks,
-    name: &'static str,
-    at: Caller,
-    future: F,
-) -> Promise<<F::Output as Outcome>::Value>
-where
-    F: Future<Output: Outcome> + 'static,
-{
+    (name, at): (&'static str, Caller),
+    mut function: Pinned<AsyncFunction<F, T>>,
+) -> Promise<T> {
     let (promise, resolver) = Promise::pending(Origin::AsyncFunction(name, at));
-    tasks.start(name, at, AsyncFunction { future, resolver: Some(resolver) });
+    *function.as_mut().project().resolver = Some(resolver);
+    tasks.start(name, at, function);
     promise
 }
 

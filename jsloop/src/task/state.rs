@@ -18,9 +18,13 @@
 use std::cell::Cell;
 use std::panic::Location;
 
-use crate::memory::{BoxedFuture, Key};
+use super::Tasks;
+use crate::memory::{Continuation, Key};
 use crate::position::Caller;
 use crate::promise::Waiter;
+
+/// The rest of a suspended task: a closure that holds its future, and will poll it again.
+pub(super) type Rest = Continuation<Tasks, Task, Cause>;
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
@@ -37,12 +41,12 @@ enum State {
 pub(super) enum Cause {
     /// It has just been spawned.
     Spawn,
+    /// A combinator's waker has passed on an `await` (`foreign.rs`), or a failed test is looking.
+    Other,
     /// The microtask of one of its `await`s is running.
     Await,
     /// The microtask that a wake queued is running.
     Wake,
-    /// The microtask of an `await` inside a combinator is running. See `foreign.rs`.
-    ForeignAwait,
 }
 
 /// Its fields are `Cell`s, because the future that is being polled can reach its own task: to wake
@@ -53,7 +57,7 @@ pub(super) struct Task {
     /// A wake has queued a microtask to poll it, so another wake need not.
     is_woken: Cell<bool>,
     /// `None` during a poll, when the future is on the stack.
-    future: Cell<Option<BoxedFuture>>,
+    rest: Cell<Option<Rest>>,
     /// How many of its `await`s have a job waiting. Inside `join!` there can be several. An owner
     /// who may still abort it counts as one more.
     awaits: Cell<u32>,
@@ -78,22 +82,23 @@ impl Task {
     }
 
     /// Hands over the future, unless it is being polled already.
-    pub fn begin_poll(&self, cause: Cause) -> Option<BoxedFuture> {
+    pub fn begin_poll(&self, cause: Cause) -> Option<Rest> {
         match cause {
             Cause::Await => self.end_await(),
             Cause::Wake => self.is_woken.set(false),
-            Cause::Spawn | Cause::ForeignAwait => {}
+            Cause::Spawn | Cause::Other => {}
         }
-        let future = self.future.take()?;
+        let rest = self.rest.take()?;
         self.state.set(State::Running);
         self.awaits_at.set(None);
-        Some(future)
+        Some(rest)
     }
 
     /// Takes the future back after a poll that returned `Pending`.
-    pub fn suspend(&self, future: BoxedFuture) {
+    pub fn suspend(&self, rest: Rest) {
         self.state.set(State::Waiting);
-        self.future.set(Some(future));
+        // There is nothing to drop, which the compiler cannot see.
+        std::mem::forget(self.rest.replace(Some(rest)));
     }
 
     /// Says whether this wake needs a microtask.
@@ -102,9 +107,9 @@ impl Task {
     }
 
     /// Hands over the future for good. If that is being polled, its poll will be the last.
-    pub fn cancel(&self) -> Option<BoxedFuture> {
+    pub fn cancel(&self) -> Option<Rest> {
         self.state.set(State::Cancelled);
-        self.future.take()
+        self.rest.take()
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -143,7 +148,7 @@ impl Default for Task {
             key: Cell::new(Key::NOWHERE),
             state: Cell::new(State::Waiting),
             is_woken: Cell::new(false),
-            future: Cell::new(None),
+            rest: Cell::new(None),
             awaits: Cell::new(0),
             id: Cell::new(Waiter::NOBODY),
             started_at: Cell::new(Location::caller()),

@@ -2,7 +2,7 @@
 
 use std::task::Waker;
 
-use super::{lone_await, next_in_line};
+use super::{has_lent, lone_await, next_in_line};
 use crate::current::Part;
 use crate::position::Caller;
 use crate::promise::{AwaitState, Awaitable};
@@ -25,7 +25,7 @@ pub fn begin_await(
                 #[inline(always)]
                 |task| {
                     let Some(task) = task else { return false };
-                    tasks.has_lent(waker)
+                    has_lent(tasks, waker)
                         && !may_be_watched()
                         && (next_in_line::take_ticket(tasks, task, state, awaited, at)
                             || lone_await::begin(tasks, task, state, awaited, at))

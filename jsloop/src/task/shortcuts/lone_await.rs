@@ -11,11 +11,12 @@
 //!
 //! **It gains** a tenth to a fifth of the cost of such an `await`.
 
-use super::job_for_lone_await;
+use crate::job::Job;
 use crate::memory::{Key, Ticket};
 use crate::position::Caller;
 use crate::promise::{AwaitState, Awaitable};
 use crate::task::Tasks;
+use crate::task::awaiting::Resumption;
 use crate::task::state::Task;
 
 /// Says whether it could.
@@ -41,5 +42,5 @@ pub(super) fn begin(
 
 #[inline(never)]
 fn queue(tasks: &Tasks, task: Key) -> Ticket {
-    tasks.queues.microtasks().push(job_for_lone_await(task))
+    tasks.queues.microtasks().push(Job::new(Resumption::job(task)))
 }

@@ -8,7 +8,7 @@
 //! |---|---|
 //! | `waker_cache.rs` | [`with_waker`] in `Tasks::poll`; [`drop_cached_wakers`] wherever the loop asks who holds a waker |
 //! | `next_in_line.rs` | [`begin_await`] in `poll_await`; [`while_next_in_line`] in `Tasks::poll` |
-//! | `lone_await.rs` | [`begin_await`] in `poll_await`; [`job_for_lone_await`] in the loop's lists of reactions |
+//! | `lone_await.rs` | [`begin_await`] in `poll_await`; [`lone_await_jobs`] in the loop's lists of reactions |
 //! | `quick_call.rs` | [`spawn`] in `spawn_at` |
 
 #[cfg(not(jsloop_plain))]
@@ -33,15 +33,13 @@ pub(super) use plain::*;
 #[cfg(not(jsloop_plain))]
 pub(super) use quick_call::spawn;
 #[cfg(not(jsloop_plain))]
-pub(super) use waker_cache::{WakerCache, drop_cached_wakers, with_waker};
+pub(super) use waker_cache::{Lending, drop_cached_wakers, has_lent, with_waker};
 
 use super::awaiting::Resumption;
-use crate::job::Job;
-use crate::memory::Key;
+use crate::error::Error;
+use crate::memory::KeyJobs;
 
-/// The job that a key left by `lone_await.rs` stands for.
-#[inline(always)]
-pub(crate) fn job_for_lone_await(task: Key) -> Job {
-    let resumption = Resumption(task);
-    Job::new(|| resumption.run())
+/// The jobs that the keys left by `lone_await.rs` stand for.
+pub(crate) fn lone_await_jobs() -> KeyJobs<Result<(), Error>> {
+    KeyJobs::new(Resumption::job)
 }

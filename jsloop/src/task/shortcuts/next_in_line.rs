@@ -53,14 +53,15 @@ pub fn while_next_in_line<T>(
 ) -> Poll<T> {
     // Any other poll is only part of what its caller does.
     let is_whole_microtask = matches!(cause, Cause::Await | Cause::Wake);
-    let ticket = CallOnDrop { tasks, task, is_whole_microtask };
+    task.shortcuts.offer.set(if is_whole_microtask { Offer::Open } else { Offer::None });
+    let ticket = CallOnDrop { tasks, task };
     loop {
-        task.shortcuts.offer.set(if is_whole_microtask { Offer::Open } else { Offer::None });
         let answer = poll();
         if !ticket.call() || answer.is_ready() || task.is_cancelled() {
             std::mem::forget(ticket);
             return answer;
         }
+        task.shortcuts.offer.set(Offer::Open);
         task.awaits_at.set(None);
     }
 }
@@ -69,14 +70,13 @@ pub fn while_next_in_line<T>(
 struct CallOnDrop<'a> {
     tasks: &'a Tasks,
     task: &'a Task,
-    is_whole_microtask: bool,
 }
 
 impl CallOnDrop<'_> {
     /// Says whether there was a ticket to call.
     #[inline(always)]
     fn call(&self) -> bool {
-        let is_taken = self.is_whole_microtask && self.task.shortcuts.offer.get() == Offer::Taken;
+        let is_taken = self.task.shortcuts.offer.get() == Offer::Taken;
         if is_taken {
             self.tasks.queues.microtasks().call_bare_ticket();
         }

@@ -2,17 +2,25 @@
 
 use std::task::{Poll, Waker};
 
+use crate::memory::Scoped;
 use crate::position::Caller;
 use crate::promise::AwaitState;
 use crate::task::Tasks;
 use crate::task::state::{Cause, Task};
 use crate::task::trace::into_waker;
 
+/// The waker of the innermost poll in progress.
 #[derive(Default)]
-pub struct WakerCache;
+pub struct Lending(Scoped<Waker>);
 
 pub fn with_waker<R>(tasks: &Tasks, task: &Task, poll: impl FnOnce(&Waker) -> R) -> R {
-    poll(&into_waker(tasks.wakers.get_or_make(task.key.get())))
+    let waker = into_waker(tasks.wakers.get_or_make(task.key.get()));
+    tasks.lending.0.set(&waker, || poll(&waker))
+}
+
+/// Whether this is the very waker that the poll was given, and not a combinator's own.
+pub fn has_lent(tasks: &Tasks, waker: &Waker) -> bool {
+    tasks.lending.0.with(|lent| lent.is_some_and(|lent| std::ptr::eq(lent, waker)))
 }
 
 pub fn drop_cached_wakers(_: &Tasks) {}
@@ -32,9 +40,9 @@ pub fn while_next_in_line<T>(
 
 pub fn spawn<F, P>(
     tasks: &Tasks,
-    (name, at): (&'static str, Caller),
-    future: F,
-    plainly: impl FnOnce(&Tasks, &'static str, Caller, F) -> P,
+    call: (&'static str, Caller),
+    function: F,
+    plainly: impl FnOnce(&Tasks, (&'static str, Caller), F) -> P,
 ) -> P {
-    plainly(tasks, name, at, future)
+    plainly(tasks, call, function)
 }

@@ -14,34 +14,36 @@ use crate::memory::Pinned;
 use crate::position::Caller;
 use crate::promise::{Origin, Outcome, Promise, Resolution};
 use crate::spans::{may_be_watched, out_of_line};
-use crate::task::Tasks;
 use crate::task::spawn::AsyncFunction;
 use crate::task::state::{Cause, Task};
+use crate::task::{Null, Tasks};
 
 // Forced inline only when optimising. In a debug build it would enlarge each stack frame of a
 // recursion of async functions.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn spawn<F: Future<Output: Outcome> + 'static>(
+pub fn spawn<F: Future<Output: Outcome<Value = T>> + 'static, T: Clone + 'static>(
     tasks: &Tasks,
     (name, at): (&'static str, Caller),
-    future: F,
-    plainly: impl FnOnce(&Tasks, &'static str, Caller, F) -> Promise<<F::Output as Outcome>::Value>,
-) -> Promise<<F::Output as Outcome>::Value> {
-    let promise = match may_be_watched() {
-        true => out_of_line(move || plainly(tasks, name, at, future)),
-        false => call(tasks, at, future),
+    function: Pinned<AsyncFunction<F, T>>,
+    plainly: impl FnOnce(&Tasks, (&'static str, Caller), Pinned<AsyncFunction<F, T>>) -> Promise<T>,
+) -> Promise<T> {
+    let promise = if size_of::<F>() > size_of::<Null>() {
+        plainly(tasks, (name, at), function)
+    } else if may_be_watched() {
+        out_of_line(move || plainly(tasks, (name, at), function))
+    } else {
+        call(tasks, at, function)
     };
-    // Made after the two ways have met, the handle stays in registers.
+    // Made after the ways have met, the handle stays in registers.
     promise.into_new_handle()
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn call<F: Future<Output: Outcome> + 'static>(
+fn call<F: Future<Output: Outcome<Value = T>> + 'static, T: Clone + 'static>(
     tasks: &Tasks,
     at: Caller,
-    future: F,
-) -> Promise<<F::Output as Outcome>::Value> {
-    let mut function = Pinned::new(AsyncFunction { future, resolver: None });
+    mut function: Pinned<AsyncFunction<F, T>>,
+) -> Promise<T> {
     let task = tasks.add(at);
     match tasks.poll(task, Cause::Spawn, function.as_mut().project().future) {
         Poll::Pending => suspend(tasks, task, function, at),

@@ -11,12 +11,13 @@
 //! **It gains** a factor of three to five on a call, a wake, or an `await` that leaves its poll.
 
 use std::cell::Cell;
-use std::mem;
+use std::mem::{self, offset_of};
+use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::{Ordering, fence};
 use std::task::Waker;
 
-use crate::memory::Key;
+use crate::memory::{Key, Levels};
 use crate::os;
 use crate::task::Tasks;
 use crate::task::state::Task;
@@ -27,109 +28,111 @@ use crate::task::waker::TaskWaker;
 const KEPT: usize = 16;
 
 #[derive(Default)]
-pub struct WakerCache {
-    /// Those that nobody has cloned. It is a stack, since polls nest.
-    spares: Cell<Option<Box<Entry>>>,
-    /// Those that belong to a task for good, found by its slot.
-    kept: [Cell<Option<Box<Entry>>>; KEPT],
+pub struct Lending {
+    /// Polls nest, so there is one for each depth.
+    lenders: Levels<Lender>,
+    /// The wakers that belong to a task for good, found by its slot.
+    kept: [Cell<Option<Cached>>; KEPT],
 }
 
-struct Entry {
+struct Lender {
+    /// Between polls, a spare that nobody has cloned.
+    lent: Cached,
+    /// That spare, while a task's own waker is lent in its place.
+    set_aside: Option<Cached>,
+    /// With more references than this, the lent waker is its task's. It is 0 if that is known.
+    owners_if_spare: usize,
+}
+
+struct Cached {
     waker: Waker,
     /// What `waker` points to. These are the cache's two references.
     inner: Arc<TaskWaker>,
-    /// How many references it may have and still be a spare. That is 0 once it belongs to a task.
-    owners_if_spare: usize,
-    next_spare: Option<Box<Entry>>,
 }
 
-/// Lends `poll` a waker for the task. If `poll` panics, the waker is simply dropped.
+/// Lends `poll` a waker for the task.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn with_waker<R>(tasks: &Tasks, task: &Task, poll: impl FnOnce(&Waker) -> R) -> R {
-    let spares = &tasks.waker_cache.spares;
-    // None of the forgotten values has anything to drop, which the compiler does not always see.
-    let mut entry = if task.shortcuts.has_own_waker.get()
-        && let Some(own) = own_waker(tasks, task)
-    {
-        own
-    } else {
-        let mut spare = spares.take().unwrap_or_else(|| new_spare(tasks, task.key.get()));
-        mem::forget(spares.replace(spare.next_spare.take()));
-        // Another thread may have had a clone during the last poll. This orders its use before ours.
-        fence(Ordering::Acquire);
-        spare.inner.task.set(task.key.get());
-        spare
-    };
-    let answer = poll(&entry.waker);
-    if os::owners(&entry.inner) > entry.owners_if_spare {
-        keep(tasks, task, entry);
-    } else {
-        mem::forget(mem::replace(&mut entry.next_spare, spares.take()));
-        mem::forget(spares.replace(Some(entry)));
-    }
-    answer
+    tasks.lending.lenders.enter(
+        || Lender { lent: new_spare(tasks), set_aside: None, owners_if_spare: 2 },
+        |lender| {
+            if task.shortcuts.has_own_waker.get() {
+                std::hint::cold_path();
+                lend_own_waker(tasks, task, lender);
+            }
+            // Another thread may have had a clone during the last poll. This orders its use first.
+            fence(Ordering::Acquire);
+            lender.lent.inner.task.set(task.key.get());
+            let loan = Loan { tasks, task, lender };
+            poll(&loan.lender.lent.waker)
+        },
+    )
 }
 
-/// `None` if every clone of it has gone meanwhile.
-#[inline(never)]
-fn own_waker(tasks: &Tasks, task: &Task) -> Option<Box<Entry>> {
-    let key = task.key.get();
-    match tasks.waker_cache.kept_for(key).take() {
-        Some(kept) if kept.inner.task.get() == key => Some(kept),
-        other => own_waker_if_held(tasks, task, other),
-    }
+#[inline(always)]
+pub fn has_lent(tasks: &Tasks, waker: &Waker) -> bool {
+    let lent = tasks.lending.lenders.innermost_address() + offset_of!(Lender, lent.waker);
+    ptr::from_ref(waker).addr() == lent
 }
 
-#[inline(never)]
-fn own_waker_if_held(
-    tasks: &Tasks,
-    task: &Task,
-    evicted: Option<Box<Entry>>,
-) -> Option<Box<Entry>> {
-    drop(evicted);
-    let is_held = tasks.wakers.knows(task.key.get());
-    task.shortcuts.has_own_waker.set(is_held);
-    is_held.then(|| Entry::new(tasks.wakers.get_or_make(task.key.get()), 0))
+/// Leaves a spare with the lender again, even if the poll panics.
+struct Loan<'a> {
+    tasks: &'a Tasks,
+    task: &'a Task,
+    lender: &'a mut Lender,
 }
 
-#[cold]
-#[inline(never)]
-fn new_spare(tasks: &Tasks, task: Key) -> Box<Entry> {
-    Entry::new(tasks.wakers.make(task), 2)
-}
-
-#[inline(never)]
-fn keep(tasks: &Tasks, task: &Task, mut entry: Box<Entry>) {
-    if mem::take(&mut entry.owners_if_spare) > 0 {
-        tasks.wakers.remember(&entry.inner);
-        task.shortcuts.has_own_waker.set(true);
-    }
-    tasks.waker_cache.kept_for(task.key.get()).set(Some(entry));
-}
-
-/// From now on, only a waker that somebody else holds counts as held.
-pub fn drop_cached_wakers(tasks: &Tasks) {
-    tasks.waker_cache.kept.iter().for_each(|entry| entry.set(None));
-}
-
-impl WakerCache {
-    fn kept_for(&self, task: Key) -> &Cell<Option<Box<Entry>>> {
-        &self.kept[task.slot() as usize % KEPT]
-    }
-}
-
-/// One by one, since the stack is as tall as the deepest recursion was.
-impl Drop for WakerCache {
+impl Drop for Loan<'_> {
+    #[inline(always)]
     fn drop(&mut self) {
-        while let Some(mut spare) = self.spares.take() {
-            self.spares.set(spare.next_spare.take());
+        if os::owners(&self.lender.lent.inner) > self.lender.owners_if_spare {
+            std::hint::cold_path();
+            keep(self.tasks, self.task, self.lender);
         }
     }
 }
 
-impl Entry {
-    fn new(inner: Arc<TaskWaker>, owners_if_spare: usize) -> Box<Entry> {
-        let waker = into_waker(Arc::clone(&inner));
-        Box::new(Entry { waker, inner, owners_if_spare, next_spare: None })
+/// It lends the spare after all, if every clone of the task's waker has gone meanwhile.
+#[inline(never)]
+fn lend_own_waker(tasks: &Tasks, task: &Task, lender: &mut Lender) {
+    let key = task.key.get();
+    let own = match tasks.lending.kept_for(key).take().filter(|kept| kept.inner.task.get() == key) {
+        Some(kept) => kept,
+        None if tasks.wakers.knows(key) => Cached::new(tasks.wakers.get_or_make(key)),
+        None => return task.shortcuts.has_own_waker.set(false),
+    };
+    lender.set_aside = Some(mem::replace(&mut lender.lent, own));
+    lender.owners_if_spare = 0;
+}
+
+#[inline(never)]
+fn keep(tasks: &Tasks, task: &Task, lender: &mut Lender) {
+    let spare = lender.set_aside.take().unwrap_or_else(|| {
+        tasks.wakers.remember(&lender.lent.inner);
+        task.shortcuts.has_own_waker.set(true);
+        new_spare(tasks)
+    });
+    lender.owners_if_spare = 2;
+    tasks.lending.kept_for(task.key.get()).set(Some(mem::replace(&mut lender.lent, spare)));
+}
+
+fn new_spare(tasks: &Tasks) -> Cached {
+    Cached::new(tasks.wakers.make(Key::NOWHERE))
+}
+
+/// From now on, only a waker that somebody else holds counts as held.
+pub fn drop_cached_wakers(tasks: &Tasks) {
+    tasks.lending.kept.iter().for_each(|kept| kept.set(None));
+}
+
+impl Lending {
+    fn kept_for(&self, task: Key) -> &Cell<Option<Cached>> {
+        &self.kept[task.slot() as usize % KEPT]
+    }
+}
+
+impl Cached {
+    fn new(inner: Arc<TaskWaker>) -> Cached {
+        Cached { waker: into_waker(Arc::clone(&inner)), inner }
     }
 }
