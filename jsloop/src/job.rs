@@ -13,7 +13,7 @@ impl<F: FnOnce() -> Result<(), Error> + 'static> Callback for F {}
 pub(crate) type Job = crate::memory::Job<Result<(), Error>>;
 
 /// A first-in first-out queue of jobs.
-pub(crate) type JobQueue = crate::memory::Ring<Result<(), Error>>;
+pub(crate) type JobQueue = crate::memory::JobQueue<Result<(), Error>>;
 
 /// A job that wakes `waker`.
 pub(crate) fn waking(waker: Waker) -> Job {

@@ -49,13 +49,23 @@ impl<R> Job<R> {
         unsafe { (job.actions.run)(job.words.0, job.words.1, job.words.2) }
     }
 
-    /// `Option::take`, word by word. That would copy through the stack, in wider pieces than the
-    /// job was written in, and the processor stalls on such a read.
+    /// `Option::take`, by way of [`read`](Self::read).
     #[inline(always)]
     pub fn take(slot: &mut Option<Self>) -> Option<Self> {
-        let &mut Job { actions, words: (a, b, c), stays_on_its_thread } = slot.as_mut()?;
-        // The closure now has a second copy, so the first must not be dropped.
+        // SAFETY: the first copy is forgotten.
+        let job = unsafe { Job::read(slot) }?;
         std::mem::forget(slot.take());
+        Some(job)
+    }
+
+    /// `ptr::read`, word by word. That would copy through the stack, in wider pieces than the job
+    /// was written in, and the processor stalls on such a read.
+    ///
+    /// # Safety
+    /// The job in the slot is neither run nor dropped afterwards.
+    #[inline(always)]
+    pub(super) unsafe fn read(slot: &Option<Self>) -> Option<Self> {
+        let &Job { actions, words: (a, b, c), stays_on_its_thread } = slot.as_ref()?;
         Some(Job { actions, words: (a, b, c), stays_on_its_thread })
     }
 

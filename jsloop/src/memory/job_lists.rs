@@ -5,20 +5,17 @@ use std::mem::ManuallyDrop;
 use std::ptr;
 
 use super::job::{Actions, Job, KeyJobs, Word};
-use super::ring::{Ring, Ticket};
+use super::job_queue::{JobQueue, Ticket};
 use super::spare::Recycled;
 use super::table::Key;
 
 /// One list. Its nodes form a circle, so the last also leads to the first.
 ///
-/// The high half is its length, and the low half is its last node. Once its jobs have moved to a
+/// The high half is its last node, and the low half is twice its length. Once its jobs have moved to a
 /// queue, it is instead the ticket that the first of them got.
 #[derive(Clone, Copy)]
 #[repr(Rust, packed(4))]
 pub(crate) struct JobList(u64);
-
-/// Set in a list that has no nodes, because its other bits are a key.
-const IS_KEY: u64 = 1 << 63;
 
 impl JobList {
     /// It stands where no list has been started.
@@ -33,27 +30,28 @@ impl JobList {
     /// A list of one job, which [`JobLists`] makes from `key` only when it is needed.
     #[inline(always)]
     pub fn of_key(key: Key) -> JobList {
-        JobList(IS_KEY | key.to_bits())
+        JobList(key.to_bits())
     }
 
     #[inline(always)]
     fn new(len: u32, last: u32) -> JobList {
-        JobList(u64::from(len) << 32 | u64::from(last))
+        JobList(u64::from(last) << 32 | u64::from(len * 2))
     }
 
     #[inline(always)]
     fn key(self) -> Option<Key> {
-        (self.0 & IS_KEY != 0).then(|| Key::from_bits(self.0 & !IS_KEY))
+        // Every key is odd, and no other list is.
+        (self.0 % 2 == 1).then(|| Key::from_bits(self.0))
     }
 
     #[inline(always)]
     pub fn len(self) -> u32 {
-        if self.key().is_some() { 1 } else { (self.0 >> 32) as u32 }
+        if self.key().is_some() { 1 } else { self.0 as u32 / 2 }
     }
 
     #[inline(always)]
     fn last(self) -> u32 {
-        self.0 as u32
+        (self.0 >> 32) as u32
     }
 }
 
@@ -94,11 +92,11 @@ impl<R> JobLists<R> {
     /// Moves the jobs of a list to the back of `queue`.
     /// Each case ends in its one call, so there are no registers to save.
     #[inline(always)]
-    pub fn move_all(&self, list: &Cell<JobList>, queue: &Ring<R>) {
+    pub fn move_all(&self, list: &Cell<JobList>, queue: &JobQueue<R>) {
         let list = list.replace(JobList(queue.next_ticket()));
         match list.key() {
             Some(key) => _ = queue.push(self.key_jobs.job(key)),
-            None if list.0 >> 32 == 1 => self.links().move_one(list.last(), queue),
+            None if list.0 as u32 == 2 => self.links().move_one(list.last(), queue),
             None => self.links().move_many(list, queue),
         }
     }
@@ -173,7 +171,7 @@ impl<R> Links<R> {
     }
 
     #[inline(never)]
-    fn move_many(&mut self, list: JobList, queue: &Ring<R>) {
+    fn move_many(&mut self, list: JobList, queue: &JobQueue<R>) {
         let mut next = *self.next(list.last());
         for _ in 0..list.len() {
             let index = next;
@@ -183,7 +181,7 @@ impl<R> Links<R> {
     }
 
     #[inline(always)]
-    fn move_one(&mut self, index: u32, queue: &Ring<R>) {
+    fn move_one(&mut self, index: u32, queue: &JobQueue<R>) {
         self.vacate(
             index,
             #[inline(always)]

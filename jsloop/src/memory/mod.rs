@@ -10,7 +10,7 @@
 //! | [`Shared`] | `Rc` |
 //! | [`Continuation`] | `Box<dyn FnOnce(&A, &B, C)>` |
 //! | [`Pinned`] | `Pin<Box<F>>` |
-//! | [`Ring`] | `RefCell<VecDeque<Job>>` |
+//! | [`JobQueue`] | `RefCell<VecDeque<Job>>` |
 //! | [`JobLists`] | many `VecDeque<Job>`s with one owner |
 //! | [`Table`] | a `HashMap` that makes up its own keys |
 //! | [`StableTable`] | the same, with each value in an `Rc` |
@@ -24,9 +24,9 @@ mod continuation;
 mod free_list;
 mod job;
 mod job_lists;
+mod job_queue;
 #[cfg(not(jsloop_plain))]
 mod levels;
-mod ring;
 mod scoped;
 mod shared;
 mod spare;
@@ -40,9 +40,9 @@ pub(crate) use boxed::Pinned;
 pub(crate) use continuation::Continuation;
 pub(crate) use job::{Job, KeyJobs};
 pub(crate) use job_lists::{JobList, JobLists};
+pub(crate) use job_queue::{JobQueue, TICKET_STEP, Ticket};
 #[cfg(not(jsloop_plain))]
 pub(crate) use levels::Levels;
-pub(crate) use ring::{Ring, Ticket};
 pub(crate) use scoped::{Loan, Scoped};
 pub(crate) use shared::Shared;
 pub(crate) use stable_table::StableTable;

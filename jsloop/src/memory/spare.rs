@@ -41,15 +41,28 @@ impl<T> Recycled<T> {
     #[cold]
     #[inline(never)]
     fn make_room(&mut self) {
-        let needed = self.0.len() + 1;
-        assert!(needed <= MOST, "a loop cannot hold a billion of anything");
-        if needed > self.0.capacity().max(LARGE)
-            && let Some(mut spare) = take::<T>().filter(|spare| spare.capacity() >= needed)
-        {
-            spare.append(&mut self.0);
-            self.0 = spare;
-        }
-        self.0.reserve(1);
+        assert!(self.0.len() < MOST, "a loop cannot hold a billion of anything");
+        reserve(&mut self.0, 1);
+    }
+}
+
+/// `Vec::reserve`, which moves a large array into the spare one if that has the room.
+pub(super) fn reserve<T: 'static>(array: &mut Vec<T>, more: usize) {
+    let needed = array.len() + more;
+    if needed > array.capacity().max(LARGE)
+        && let Some(mut spare) = take::<T>().filter(|spare| spare.capacity() >= needed)
+    {
+        spare.append(array);
+        *array = spare;
+    }
+    array.reserve(more);
+}
+
+/// Empties the array, and keeps its memory if that is worth it.
+pub(super) fn keep_if_large<T: 'static>(mut array: Vec<T>) {
+    if array.capacity() > LARGE {
+        array.clear();
+        keep_the_larger(array);
     }
 }
 
@@ -73,10 +86,7 @@ pub(super) fn take<T: 'static>() -> Option<Vec<T>> {
 
 impl<T> Drop for Recycled<T> {
     fn drop(&mut self) {
-        if self.0.capacity() > LARGE {
-            self.0.clear();
-            keep_the_larger(std::mem::take(&mut self.0));
-        }
+        keep_if_large(std::mem::take(&mut self.0));
     }
 }
 

@@ -37,9 +37,12 @@ impl Key {
     /// The same slot's next key, unless it has run out of generations.
     #[inline(always)]
     pub(super) fn next_use(self) -> Option<Key> {
+        if self.generation() == u32::MAX {
+            std::hint::cold_path();
+            return None;
+        }
         // SAFETY: an odd number is not zero.
-        (self.generation() < u32::MAX)
-            .then(|| Key(unsafe { NonZero::new_unchecked(self.0.get() + 2) }))
+        Some(Key(unsafe { NonZero::new_unchecked(self.0.get() + 2) }))
     }
 
     #[inline(always)]

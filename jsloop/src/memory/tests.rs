@@ -4,7 +4,8 @@ use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
 use super::{
-    Continuation, Job, JobList, JobLists, Key, KeyJobs, Pinned, Ring, Shared, StableTable, Table,
+    Continuation, Job, JobList, JobLists, JobQueue, Key, KeyJobs, Pinned, Shared, StableTable,
+    TICKET_STEP, Table,
 };
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -94,31 +95,32 @@ fn numbered(next: &Rc<Cell<u64>>, number: u64) -> Job<()> {
 }
 
 #[test]
-fn a_ring_keeps_its_order_wherever_it_has_wrapped_when_it_grows() {
+fn a_queue_keeps_its_order_wherever_its_row_lies_when_it_grows() {
     for already_run in 0..70 {
-        let (ring, next) = (Ring::default(), Rc::default());
+        let (queue, next) = (JobQueue::default(), Rc::default());
         for number in 0..already_run {
-            ring.push(numbered(&next, number));
-            ring.pop().unwrap().run();
+            queue.push(numbered(&next, number));
+            queue.pop().unwrap().run();
         }
-        (0..70).for_each(|_| _ = ring.push(numbered(&next, ring.next_ticket())));
-        (0..60).for_each(|_| ring.pop().unwrap().run());
+        (0..70).for_each(|_| _ = queue.push(numbered(&next, queue.next_ticket() / TICKET_STEP)));
+        (0..60).for_each(|_| queue.pop().unwrap().run());
         assert_eq!(next.get(), already_run + 60);
-        drop(ring);
+        drop(queue);
         assert_eq!(Rc::strong_count(&next), 1);
     }
 }
 
 #[test]
-fn a_ring_keeps_its_order_in_the_array_that_an_earlier_one_left() {
+fn a_queue_keeps_its_order_in_the_array_that_an_earlier_one_left() {
     for (count, left_waiting) in [(5000, 0), (3000, 0), (9000, 7), (2000, 0)] {
-        let (ring, next) = (Ring::default(), Rc::default());
+        let (queue, next) = (JobQueue::default(), Rc::default());
         for _ in 0..2 {
-            (0..count).for_each(|_| _ = ring.push(numbered(&next, ring.next_ticket())));
-            (left_waiting..ring.len()).for_each(|_| ring.pop().unwrap().run());
+            (0..count)
+                .for_each(|_| _ = queue.push(numbered(&next, queue.next_ticket() / TICKET_STEP)));
+            (left_waiting..queue.len()).for_each(|_| queue.pop().unwrap().run());
         }
         assert_eq!(next.get(), 2 * count - left_waiting as u64);
-        drop(ring);
+        drop(queue);
         assert_eq!(Rc::strong_count(&next), 1);
     }
 }
@@ -177,16 +179,16 @@ fn lists_keep_small_and_large_jobs_in_order_and_drop_the_rest_once() {
 #[test]
 fn a_list_that_is_a_key_gives_its_job_first_however_it_is_taken() {
     let (key, other) = (Key::new((1 << 30) - 1, u32::MAX), Key::new(0, 1));
-    let (lists, ring) = (JobLists::new(KeyJobs::new(|key| move || key)), Ring::default());
+    let (lists, queue) = (JobLists::new(KeyJobs::new(|key| move || key)), JobQueue::default());
     let alone = JobList::of_key(key);
     let with_another = lists.push(Some(alone), Job::new(move || other), 7);
     assert_eq!((alone.len(), with_another.len()), (1, 2));
     assert_eq!([alone, with_another].map(|list| lists.numbers(list)), [vec![0], vec![0, 7]]);
 
     let moved = [alone, with_another, alone].map(Cell::<JobList>::new);
-    moved.iter().for_each(|list| lists.move_all(list, &ring));
-    assert_eq!(moved.map(|list| list.get().moved_to()), [0, 1, 3]);
-    assert!(std::iter::from_fn(|| ring.pop()).map(Job::run).eq([key, key, other, key]));
+    moved.iter().for_each(|list| lists.move_all(list, &queue));
+    assert_eq!(moved.map(|list| list.get().moved_to() / TICKET_STEP), [0, 1, 3]);
+    assert!(std::iter::from_fn(|| queue.pop()).map(Job::run).eq([key, key, other, key]));
     let (job, rest) = lists.pop(alone);
     assert_eq!((job.map(Job::run), rest.is_none()), (Some(key), true));
 }

@@ -110,8 +110,11 @@ impl<T> PromiseCell<T> {
 
     #[cold]
     fn drop_unused_resolver(&self) {
-        self.resolvers.update(|count| if count < u16::MAX { count - 1 } else { count });
-        if self.is_abandoned() {
+        let before = self.resolvers.get();
+        if before < u16::MAX {
+            self.resolvers.set(before - 1);
+        }
+        if before == 1 {
             // A reaction holds the promise that it waits for, so neither would ever be freed.
             Reactions::drop_all(&self.reactions);
         }

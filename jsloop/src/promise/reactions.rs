@@ -11,7 +11,7 @@ use crate::current::{Part, part};
 use crate::error::Error;
 use crate::job::{Callback, Job};
 use crate::key::LoopId;
-use crate::memory::{JobList, JobLists, KeyJobs, Ticket};
+use crate::memory::{JobList, JobLists, KeyJobs, TICKET_STEP, Ticket};
 use crate::position::Caller;
 use crate::queues::microtasks::JobQueues;
 use crate::spans::{Kind, PromiseKey, Spans, UNWATCHED, WorkId, may_be_watched};
@@ -91,7 +91,8 @@ impl Reactions {
         Reaction { callback, work, at }
     }
 
-    /// Adds a reaction to the end of a promise's list, and says how many are ahead of it.
+    /// Adds a reaction to the end of a promise's list, and says how far its ticket will come after
+    /// the first.
     pub(super) fn append(&self, list: &ReactionList, reaction: Reaction<impl Callback>) -> u64 {
         let ahead = match list.owner.get() {
             None => None,
@@ -104,7 +105,7 @@ impl Reactions {
         let job = self.spans.job_for(reaction.work, reaction.callback);
         list.owner.set(Some(self.id));
         list.jobs.set(self.lists.push(ahead, job, reaction.work));
-        ahead.map_or(0, JobList::len).into()
+        u64::from(ahead.map_or(0, JobList::len)) * TICKET_STEP
     }
 
     /// Makes a reaction a microtask.

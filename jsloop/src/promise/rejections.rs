@@ -128,9 +128,7 @@ impl Rejections {
         let mut fresh = self.fresh.borrow_mut();
         // Tidying before growing keeps a long drain that catches its errors in constant memory.
         if fresh.len() == fresh.capacity() {
-            keep_unhandled(&mut fresh);
-            let len = fresh.len();
-            fresh.reserve(len);
+            make_room(&mut fresh);
         }
         fresh.push(rejection);
     }
@@ -139,6 +137,13 @@ impl Rejections {
     fn forget_last_if_handled(&self) {
         self.fresh.borrow_mut().pop_if(|last| last.status.get() == Status::Handled);
     }
+}
+
+#[cold]
+#[inline(never)]
+fn make_room(rejections: &mut Vec<Shared<Rejection>>) {
+    keep_unhandled(rejections);
+    rejections.reserve(rejections.len() + 1);
 }
 
 fn keep_unhandled(rejections: &mut Vec<Shared<Rejection>>) {

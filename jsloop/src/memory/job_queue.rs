@@ -1,0 +1,166 @@
+//! A first-in first-out queue of jobs that numbers them.
+//!
+//! The jobs lie in a row in one array, and the row creeps along it as they come and go. When it
+//! reaches the end it is moved back to the start, so that neither end ever has to wrap round.
+
+use std::cell::Cell;
+use std::iter::from_fn;
+use std::mem::MaybeUninit;
+use std::ptr;
+
+use super::job::Job;
+use super::spare;
+
+/// A job's number in its queue, as at a shop counter. Its turn has come when that number is called.
+pub(crate) type Ticket = u64;
+
+/// How far apart two tickets in a row are. It lets a ticket be made from an address by one addition.
+pub(crate) const TICKET_STEP: u64 = size_of::<Slot<()>>() as u64;
+
+/// A row may use this many times its own length, so moving it costs little for each job.
+const ROOM: usize = 4;
+const FIRST_SLOTS: usize = 16;
+/// Each move costs as much as a few jobs, so a busy queue soon gets this many.
+const USUAL_SLOTS: usize = 256;
+
+/// `None` stands for a bare ticket.
+type Slot<R> = MaybeUninit<Option<Job<R>>>;
+
+/// The invariants: `front <= back < end` all point into the capacity of `array`, whose length stays 0;
+/// the slots from `front` to `back` hold values, which the queue owns; and no method but `drop` calls
+/// unknown code.
+pub(crate) struct JobQueue<R: 'static> {
+    front: Cell<*mut Slot<R>>,
+    back: Cell<*mut Slot<R>>,
+    end: Cell<*mut Slot<R>>,
+    /// A slot's ticket is its address plus this.
+    to_ticket: Cell<u64>,
+    array: Cell<Vec<Slot<R>>>,
+}
+
+impl<R> Default for JobQueue<R> {
+    fn default() -> Self {
+        let mut array = Vec::<Slot<R>>::with_capacity(FIRST_SLOTS);
+        let start = array.as_mut_ptr();
+        JobQueue {
+            front: start.into(),
+            back: start.into(),
+            end: start.wrapping_add(FIRST_SLOTS).into(),
+            to_ticket: (start.addr() as u64).wrapping_neg().into(),
+            array: array.into(),
+        }
+    }
+}
+
+impl<R> JobQueue<R> {
+    #[inline(always)]
+    pub fn push(&self, job: Job<R>) -> Ticket {
+        self.push_slot(Some(job))
+    }
+
+    #[inline(always)]
+    pub fn pop(&self) -> Option<Job<R>> {
+        if self.is_empty() {
+            return None;
+        }
+        // SAFETY: the slot holds a value, and is outside the row once its job has been read.
+        let job = unsafe { Job::read((*self.front.get()).assume_init_ref()) }?;
+        self.front.update(|front| front.wrapping_add(1));
+        Some(job)
+    }
+
+    /// Gives out a ticket with no job, from a queue that is empty. Nothing behind it can be popped
+    /// until [`call_bare_ticket`](Self::call_bare_ticket).
+    #[cfg(not(jsloop_plain))]
+    #[inline(always)]
+    pub fn issue_bare_ticket(&self) -> Ticket {
+        assert!(self.is_empty());
+        self.push_slot(None)
+    }
+
+    #[cfg(not(jsloop_plain))]
+    #[inline(always)]
+    pub fn call_bare_ticket(&self) {
+        assert!(!self.is_empty());
+        self.front.update(|front| front.wrapping_add(1));
+    }
+
+    /// The ticket that the next job will get. The first is 0.
+    #[inline(always)]
+    pub fn next_ticket(&self) -> Ticket {
+        self.ticket_of(self.back.get())
+    }
+
+    /// Whether the job with this ticket has left the queue.
+    #[inline(always)]
+    pub fn has_called(&self, ticket: Ticket) -> bool {
+        ticket < self.ticket_of(self.front.get())
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        (self.back.get().addr() - self.front.get().addr()) / size_of::<Slot<R>>()
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.front.get() == self.back.get()
+    }
+
+    /// Room is made after the job is in the array, and not before. So the job goes from registers
+    /// straight to its slot, and is never set down on the stack meanwhile.
+    #[inline(always)]
+    fn push_slot(&self, job: Option<Job<R>>) -> Ticket {
+        let (slot, ticket) = (self.back.get(), self.next_ticket());
+        // SAFETY: the slot is in the array, and holds nothing.
+        unsafe { slot.cast::<Option<Job<R>>>().write(job) };
+        self.back.set(slot.wrapping_add(1));
+        if slot.wrapping_add(1) == self.end.get() {
+            std::hint::cold_path();
+            return self.make_room();
+        }
+        ticket
+    }
+
+    #[inline(always)]
+    fn ticket_of(&self, slot: *mut Slot<R>) -> Ticket {
+        self.to_ticket.get().wrapping_add(slot.addr() as u64)
+    }
+
+    /// Moves the row to the start of the array, which grows if it must. A short row uses only the
+    /// first part of a large array, and so stays in the cache. It gives the last ticket, so that
+    /// `push` need not save that.
+    #[cold]
+    #[inline(never)]
+    fn make_room(&self) -> Ticket {
+        let (len, next_ticket, mut array) = (self.len(), self.next_ticket(), self.array.take());
+        let wanted = USUAL_SLOTS.max(len * ROOM);
+        let start = array.as_mut_ptr();
+        // SAFETY: both rows are in the array. The length is set only while the array grows, so that
+        // the row goes with it, and a `Slot` needs no value and has no destructor.
+        unsafe {
+            if self.front.get() != start {
+                ptr::copy(self.front.get(), start, len);
+            }
+            array.set_len(len);
+            if array.capacity() < USUAL_SLOTS.max(len * 2) {
+                spare::reserve(&mut array, wanted - len);
+            }
+            array.set_len(0);
+        }
+        let start = array.as_mut_ptr();
+        self.front.set(start);
+        self.back.set(start.wrapping_add(len));
+        self.end.set(start.wrapping_add(wanted.min(array.capacity())));
+        self.to_ticket.set(next_ticket.wrapping_sub(self.back.get().addr() as u64));
+        self.array.set(array);
+        next_ticket - TICKET_STEP
+    }
+}
+
+impl<R> Drop for JobQueue<R> {
+    fn drop(&mut self) {
+        from_fn(|| self.pop()).for_each(drop);
+        spare::keep_if_large(self.array.take());
+    }
+}
