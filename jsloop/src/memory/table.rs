@@ -110,7 +110,7 @@ impl<T> Table<T> {
         };
         // A vacant slot has nothing to drop.
         std::mem::forget(entry.value.replace(ManuallyDrop::into_inner(value)));
-        entry.generation |= 1;
+        entry.generation += 1;
         self.first_vacant = entry.next_vacant;
         self.len += 1;
         Key::new(slot, entry.generation)

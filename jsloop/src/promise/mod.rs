@@ -193,7 +193,7 @@ impl<T: Clone + 'static> Promise<T> {
             });
             Ok(())
         };
-        Reactions::with(|all| {
+        Reactions::with(move |all| {
             self.cell.subscribe(all, all.make(kind, at, job, (self.key(), settles)));
         });
     }
