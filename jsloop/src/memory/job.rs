@@ -53,7 +53,7 @@ impl<R> Job<R> {
     #[inline(always)]
     pub fn take(slot: &mut Option<Self>) -> Option<Self> {
         // SAFETY: the first copy is forgotten.
-        let job = unsafe { Job::read(slot) }?;
+        let job = unsafe { slot.as_ref()?.read() };
         std::mem::forget(slot.take());
         Some(job)
     }
@@ -62,11 +62,11 @@ impl<R> Job<R> {
     /// was written in, and the processor stalls on such a read.
     ///
     /// # Safety
-    /// The job in the slot is neither run nor dropped afterwards.
+    /// This job is neither run nor dropped afterwards.
     #[inline(always)]
-    pub(super) unsafe fn read(slot: &Option<Self>) -> Option<Self> {
-        let &Job { actions, words: (a, b, c), stays_on_its_thread } = slot.as_ref()?;
-        Some(Job { actions, words: (a, b, c), stays_on_its_thread })
+    pub(super) unsafe fn read(&self) -> Self {
+        let &Job { actions, words: (a, b, c), stays_on_its_thread } = self;
+        Job { actions, words: (a, b, c), stays_on_its_thread }
     }
 
     /// Has `wrap`, which is seldom needed, make another job of this one. Both cross the call in

@@ -23,11 +23,10 @@ const FIRST_SLOTS: usize = 16;
 /// Each move costs as much as a few jobs, so a busy queue soon gets this many.
 const USUAL_SLOTS: usize = 256;
 
-/// `None` stands for a bare ticket.
-type Slot<R> = MaybeUninit<Option<Job<R>>>;
+type Slot<R> = MaybeUninit<Job<R>>;
 
 /// The invariants: `front <= back < end` all point into the capacity of `array`, whose length stays 0;
-/// the slots from `front` to `back` hold values, which the queue owns; and no method but `drop` calls
+/// the slots from `front` to `back` hold jobs, which the queue owns; and no method but `drop` calls
 /// unknown code.
 pub(crate) struct JobQueue<R: 'static> {
     front: Cell<*mut Slot<R>>,
@@ -35,6 +34,8 @@ pub(crate) struct JobQueue<R: 'static> {
     end: Cell<*mut Slot<R>>,
     /// A slot's ticket is its address plus this.
     to_ticket: Cell<u64>,
+    /// The same, except that it lags while a bare ticket waits to be called.
+    to_called: Cell<u64>,
     array: Cell<Vec<Slot<R>>>,
 }
 
@@ -42,80 +43,28 @@ impl<R> Default for JobQueue<R> {
     fn default() -> Self {
         let mut array = Vec::<Slot<R>>::with_capacity(FIRST_SLOTS);
         let start = array.as_mut_ptr();
+        let to_ticket = (start.addr() as u64).wrapping_neg();
         JobQueue {
             front: start.into(),
             back: start.into(),
             end: start.wrapping_add(FIRST_SLOTS).into(),
-            to_ticket: (start.addr() as u64).wrapping_neg().into(),
+            to_ticket: to_ticket.into(),
+            to_called: to_ticket.into(),
             array: array.into(),
         }
     }
 }
 
 impl<R> JobQueue<R> {
-    #[inline(always)]
-    pub fn push(&self, job: Job<R>) -> Ticket {
-        self.push_slot(Some(job))
-    }
-
-    #[inline(always)]
-    pub fn pop(&self) -> Option<Job<R>> {
-        if self.is_empty() {
-            return None;
-        }
-        // SAFETY: the slot holds a value, and is outside the row once its job has been read.
-        let job = unsafe { Job::read((*self.front.get()).assume_init_ref()) }?;
-        self.front.update(|front| front.wrapping_add(1));
-        Some(job)
-    }
-
-    /// Gives out a ticket with no job, from a queue that is empty. Nothing behind it can be popped
-    /// until [`call_bare_ticket`](Self::call_bare_ticket).
-    #[cfg(not(jsloop_plain))]
-    #[inline(always)]
-    pub fn issue_bare_ticket(&self) -> Ticket {
-        assert!(self.is_empty());
-        self.push_slot(None)
-    }
-
-    #[cfg(not(jsloop_plain))]
-    #[inline(always)]
-    pub fn call_bare_ticket(&self) {
-        assert!(!self.is_empty());
-        self.front.update(|front| front.wrapping_add(1));
-    }
-
-    /// The ticket that the next job will get. The first is 0.
-    #[inline(always)]
-    pub fn next_ticket(&self) -> Ticket {
-        self.ticket_of(self.back.get())
-    }
-
-    /// Whether the job with this ticket has left the queue.
-    #[inline(always)]
-    pub fn has_called(&self, ticket: Ticket) -> bool {
-        ticket < self.ticket_of(self.front.get())
-    }
-
-    #[inline(always)]
-    pub fn len(&self) -> usize {
-        (self.back.get().addr() - self.front.get().addr()) / size_of::<Slot<R>>()
-    }
-
-    #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.front.get() == self.back.get()
-    }
-
     /// Room is made after the job is in the array, and not before. So the job goes from registers
     /// straight to its slot, and is never set down on the stack meanwhile.
     #[inline(always)]
-    fn push_slot(&self, job: Option<Job<R>>) -> Ticket {
-        let (slot, ticket) = (self.back.get(), self.next_ticket());
+    pub fn push(&self, job: Job<R>) -> Ticket {
+        let (slot, end, ticket) = (self.back.get(), self.end.get(), self.next_ticket());
         // SAFETY: the slot is in the array, and holds nothing.
-        unsafe { slot.cast::<Option<Job<R>>>().write(job) };
+        unsafe { slot.cast::<Job<R>>().write(job) };
         self.back.set(slot.wrapping_add(1));
-        if slot.wrapping_add(1) == self.end.get() {
+        if slot.wrapping_add(1) == end {
             std::hint::cold_path();
             return self.make_room();
         }
@@ -123,8 +72,55 @@ impl<R> JobQueue<R> {
     }
 
     #[inline(always)]
-    fn ticket_of(&self, slot: *mut Slot<R>) -> Ticket {
-        self.to_ticket.get().wrapping_add(slot.addr() as u64)
+    pub fn pop(&self) -> Option<Job<R>> {
+        if self.holds_no_job() {
+            return None;
+        }
+        let slot = self.front.replace(self.front.get().wrapping_add(1));
+        // SAFETY: the slot holds a job, and has just left the row.
+        Some(unsafe { (*slot).assume_init_ref().read() })
+    }
+
+    /// Gives out the next ticket with no job, from a queue that holds none. The queue then counts as
+    /// empty until [`call_bare_ticket`](Self::call_bare_ticket), so that no later job goes first.
+    #[cfg(not(jsloop_plain))]
+    #[inline(always)]
+    pub fn issue_bare_ticket(&self) {
+        self.to_ticket.update(|offset| offset.wrapping_add(TICKET_STEP));
+    }
+
+    #[cfg(not(jsloop_plain))]
+    #[inline(always)]
+    pub fn call_bare_ticket(&self) {
+        self.to_called.update(|offset| offset.wrapping_add(TICKET_STEP));
+    }
+
+    /// The ticket that the next job will get. The first is 0.
+    #[inline(always)]
+    pub fn next_ticket(&self) -> Ticket {
+        self.to_ticket.get().wrapping_add(self.back.get().addr() as u64)
+    }
+
+    /// Whether the job with this ticket has left the queue.
+    #[inline(always)]
+    pub fn has_called(&self, ticket: Ticket) -> bool {
+        ticket < self.to_called.get().wrapping_add(self.front.get().addr() as u64)
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        (self.back.get().addr() - self.front.get().addr()) / size_of::<Slot<R>>()
+    }
+
+    /// Whether there is no job that may run now.
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.holds_no_job() || self.to_called != self.to_ticket
+    }
+
+    #[inline(always)]
+    pub fn holds_no_job(&self) -> bool {
+        self.front.get() == self.back.get()
     }
 
     /// Moves the row to the start of the array, which grows if it must. A short row uses only the
@@ -133,14 +129,14 @@ impl<R> JobQueue<R> {
     #[cold]
     #[inline(never)]
     fn make_room(&self) -> Ticket {
-        let (len, next_ticket, mut array) = (self.len(), self.next_ticket(), self.array.take());
+        let (len, old_front, mut array) = (self.len(), self.front.get(), self.array.take());
         let wanted = USUAL_SLOTS.max(len * ROOM);
         let start = array.as_mut_ptr();
         // SAFETY: both rows are in the array. The length is set only while the array grows, so that
         // the row goes with it, and a `Slot` needs no value and has no destructor.
         unsafe {
-            if self.front.get() != start {
-                ptr::copy(self.front.get(), start, len);
+            if old_front != start {
+                ptr::copy(old_front, start, len);
             }
             array.set_len(len);
             if array.capacity() < USUAL_SLOTS.max(len * 2) {
@@ -152,9 +148,11 @@ impl<R> JobQueue<R> {
         self.front.set(start);
         self.back.set(start.wrapping_add(len));
         self.end.set(start.wrapping_add(wanted.min(array.capacity())));
-        self.to_ticket.set(next_ticket.wrapping_sub(self.back.get().addr() as u64));
+        let moved_back = (old_front.addr() as u64).wrapping_sub(start.addr() as u64);
+        self.to_ticket.update(|offset| offset.wrapping_add(moved_back));
+        self.to_called.update(|offset| offset.wrapping_add(moved_back));
         self.array.set(array);
-        next_ticket - TICKET_STEP
+        self.next_ticket() - TICKET_STEP
     }
 }
 

@@ -22,12 +22,12 @@ impl<T> Levels<T> {
     /// Lends `during` the value of the next depth. If that is new, `make` makes it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn enter<R>(&self, make: impl FnOnce() -> T, during: impl FnOnce(&mut T) -> R) -> R {
-        struct Leave<'a, T>(&'a Levels<T>);
+        struct Leave<'a, T>(&'a Levels<T>, NonNull<Level<T>>);
         impl<T> Drop for Leave<'_, T> {
             #[inline(always)]
             fn drop(&mut self) {
                 // SAFETY: every level is live, and this reads only its link.
-                self.0.innermost.update(|level| unsafe { (*level.as_ptr()).outer });
+                self.0.innermost.set(unsafe { (*self.1.as_ptr()).outer });
             }
         }
         // SAFETY: likewise.
@@ -39,7 +39,7 @@ impl<T> Levels<T> {
             }
         };
         self.innermost.set(level);
-        let _leave = Leave(self);
+        let _leave = Leave(self, level);
         // SAFETY: it is not the first level, and until `_leave` any other call goes deeper.
         during(unsafe { (*level.as_ptr()).value.assume_init_mut() })
     }

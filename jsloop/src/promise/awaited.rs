@@ -23,6 +23,18 @@ pub(crate) struct AwaitState {
 impl AwaitState {
     pub const NOT_STARTED: AwaitState = AwaitState { waiter: Waiter::NOBODY, offset: 0 };
     pub const OVER: AwaitState = AwaitState { waiter: Waiter::NOBODY, offset: 1 };
+
+    pub fn has_begun(&self) -> bool {
+        self.waiter != Waiter::NOBODY
+    }
+
+    /// The ticket of its microtask, once that has been queued.
+    pub fn ticket(&self, awaited: impl Awaitable) -> Option<Ticket> {
+        if !self.has_begun() {
+            return None;
+        }
+        Some(awaited.first_ticket()?.wrapping_add(self.offset))
+    }
 }
 
 /// Who an `await` will resume. It is a serial number, so no two loops give out the same one.

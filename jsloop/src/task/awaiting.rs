@@ -21,13 +21,12 @@ use crate::error::Error;
 use crate::job::Callback;
 use crate::memory::Key;
 use crate::position::Caller;
-use crate::promise::{AwaitState, Awaitable, Promise, Waiter};
+use crate::promise::{AwaitState, Awaitable, Promise};
 use crate::queues::microtasks::JobQueues;
 
 impl<T: Clone + 'static> Future for Promise<T> {
     type Output = Result<T, Error>;
 
-    #[inline(always)]
     #[track_caller]
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
         let (promise, state) = self.get_mut().split_for_await();
@@ -42,9 +41,6 @@ impl<T: Clone + 'static> FusedFuture for Promise<T> {
     }
 }
 
-/// Every `.await` gets a copy of this, and so of the `poll` that calls it. That changes nothing but
-/// the speed: left to itself the compiler makes calls, which add a third to the cheapest `await`.
-#[inline(always)]
 #[track_caller]
 pub(super) fn poll_await(
     state: &mut AwaitState,
@@ -52,18 +48,13 @@ pub(super) fn poll_await(
     at: Caller,
     waker: &Waker,
 ) -> Poll<()> {
-    if state.waiter == Waiter::NOBODY {
-        if shortcuts::begin_await(state, awaited, at, waker) {
-            return Poll::Pending;
-        }
-    } else if let Some(ticket) =
-        awaited.first_ticket().map(|first| first.wrapping_add(state.offset))
+    if let Some(ticket) = state.ticket(awaited)
         && JobQueues::with(|queues| queues.microtasks().has_called(ticket))
     {
         *state = AwaitState::OVER;
         return Poll::Ready(());
     }
-    Tasks::with(move |tasks| wait(tasks, state, awaited, at, waker));
+    shortcuts::wait(state, awaited, at, waker, wait);
     Poll::Pending
 }
 

@@ -30,7 +30,7 @@ pub struct Null {
 impl Future for Null {
     type Output = ();
 
-    #[inline(always)]
+    #[inline]
     #[track_caller]
     fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<()> {
         let Null { awaiting, at } = self.get_mut();

@@ -87,7 +87,6 @@ impl<F: Future<Output: 'static>> Future for Body<F> {
 
 impl<T> Promise<T> {
     /// An `await` on the line `at` that leaves the result where it is.
-    #[inline(always)]
     #[track_caller]
     pub(crate) fn poll_settled(&mut self, at: Caller, waker: &Waker) -> Poll<()> {
         let (promise, state) = self.split_for_await();

@@ -9,14 +9,38 @@ use crate::promise::{AwaitState, Awaitable};
 use crate::spans::may_be_watched;
 use crate::task::Tasks;
 
-/// Says whether a shortcut has begun this `await`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn begin_await(
+/// This is a call so that what is left of an `await` is small, and the compiler copies it into the
+/// async function unasked. Every way through it ends in at most one more, so it saves no registers.
+#[inline(never)]
+#[track_caller]
+pub fn wait<A: Awaitable>(
     state: &mut AwaitState,
-    awaited: impl Awaitable,
+    awaited: A,
     at: Caller,
     waker: &Waker,
-) -> bool {
+    plainly: impl FnOnce(&Tasks, &mut AwaitState, A, Caller, &Waker),
+) {
+    if state.has_begun() || !begin(state, awaited, at, waker) {
+        wait_plainly(state, awaited, at, waker, plainly);
+    }
+}
+
+#[cold]
+#[inline(never)]
+#[track_caller]
+fn wait_plainly<A>(
+    state: &mut AwaitState,
+    awaited: A,
+    at: Caller,
+    waker: &Waker,
+    plainly: impl FnOnce(&Tasks, &mut AwaitState, A, Caller, &Waker),
+) {
+    Tasks::with(|tasks| plainly(tasks, state, awaited, at, waker));
+}
+
+/// Says whether a shortcut has begun this `await`.
+#[inline(always)]
+fn begin(state: &mut AwaitState, awaited: impl Awaitable, at: Caller, waker: &Waker) -> bool {
     Tasks::try_with(
         #[inline(always)]
         |tasks| {

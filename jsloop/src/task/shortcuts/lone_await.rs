@@ -12,7 +12,6 @@
 //! **It gains** a tenth to a fifth of the cost of such an `await`.
 
 use crate::job::Job;
-use crate::memory::{Key, Ticket};
 use crate::position::Caller;
 use crate::promise::{AwaitState, Awaitable};
 use crate::task::Tasks;
@@ -28,19 +27,20 @@ pub(super) fn begin(
     awaited: impl Awaitable,
     at: Caller,
 ) -> bool {
-    let offset = match awaited.first_ticket() {
-        Some(first) if !awaited.is_rejected() => queue(tasks, task.key.get()).wrapping_sub(first),
-        None if awaited.subscribe_alone(task.key.get()) => 0,
-        _ => return false,
+    let (queues, key) = (&*tasks.queues, task.key.get());
+    let note = |state: &mut AwaitState, offset| {
+        queues.note_caller(at);
+        task.awaits_at.set(Some(at));
+        task.add_await();
+        *state = AwaitState { waiter: task.id.get(), offset };
     };
-    tasks.queues.note_caller(at);
-    task.awaits_at.set(Some(at));
-    task.add_await();
-    *state = AwaitState { waiter: task.id.get(), offset };
+    match awaited.first_ticket() {
+        Some(first) if !awaited.is_rejected() => {
+            note(state, queues.microtasks().next_ticket().wrapping_sub(first));
+            queues.microtasks().push(Job::new(Resumption::job(key)));
+        }
+        None if awaited.subscribe_alone(key) => note(state, 0),
+        _ => return false,
+    }
     true
-}
-
-#[inline(never)]
-fn queue(tasks: &Tasks, task: Key) -> Ticket {
-    tasks.queues.microtasks().push(Job::new(Resumption::job(task)))
 }

@@ -7,8 +7,8 @@
 //! | Shortcut | Attached at |
 //! |---|---|
 //! | `waker_cache.rs` | [`with_waker`] in `Tasks::poll`; [`drop_cached_wakers`] wherever the loop asks who holds a waker |
-//! | `next_in_line.rs` | [`begin_await`] in `poll_await`; [`while_next_in_line`] in `Tasks::poll` |
-//! | `lone_await.rs` | [`begin_await`] in `poll_await`; [`lone_await_jobs`] in the loop's lists of reactions |
+//! | `next_in_line.rs` | [`wait`] in `poll_await`; [`while_next_in_line`] in `Tasks::poll` |
+//! | `lone_await.rs` | [`wait`] in `poll_await`; [`lone_await_jobs`] in the loop's lists of reactions |
 //! | `quick_call.rs` | [`spawn`] in `spawn_at` |
 
 #[cfg(not(jsloop_plain))]
@@ -25,7 +25,7 @@ mod quick_call;
 mod waker_cache;
 
 #[cfg(not(jsloop_plain))]
-pub(super) use awaits::begin_await;
+pub(super) use awaits::wait;
 #[cfg(not(jsloop_plain))]
 pub(super) use next_in_line::while_next_in_line;
 #[cfg(jsloop_plain)]

@@ -28,13 +28,14 @@ pub(super) fn take_ticket(
 ) -> bool {
     let (queues, microtasks) = (&*tasks.queues, tasks.queues.microtasks());
     if let Some(first_ticket) = awaited.first_ticket()
-        && microtasks.is_empty()
+        && microtasks.holds_no_job()
         && task.shortcuts.offer.get() == Offer::Open
         && !awaited.is_rejected()
         // The watchdog counts this job too, and must get control back when its batch ends.
         && queues.count_job_early()
     {
-        let offset = microtasks.issue_bare_ticket().wrapping_sub(first_ticket);
+        let offset = microtasks.next_ticket().wrapping_sub(first_ticket);
+        microtasks.issue_bare_ticket();
         queues.note_caller(at);
         task.shortcuts.offer.set(Offer::Taken);
         *state = AwaitState { waiter: task.id.get(), offset };

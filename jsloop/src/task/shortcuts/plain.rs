@@ -2,6 +2,7 @@
 
 use std::task::{Poll, Waker};
 
+use crate::current::Part;
 use crate::memory::Scoped;
 use crate::position::Caller;
 use crate::promise::AwaitState;
@@ -25,8 +26,15 @@ pub fn has_lent(tasks: &Tasks, waker: &Waker) -> bool {
 
 pub fn drop_cached_wakers(_: &Tasks) {}
 
-pub fn begin_await<A>(_: &mut AwaitState, _: A, _: Caller, _: &Waker) -> bool {
-    false
+#[track_caller]
+pub fn wait<A>(
+    state: &mut AwaitState,
+    awaited: A,
+    at: Caller,
+    waker: &Waker,
+    plainly: impl FnOnce(&Tasks, &mut AwaitState, A, Caller, &Waker),
+) {
+    Tasks::with(|tasks| plainly(tasks, state, awaited, at, waker));
 }
 
 pub fn while_next_in_line<T>(

@@ -53,16 +53,17 @@ struct Cached {
 /// Lends `poll` a waker for the task.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn with_waker<R>(tasks: &Tasks, task: &Task, poll: impl FnOnce(&Waker) -> R) -> R {
+    let (key, has_own_waker) = (task.key.get(), task.shortcuts.has_own_waker.get());
     tasks.lending.lenders.enter(
         || Lender { lent: new_spare(tasks), set_aside: None, owners_if_spare: 2 },
         |lender| {
-            if task.shortcuts.has_own_waker.get() {
+            if has_own_waker {
                 std::hint::cold_path();
                 lend_own_waker(tasks, task, lender);
             }
             // Another thread may have had a clone during the last poll. This orders its use first.
             fence(Ordering::Acquire);
-            lender.lent.inner.task.set(task.key.get());
+            lender.lent.inner.task.set(key);
             let loan = Loan { tasks, task, lender };
             poll(&loan.lender.lent.waker)
         },
