@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, MaybeUninit};
+use std::ptr::read_volatile;
 
 use super::boxed::Boxed;
 use super::table::Key;
@@ -65,8 +66,10 @@ impl<R> Job<R> {
     /// This job is neither run nor dropped afterwards.
     #[inline(always)]
     pub(super) unsafe fn read(&self) -> Self {
-        let &Job { actions, words: (a, b, c), stays_on_its_thread } = self;
-        Job { actions, words: (a, b, c), stays_on_its_thread }
+        let Job { actions, words: (a, b, c), .. } = self;
+        // SAFETY: each is a reference. Being volatile only keeps the reads from being merged.
+        let words = unsafe { (read_volatile(a), read_volatile(b), read_volatile(c)) };
+        Job { actions, words, stays_on_its_thread: PhantomData }
     }
 
     /// Has `wrap`, which is seldom needed, make another job of this one. Both cross the call in

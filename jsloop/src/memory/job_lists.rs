@@ -269,21 +269,25 @@ struct Nodes<J: 'static> {
     first_vacant: u32,
 }
 
-impl<J: Default> Nodes<J> {
+impl<J> Nodes<J> {
     /// Makes a circle of one node, and gives its index with `flag` set.
     #[inline(always)]
     fn insert(&mut self, job: J, number: u32, flag: u32) -> u32 {
         // Were it to be dropped on a panic below, the job would first have to be set down in memory.
         let job = ManuallyDrop::new(job);
         let index = self.first_vacant;
-        let node = match self.all.get_mut(index as usize) {
-            Some(node) => node,
-            None => self.all.push(|| Node { next: index + 1, ..Node::default() }),
-        };
-        self.first_vacant = std::mem::replace(&mut node.next, index | flag);
-        node.number = number;
-        // A vacant node has nothing to drop.
-        std::mem::forget(std::mem::replace(&mut node.job, ManuallyDrop::into_inner(job)));
+        let node = || Node { job: ManuallyDrop::into_inner(job), number, next: index | flag };
+        match self.all.get_mut(index as usize) {
+            Some(vacant) => {
+                self.first_vacant = vacant.next;
+                // A vacant node has nothing to drop.
+                std::mem::forget(std::mem::replace(vacant, node()));
+            }
+            None => {
+                self.first_vacant = index + 1;
+                self.all.push(node);
+            }
+        }
         index | flag
     }
 

@@ -2,7 +2,7 @@
 
 use super::cell::PromiseCell;
 use super::for_shortcuts::ForShortcuts;
-use super::reactions::Reactions;
+use super::reactions::{Reaction, Reactions};
 use super::{Promise, trace};
 use crate::current::Part;
 use crate::job::Callback;
@@ -84,10 +84,8 @@ impl<T> Awaitable for &PromiseCell<T> {
     }
 
     fn subscribe(self, at: Caller, resume: impl Callback) -> u64 {
-        let promises = (trace::key(self), 0);
-        Reactions::with(|all| {
-            PromiseCell::subscribe(self, all, all.make(Kind::Await, at, resume, promises))
-        })
+        let (reaction, promises) = (Reaction::new(Kind::Await, at, resume), (trace::key(self), 0));
+        Reactions::with(|all| PromiseCell::subscribe(self, all, all.note(reaction, promises)))
     }
 }
 
@@ -101,6 +99,6 @@ impl Awaitable for PlainValue {
     }
 
     fn subscribe(self, at: Caller, resume: impl Callback) -> u64 {
-        Reactions::with(|all| all.queue(all.make(Kind::Await, at, resume, (0, 0))))
+        Reactions::with(|all| all.queue(all.note(Reaction::new(Kind::Await, at, resume), (0, 0))))
     }
 }

@@ -31,6 +31,7 @@ pub use resolver::Resolver;
 pub(crate) use trace::Origin;
 
 use self::cell::PromiseCell;
+use self::reactions::Reaction;
 use crate::completion::Completion;
 use crate::current::Part;
 use crate::error::Error;
@@ -175,27 +176,25 @@ impl<T: Clone + 'static> Promise<T> {
         next
     }
 
-    /// Has `reaction` called with the result, in a microtask. `settles` is only for the trace.
+    /// Has `callback` called with the result, in a microtask. `settles` is only for the trace.
     #[track_caller]
     fn react(
         &self,
         kind: Kind,
         at: Caller,
         settles: PromiseKey,
-        reaction: impl FnOnce(Result<T, Error>) + 'static,
+        callback: impl FnOnce(Result<T, Error>) + 'static,
     ) {
         let cell = self.cell.clone();
-        let job = move || {
+        let reaction = Reaction::new(kind, at, move || {
             // The last reader needs no clone, so a value moves down a chain for nothing.
-            reaction(match cell.try_unwrap() {
+            callback(match cell.try_unwrap() {
                 Ok(own) => own.into_result(),
                 Err(shared) => shared.clone_result(),
             });
             Ok(())
-        };
-        Reactions::with(move |all| {
-            self.cell.subscribe(all, all.make(kind, at, job, (self.key(), settles)));
         });
+        Reactions::with(|all| self.cell.subscribe(all, all.note(reaction, (self.key(), settles))));
     }
 }
 

@@ -4,6 +4,7 @@
 //! drops every reaction, even one that holds the resolver of its own promise.
 
 use std::cell::{Cell, RefCell};
+use std::marker::PhantomData;
 use std::num::NonZero;
 use std::rc::Rc;
 
@@ -16,11 +17,20 @@ use crate::position::Caller;
 use crate::queues::microtasks::JobQueues;
 use crate::spans::{Kind, PromiseKey, Spans, UNWATCHED, WorkId, may_be_watched};
 
-/// A callback on its way to a promise.
+/// A job on its way to a promise. It keeps the type of the callback that it was made from, so that
+/// the code which attaches it is compiled for that callback, and knows how large it is.
 pub(super) struct Reaction<F> {
-    callback: F,
-    work: WorkId,
+    job: Job,
+    kind: Kind,
     at: Caller,
+    work: WorkId,
+    made_from: PhantomData<F>,
+}
+
+impl<F: Callback> Reaction<F> {
+    pub fn new(kind: Kind, at: Caller, callback: F) -> Self {
+        Reaction { job: Job::new(callback), kind, at, work: UNWATCHED, made_from: PhantomData }
+    }
 }
 
 /// One promise's reactions, in the order they were attached.
@@ -75,20 +85,19 @@ impl Reactions {
         }
     }
 
-    /// Makes a reaction to the promise `on`, whose result goes to the promise `settles`.
-    pub(super) fn make<F: Callback>(
+    /// Tells the watchdog and the trace of a reaction to the promise `on`, whose result goes to the
+    /// promise `settles`.
+    pub(super) fn note<F>(
         &self,
-        kind: Kind,
-        at: Caller,
-        callback: F,
+        mut reaction: Reaction<F>,
         (on, settles): (PromiseKey, PromiseKey),
     ) -> Reaction<F> {
-        self.queues.note_caller(at);
-        let work = self.spans.new_work(kind, at);
-        if work != UNWATCHED {
-            self.spans.waits(work, on, settles);
+        self.queues.note_caller(reaction.at);
+        reaction.work = self.spans.new_work(reaction.kind, reaction.at);
+        if reaction.work != UNWATCHED {
+            self.spans.waits(reaction.work, on, settles);
         }
-        Reaction { callback, work, at }
+        reaction
     }
 
     /// Adds a reaction to the end of a promise's list, and says how far its ticket will come after
@@ -102,7 +111,7 @@ impl Reactions {
                 None
             }
         };
-        let job = self.spans.job_for(reaction.work, reaction.callback);
+        let job = self.spans.with_span(reaction.work, reaction.job);
         list.owner.set(Some(self.id));
         list.jobs.set(self.lists.push(ahead, job, reaction.work));
         u64::from(ahead.map_or(0, JobList::len)) * TICKET_STEP
@@ -111,12 +120,12 @@ impl Reactions {
     /// Makes a reaction a microtask.
     pub(super) fn queue(&self, reaction: Reaction<impl Callback>) -> Ticket {
         self.spans.enqueue(reaction.work, None);
-        self.queues.microtasks().push(self.spans.job_for(reaction.work, reaction.callback))
+        self.queues.microtasks().push(self.spans.with_span(reaction.work, reaction.job))
     }
 
     /// Drops a reaction that can never run, which a trace shows.
     pub(super) fn discard(&self, reaction: Reaction<impl Callback>) {
-        drop(self.spans.job_for(reaction.work, reaction.callback));
+        drop(self.spans.with_span(reaction.work, reaction.job));
     }
 
     /// `TriggerPromiseReactions`: makes each of a list a microtask. They run on the loop that

@@ -13,7 +13,7 @@ use std::panic::Location;
 
 use super::cell::PromiseCell;
 use super::outcome::Resolution;
-use super::reactions::Reactions;
+use super::reactions::{Reaction, Reactions};
 use super::{Promise, trace, values};
 use crate::current::Part;
 use crate::error::Error;
@@ -64,15 +64,13 @@ impl<T: Clone + 'static> Resolver<T> {
             return self.0.settle(Err(cycle.named("TypeError")));
         }
         trace::follows(&self.0, &leader);
-        let call_then = move || {
+        let call_then = Reaction::new(Kind::CallThen, at, move || {
             let follower_key = trace::key(&self.0);
             let copy_result = move |result| self.0.settle(result);
             Promise::of(leader).react(Kind::Adopt, at, follower_key, copy_result);
             Ok(())
-        };
-        Reactions::with(|all| {
-            all.queue(all.make(Kind::CallThen, at, call_then, (0, follower_key)))
         });
+        Reactions::with(|all| all.queue(all.note(call_then, (0, follower_key))));
     }
 }
 

@@ -15,7 +15,7 @@ use crate::position::{Caller, Position};
 impl Spans {
     /// Gives new work an id, if anybody is listening. Pass that to [`job_for`](Self::job_for).
     #[inline(always)]
-    pub fn new_work(&self, kind: Kind, at: Caller) -> WorkId {
+    pub fn new_work(self: &Rc<Self>, kind: Kind, at: Caller) -> WorkId {
         if may_be_watched() { self.new_work_if_watched(kind, at) } else { UNWATCHED }
     }
 
@@ -81,7 +81,7 @@ impl Spans {
 
     #[cold]
     #[inline(never)]
-    fn new_work_if_watched(&self, kind: Kind, at: Caller) -> WorkId {
+    fn new_work_if_watched(self: &Rc<Self>, kind: Kind, at: Caller) -> WorkId {
         if !is_watched() {
             return UNWATCHED;
         }
@@ -102,8 +102,9 @@ impl Spans {
         id
     }
 
+    /// Has the job open the span of that work, if it is watched.
     #[inline(always)]
-    fn with_span(self: &Rc<Self>, id: WorkId, job: Job) -> Job {
+    pub fn with_span(self: &Rc<Self>, id: WorkId, job: Job) -> Job {
         if id == UNWATCHED {
             return job;
         }
