@@ -29,20 +29,22 @@ use crate::error::Error;
 /// ```
 pub struct EventTarget<T = ()>(Rc<RefCell<Events<T>>>);
 
-/// By the event's name.
-type Events<T> = FxHashMap<Box<str>, Rc<RefCell<Listeners<T>>>>;
+/// By the event's name. A dispatch holds on to the list that it began with, so one that is changed
+/// meanwhile is copied first.
+type Events<T> = FxHashMap<Box<str>, Rc<Listeners<T>>>;
 
 /// One event's listeners. Numbers rise, so they are sorted as well as in the order they were added.
 struct Listeners<T> {
-    entries: Vec<Entry<T>>,
-    /// How many of those have lost their callback.
+    entries: Vec<(Listener, Option<Rc<Entry<Callback<T>>>>)>,
+    /// How many of those are gaps.
     removed: usize,
 }
 
-struct Entry<T> {
-    listener: Listener,
-    callback: Option<Rc<Callback<T>>>,
+struct Entry<F: ?Sized> {
+    /// It may still be in the list of a dispatch that is in progress.
+    is_removed: Cell<bool>,
     is_once: bool,
+    callback: F,
 }
 
 type Callback<T> = dyn Fn(&Event<'_, T>) -> Result<(), Error>;
@@ -53,35 +55,25 @@ impl<T> Default for Listeners<T> {
     }
 }
 
+impl<T> Clone for Listeners<T> {
+    fn clone(&self) -> Self {
+        Listeners { entries: self.entries.clone(), removed: self.removed }
+    }
+}
+
 impl<T> Listeners<T> {
-    /// Leaves a gap, so that a dispatch in progress keeps its place.
-    fn remove(&mut self, listener: Listener) -> Option<Rc<Callback<T>>> {
-        let index = self.entries.binary_search_by_key(&listener, |entry| entry.listener).ok()?;
-        self.remove_at(index)
-    }
-
-    fn remove_at(&mut self, index: usize) -> Option<Rc<Callback<T>>> {
-        self.entries[index].callback.take().inspect(|_| self.removed += 1)
-    }
-
-    /// The callback to call, unless it has been removed. One that listens once is removed now.
-    fn begin_call(&mut self, index: usize) -> Option<Rc<Callback<T>>> {
-        let entry = &self.entries[index];
-        if entry.is_once { self.remove_at(index) } else { entry.callback.clone() }
-    }
-
-    /// Closes the gaps when they are the majority, unless a dispatch holds the list.
-    fn tidy(list: &Rc<RefCell<Self>>) {
-        let mut listeners = list.borrow_mut();
-        if listeners.removed * 2 > listeners.entries.len() && Rc::strong_count(list) == 1 {
-            listeners.close_gaps();
+    /// Leaves a gap, and closes the gaps only when they are the majority.
+    fn remove(list: &mut Rc<Self>, listener: Listener) -> Option<Rc<Entry<Callback<T>>>> {
+        let index = list.entries.binary_search_by_key(&listener, |entry| entry.0).ok()?;
+        let list = Rc::make_mut(list);
+        let entry = list.entries[index].1.take()?;
+        entry.is_removed.set(true);
+        list.removed += 1;
+        if list.removed * 2 > list.entries.len() {
+            list.entries.retain(|entry| entry.1.is_some());
+            list.removed = 0;
         }
-    }
-
-    #[cold]
-    fn close_gaps(&mut self) {
-        self.entries.retain(|entry| entry.callback.is_some());
-        self.removed = 0;
+        Some(entry)
     }
 }
 
@@ -154,7 +146,7 @@ impl<T> EventTarget<T> {
         name: &str,
         listener: impl Fn(&Event<'_, T>) -> R + 'static,
     ) -> Listener {
-        self.add(name, false, Rc::new(move |event| listener(event).into_result()))
+        self.add(name, false, move |event| listener(event).into_result())
     }
 
     /// `addEventListener(name, listener, { once: true })`. It is removed just before it is called.
@@ -167,15 +159,13 @@ impl<T> EventTarget<T> {
         let callback = move |event: &Event<'_, T>| {
             listener.take().map_or(Ok(()), |call| call(event).into_result())
         };
-        self.add(name, true, Rc::new(callback))
+        self.add(name, true, callback)
     }
 
     /// `removeEventListener`. It takes effect at once, even in the middle of a dispatch.
     pub fn remove_event_listener(&self, listener: Listener) {
-        let removed = self.0.borrow().values().find_map(|listeners| {
-            Listeners::tidy(listeners);
-            listeners.borrow_mut().remove(listener)
-        });
+        let removed =
+            self.0.borrow_mut().values_mut().find_map(|list| Listeners::remove(list, listener));
         drop(removed);
     }
 
@@ -201,30 +191,48 @@ impl<T> EventTarget<T> {
         WeakTarget(Rc::downgrade(&self.0))
     }
 
-    fn add(&self, name: &str, is_once: bool, callback: Rc<Callback<T>>) -> Listener {
+    fn add(
+        &self,
+        name: &str,
+        is_once: bool,
+        callback: impl Fn(&Event<'_, T>) -> Result<(), Error> + 'static,
+    ) -> Listener {
         static ADDED: AtomicU64 = AtomicU64::new(0);
         let listener = Listener(ADDED.fetch_add(1, Ordering::Relaxed));
-        let entry = Entry { listener, callback: Some(callback), is_once };
-        self.0.borrow_mut().entry(name.into()).or_default().borrow_mut().entries.push(entry);
+        let entry = Rc::new(Entry { is_removed: Cell::new(false), is_once, callback });
+        Rc::make_mut(self.0.borrow_mut().entry(name.into()).or_default())
+            .entries
+            .push((listener, Some(entry)));
         listener
     }
 
-    /// Inlined, a name that is a literal is hashed as the program is compiled.
+    #[cold]
+    fn remove_from(&self, name: &str, listener: Listener) {
+        self.0.borrow_mut().get_mut(name).and_then(|list| Listeners::remove(list, listener));
+    }
+
+    /// It is inlined so that a name which is a literal is hashed as the program is compiled.
     #[inline(always)]
     #[track_caller]
     pub(super) fn dispatch(&self, name: &str, detail: &T, is_trusted: bool) -> Result<(), Error> {
         let event = Event { name, detail, is_trusted, is_stopped: Cell::new(false) };
-        let listeners = self.0.borrow().get(name).inspect(|it| Listeners::tidy(it)).cloned();
-        let Some(listeners) = listeners else { return Ok(()) };
-        // A listener that is added during the dispatch does not hear it.
-        let count = listeners.borrow().entries.len();
-        for index in (0..count).take_while(|_| !event.is_stopped.get()) {
-            let Some(callback) = listeners.borrow_mut().begin_call(index) else { continue };
-            if let Err(error) = callback(&event) {
+        // A listener that is added during the dispatch is not in this list, and does not hear it.
+        let Some(listeners) = self.0.borrow().get(name).cloned() else { return Ok(()) };
+        for (listener, entry) in &listeners.entries {
+            let Some(entry) = entry.as_ref().filter(|entry| !entry.is_removed.get()) else {
+                continue;
+            };
+            if entry.is_once {
+                self.remove_from(name, *listener);
+            }
+            if let Err(error) = (entry.callback)(&event) {
                 embed::report_error(error);
             }
             if is_trusted {
                 embed::between_listeners()?;
+            }
+            if event.is_stopped.get() {
+                break;
             }
         }
         Ok(())

@@ -17,10 +17,9 @@ pub(crate) type Ticket = u64;
 /// How far apart two tickets in a row are. It lets a ticket be made from an address by one addition.
 pub(crate) const TICKET_STEP: u64 = size_of::<Slot<()>>() as u64;
 
-/// A row may use this many times its own length, so moving it costs little for each job.
-const ROOM: usize = 4;
+/// Few, so that a small loop is quick to build.
 const FIRST_SLOTS: usize = 16;
-/// Each move costs as much as a few jobs, so a busy queue soon gets this many.
+/// Making room costs as much as a few jobs, so a busy queue soon gets this many.
 const USUAL_SLOTS: usize = 256;
 
 type Slot<R> = MaybeUninit<Job<R>>;
@@ -123,32 +122,31 @@ impl<R> JobQueue<R> {
         self.front.get() == self.back.get()
     }
 
-    /// Moves the row to the start of the array, which grows if it must. A short row uses only the
-    /// first part of a large array, and so stays in the cache. It gives the last ticket, so that
-    /// `push` need not save that.
+    /// A row that has left as many slots behind as it fills goes back to the start. It then uses only
+    /// the first part of a large array, and so stays in the cache. Any other row gets more array.
+    /// The answer is the last ticket, so that `push` need not save that.
     #[cold]
     #[inline(never)]
     fn make_room(&self) -> Ticket {
         let (len, old_front, mut array) = (self.len(), self.front.get(), self.array.take());
-        let wanted = USUAL_SLOTS.max(len * ROOM);
-        let start = array.as_mut_ptr();
-        // SAFETY: both rows are in the array. The length is set only while the array grows, so that
-        // the row goes with it, and a `Slot` needs no value and has no destructor.
-        unsafe {
-            if old_front != start {
-                ptr::copy(old_front, start, len);
-            }
-            array.set_len(len);
-            if array.capacity() < USUAL_SLOTS.max(len * 2) {
-                spare::reserve(&mut array, wanted - len);
-            }
-            array.set_len(0);
+        let mut behind = (old_front.addr() - array.as_ptr().addr()) / size_of::<Slot<R>>();
+        if behind >= len {
+            // SAFETY: both rows are in the array.
+            unsafe { ptr::copy(old_front, array.as_mut_ptr(), len) };
+            behind = 0;
+        }
+        let slots = USUAL_SLOTS.max(behind + len * 2);
+        if slots > array.capacity() {
+            // SAFETY: a `Slot` needs no value. The length makes the row move with the array.
+            unsafe { array.set_len(behind + len) };
+            spare::reserve(&mut array, slots - behind - len);
+            array.clear();
         }
         let start = array.as_mut_ptr();
-        self.front.set(start);
-        self.back.set(start.wrapping_add(len));
-        self.end.set(start.wrapping_add(wanted.min(array.capacity())));
-        let moved_back = (old_front.addr() as u64).wrapping_sub(start.addr() as u64);
+        self.front.set(start.wrapping_add(behind));
+        self.back.set(start.wrapping_add(behind + len));
+        self.end.set(start.wrapping_add(slots));
+        let moved_back = (old_front.addr() as u64).wrapping_sub(self.front.get().addr() as u64);
         self.to_ticket.update(|offset| offset.wrapping_add(moved_back));
         self.to_called.update(|offset| offset.wrapping_add(moved_back));
         self.array.set(array);

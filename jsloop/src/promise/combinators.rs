@@ -94,7 +94,7 @@ where
     let at = Location::caller();
     let (answer, resolver) = Promise::pending(Origin::Call(name, at));
     let promises = promises.into_iter();
-    let in_order = Vec::with_capacity(promises.size_hint().0 / 8 * 9 + promises.size_hint().0 % 8);
+    let in_order = Vec::with_capacity(with_headroom(promises.size_hint().0));
     let gathered = Shared::new(Gathered {
         items: RefCell::new(Items { in_order, others: Vec::new() }),
         missing: Cell::new(1),
@@ -113,6 +113,13 @@ where
     }
     gathered.count_one();
     answer
+}
+
+/// An `await` clones the list, so two are freed together. glibc returns memory to the system when it
+/// has twice its largest block to spare, and the next batch would then spend most of its time getting
+/// that back. With headroom in one of them, the two come to less.
+fn with_headroom(items: usize) -> usize {
+    items.saturating_add(items / 8)
 }
 
 impl<Item, U: Clone + 'static, Finish: FnOnce(Vec<Item>) -> Result<U, Error>>

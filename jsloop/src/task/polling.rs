@@ -73,7 +73,7 @@ impl Tasks {
     ) -> Poll<F::Output> {
         let if_it_panics = ForgetOnDrop(self, task);
         let answer = shortcuts::with_waker(self, task, |waker| {
-            let mut context = Context::from_waker(self.probe.or(waker, cause));
+            let mut context = Context::from_waker(self.probe.waker().unwrap_or(waker));
             let poll = || future.as_mut().poll(&mut context);
             self.polled.set(task, || shortcuts::while_next_in_line(self, task, cause, poll))
         });

@@ -48,14 +48,10 @@ fn is_users(awaited: Position, started: Position) -> bool {
 pub(super) struct Probing(OnceCell<(Waker, Arc<Probe>)>);
 
 impl Probing {
-    /// Gives `waker`, unless this poll is a probe.
-    #[inline(always)]
-    pub fn or<'a>(&'a self, waker: &'a Waker, cause: Cause) -> &'a Waker {
-        if cause == Cause::Other {
-            std::hint::cold_path();
-            return self.0.get().map_or(waker, |(probe, _)| probe);
-        }
-        waker
+    /// The waker that then takes the place of every task's own.
+    #[inline]
+    pub fn waker(&self) -> Option<&Waker> {
+        self.0.get().map(|(waker, _)| waker)
     }
 }
 
