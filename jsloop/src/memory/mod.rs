@@ -8,7 +8,7 @@
 //! |---|---|
 //! | [`Job`] | `Box<dyn FnOnce() -> R>` |
 //! | [`Shared`] | `Rc` |
-//! | [`Continuation`] | `Box<dyn FnOnce(&A, &B, C)>` |
+//! | [`Continuation`] | `Box<dyn FnOnce(&A, &B)>` |
 //! | [`Pinned`] | `Pin<Box<F>>` |
 //! | [`JobQueue`] | `RefCell<VecDeque<Job>>` |
 //! | [`JobLists`] | many `VecDeque<Job>`s with one owner |

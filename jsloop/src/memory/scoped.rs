@@ -9,7 +9,7 @@ use std::thread::LocalKey;
 #[cfg(loom)]
 use loom::thread::LocalKey;
 
-/// The invariant: the pointer is null, or comes from the reference of a [`set`](Self::set) or a
+/// The invariant: the pointer is null, or comes from the reference of a `set` or a
 /// [`Loan::make_all`] that is still running further up this thread's stack.
 #[repr(transparent)]
 pub(crate) struct Scoped<T>(Cell<*const T>);
@@ -19,11 +19,10 @@ impl<T> Scoped<T> {
         Scoped(Cell::new(ptr::null()))
     }
 
-    #[inline(always)]
+    #[cfg(jsloop_plain)]
     pub fn set<R>(&self, value: &T, during: impl FnOnce() -> R) -> R {
         struct Restore<'a, T>(&'a Scoped<T>, *const T);
         impl<T> Drop for Restore<'_, T> {
-            #[inline(always)]
             fn drop(&mut self) {
                 self.0.0.set(self.1);
             }
@@ -32,7 +31,7 @@ impl<T> Scoped<T> {
         during()
     }
 
-    /// As [`with`](Self::with), for one in a thread-local.
+    /// Shows `action` what one in a thread-local holds.
     #[inline(always)]
     pub fn with_local<R>(key: &'static LocalKey<Self>, action: impl FnOnce(Option<&T>) -> R) -> R {
         // Unlike `with`, `try_with` is inlined even without LTO, as long as `action` stays outside.
@@ -41,7 +40,7 @@ impl<T> Scoped<T> {
         action(unsafe { pointer.as_ref() })
     }
 
-    #[inline(always)]
+    #[cfg(jsloop_plain)]
     pub fn with<R>(&self, action: impl FnOnce(Option<&T>) -> R) -> R {
         // SAFETY: by the invariant the value outlives this call, and `action` cannot keep it longer.
         action(unsafe { self.0.get().as_ref() })
@@ -55,7 +54,7 @@ impl<T> Default for Scoped<T> {
 }
 
 /// A value, and the thread-local to lend it to. Loans of different types can be made in one call,
-/// where nested calls of [`Scoped::set`] would fill every backtrace.
+/// where nested calls of `Scoped::set` would fill every backtrace.
 pub(crate) struct Loan<'a> {
     to: *const Scoped<()>,
     /// While the loan is made, what the thread-local held before.

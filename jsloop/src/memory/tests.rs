@@ -43,10 +43,10 @@ fn check<P: Copy + PartialEq + std::fmt::Debug + 'static>(payload: P) {
         assert_eq!(*borrowed, payload);
     });
     assert_eq!(future.as_mut().poll(&mut Context::from_waker(Waker::noop())), Poll::Pending);
-    let rest = Continuation::new(|a: &u8, b: &u8, c: u8| drop((future, assert_eq!(a + b, c))));
+    let rest = Continuation::new(|a: &u8, b: &u8| drop((future, assert_eq!(a + 1, *b))));
     assert_eq!(Rc::strong_count(&alive), 2);
     if size_of::<P>().is_multiple_of(2) {
-        rest.call(&1, &2, 3)
+        rest.call(&1, &2)
     } else {
         drop(rest)
     }
@@ -128,14 +128,16 @@ fn a_queue_keeps_its_order_in_the_array_that_an_earlier_one_left() {
 #[cfg(not(jsloop_plain))]
 #[test]
 fn each_depth_gets_its_own_value_again_even_after_a_panic() {
-    fn descend(levels: &super::Levels<(u32, Rc<()>)>, alive: &Rc<()>, left: u32) -> u32 {
+    fn descend(levels: &super::Levels<(u32, Rc<()>), u32>, alive: &Rc<()>, left: u32) -> u32 {
         levels.enter(
+            &left,
             || (0, Rc::clone(alive)),
             |value| {
                 value.0 += 1;
                 assert!(left < 100, "asked to panic");
                 let deepest = if left > 0 { descend(levels, alive, left - 1) } else { value.0 };
                 assert_eq!(levels.innermost_address(), std::ptr::from_mut(value).addr());
+                levels.with_subject(|subject| assert_eq!(subject, Some(&left)));
                 deepest
             },
         )
@@ -144,6 +146,7 @@ fn each_depth_gets_its_own_value_again_even_after_a_panic() {
     assert_eq!([2, 2, 1, 3].map(|depth| descend(&levels, &alive, depth)), [1, 2, 3, 1]);
     assert!(catch_unwind(AssertUnwindSafe(|| descend(&levels, &alive, 100))).is_err());
     assert_eq!((descend(&levels, &alive, 0), Rc::strong_count(&alive)), (6, 5));
+    levels.with_subject(|subject| assert_eq!(subject, None));
     drop(levels);
     assert_eq!(Rc::strong_count(&alive), 1);
 }

@@ -60,7 +60,8 @@ pub(super) fn poll_await(
 
 /// Attaches a reaction that resumes whoever is polling.
 fn wait(tasks: &Tasks, state: &mut AwaitState, awaited: impl Awaitable, at: Caller, waker: &Waker) {
-    tasks.polled.with(|task| {
+    tasks.trace_wait();
+    shortcuts::with_polled(tasks, |task| {
         let Some(task) = task.filter(|_| shortcuts::has_lent(tasks, waker)) else {
             return tasks.wait_with_foreign_waker(state, awaited, at, waker);
         };

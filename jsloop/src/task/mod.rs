@@ -43,7 +43,7 @@ pub(crate) use stuck::{Suspended, WaitsFor};
 use crate::current::part;
 use crate::key::LoopId;
 use crate::mailbox::Address;
-use crate::memory::{Scoped, StableTable};
+use crate::memory::StableTable;
 use crate::promise::Waiter;
 use crate::queues::microtasks::JobQueues;
 use crate::spans::Spans;
@@ -53,13 +53,12 @@ pub(crate) struct Tasks {
     /// Those that have started and not finished.
     table: StableTable<state::Task>,
     last_id: Cell<Waiter>,
-    /// The innermost poll in progress. A first poll happens inside its caller's.
-    polled: Scoped<state::Task>,
     wakers: waker::Wakers,
     foreign: foreign::ForeignWakers,
     freed: stuck::Freed,
-    probe: probe::Probing,
-    lending: shortcuts::Lending,
+    probe: probe::Probe,
+    /// The polls in progress, and their wakers. A first poll happens inside its caller's.
+    polls: shortcuts::Polls,
     queues: Rc<JobQueues>,
     spans: Rc<Spans>,
 }
@@ -76,12 +75,11 @@ impl Tasks {
         Tasks {
             table: StableTable::default(),
             last_id: Cell::new(Waiter::before_first(owner)),
-            polled: Scoped::new(),
             wakers: waker::Wakers::new(mailbox),
             foreign: Default::default(),
             freed: Default::default(),
             probe: Default::default(),
-            lending: Default::default(),
+            polls: Default::default(),
             queues,
             spans,
         }

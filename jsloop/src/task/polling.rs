@@ -36,7 +36,7 @@ impl Tasks {
     ) -> Key {
         let key = task.key.get();
         self.trace_spawn(task, name);
-        self.run(task, Cause::Spawn, future);
+        self.run(task, future);
         key
     }
 
@@ -44,19 +44,14 @@ impl Tasks {
     pub(super) fn resume(&self, key: Key, cause: Cause) {
         let Some(task) = self.table.get(key) else { return };
         if let Some(rest) = task.begin_poll(cause) {
-            rest.call(self, task, cause);
+            rest.call(self, task);
         }
     }
 
     /// Polls a task once, and then ends it or puts it away.
-    fn run<F: Future<Output = ()> + 'static>(
-        &self,
-        task: &Task,
-        cause: Cause,
-        mut future: Pinned<F>,
-    ) {
+    fn run<F: Future<Output = ()> + 'static>(&self, task: &Task, mut future: Pinned<F>) {
         let span = self.trace_poll(task);
-        let answer = self.poll(task, cause, future.as_mut());
+        let answer = self.poll(task, future.as_mut());
         span.end(answer.is_ready());
         match answer {
             Poll::Ready(()) => self.forget(task),
@@ -64,18 +59,12 @@ impl Tasks {
         }
     }
 
-    /// The only function that polls a running loop's tasks. An `await` finds its task in `polled`.
-    pub(super) fn poll<F: Future>(
-        &self,
-        task: &Task,
-        cause: Cause,
-        mut future: Pin<&mut F>,
-    ) -> Poll<F::Output> {
+    /// The only function that polls a running loop's tasks.
+    pub(super) fn poll<F: Future>(&self, task: &Task, mut future: Pin<&mut F>) -> Poll<F::Output> {
         let if_it_panics = ForgetOnDrop(self, task);
         let answer = shortcuts::with_waker(self, task, |waker| {
-            let mut context = Context::from_waker(self.probe.waker().unwrap_or(waker));
-            let poll = || future.as_mut().poll(&mut context);
-            self.polled.set(task, || shortcuts::while_next_in_line(self, task, cause, poll))
+            let mut context = Context::from_waker(waker);
+            shortcuts::while_next_in_line(self, task, || future.as_mut().poll(&mut context))
         });
         std::mem::forget(if_it_panics);
         answer
@@ -86,7 +75,7 @@ impl Tasks {
         if task.is_cancelled() {
             return self.forget(task);
         }
-        task.suspend(Rest::new(|tasks, task, cause| tasks.run(task, cause, future)));
+        task.suspend(Rest::new(|tasks, task| tasks.run(task, future)));
         if task.awaits_in_vain() {
             self.free_unless_waker_is_held(task);
         }
@@ -113,7 +102,9 @@ impl Tasks {
 
     /// The line that started the task which is being polled.
     pub(super) fn polled_from(&self) -> Caller {
-        self.polled.with(|task| task.map_or(Location::caller(), |it| it.started_at.get()))
+        shortcuts::with_polled(self, |task| {
+            task.map_or(Location::caller(), |it| it.started_at.get())
+        })
     }
 
     pub fn started_at(&self, task: Key) -> Caller {

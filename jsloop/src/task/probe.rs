@@ -1,27 +1,26 @@
 //! On which line does a task wait for a lock? For a test that has failed; safe to skip.
 //!
 //! A future that is none of ours never says where it is awaited. But one that is polled with a new
-//! waker has to keep a clone, and a backtrace taken inside `clone` passes through the `.await`.
+//! waker has to keep a clone, and a backtrace taken inside `clone` passes through the `.await`. So does one
+//! taken as a promise is polled inside a library's combinator.
 //! Backtraces are slow, so none is taken while the test runs. Afterwards each waiting task gets one
 //! poll that nothing asked for, which every future must put up with.
 
 use std::backtrace::Backtrace;
-use std::cell::OnceCell;
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::sync::{Arc, Mutex};
-use std::task::{Wake, Waker};
 
 use super::state::{Cause, Task};
 use super::{Tasks, WaitsFor, shortcuts};
-use crate::memory::{Key, ObservedWake, observed_waker};
+use crate::memory::Key;
 use crate::position::{Caller, Position, is_fetched, lines_of};
 use crate::spans::is_ours;
 
 const MOST_TASKS: usize = 50;
 /// A `join_all` may clone its waker thousands of times.
-const MOST_CLONES: usize = 8;
+const MOST_WAITS: usize = 8;
 
 /// For the tasks that were started on each line, where they wait, as `FILE:LINE`.
 pub(crate) type AwaitLines = BTreeMap<Position, BTreeSet<String>>;
@@ -43,35 +42,24 @@ fn is_users(awaited: Position, started: Position) -> bool {
         || !(is_ours(awaited.file) || Path::new(awaited.file).is_absolute())
 }
 
-/// Empty until a test has failed.
+/// `Some` during such a poll: the backtraces so far.
 #[derive(Default)]
-pub(super) struct Probing(OnceCell<(Waker, Arc<Probe>)>);
+pub(super) struct Probe(RefCell<Option<Vec<Backtrace>>>);
 
-impl Probing {
-    /// The waker that then takes the place of every task's own.
-    #[inline]
-    pub fn waker(&self) -> Option<&Waker> {
-        self.0.get().map(|(waker, _)| waker)
+impl Probe {
+    pub fn is_on(&self) -> bool {
+        self.0.borrow().is_some()
     }
-}
 
-#[derive(Default)]
-struct Probe(Mutex<Vec<Backtrace>>);
-
-impl Wake for Probe {
-    fn wake(self: Arc<Self>) {}
-}
-
-impl ObservedWake for Probe {
-    fn was_cloned(&self) {
-        if let Some(mut clones) = self.0.lock().ok().filter(|clones| clones.len() < MOST_CLONES) {
-            clones.push(Backtrace::force_capture());
+    pub fn note_backtrace(&self) {
+        if let Some(taken) = self.0.borrow_mut().as_mut().filter(|taken| taken.len() < MOST_WAITS) {
+            taken.push(Backtrace::force_capture());
         }
     }
 }
 
 impl Tasks {
-    /// The tasks lose their real wakers, so the loop must not go on afterwards.
+    /// This may take tasks further, so the loop must not go on afterwards.
     pub fn probe_for_awaits(&self) -> AwaitLines {
         shortcuts::drop_cached_wakers(self);
         let is_a_riddle = |task: &&Task| {
@@ -91,13 +79,12 @@ impl Tasks {
     }
 
     fn probe(&self, key: Key) -> Vec<Backtrace> {
-        let (_, probe) = self.probe.0.get_or_init(|| {
-            let probe = Arc::<Probe>::default();
-            (observed_waker(Arc::clone(&probe)), probe)
-        });
+        let new_waker = self.wakers.knows(key).then(|| self.wakers.make(key));
+        new_waker.iter().for_each(|waker| self.wakers.remember(waker));
+        self.probe.0.replace(Some(Vec::new()));
         // The test has its failure already, and a second must not replace it.
         let _ = catch_unwind(AssertUnwindSafe(|| self.resume(key, Cause::Other)));
-        probe.0.lock().map(|mut clones| std::mem::take(&mut *clones)).unwrap_or_default()
+        self.probe.0.take().unwrap_or_default()
     }
 }
 

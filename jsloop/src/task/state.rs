@@ -24,12 +24,12 @@ use crate::position::Caller;
 use crate::promise::Waiter;
 
 /// The rest of a suspended task: a closure that holds its future, and will poll it again.
-pub(super) type Rest = Continuation<Tasks, Task, Cause>;
+pub(super) type Rest = Continuation<Tasks, Task>;
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
     /// It is being polled.
-    Running,
+    Running(Cause),
     /// It waits for the microtask of an `await` or of a wake.
     Waiting,
     /// It is being polled for the last time.
@@ -72,7 +72,7 @@ pub(super) struct Task {
 impl Task {
     /// Begins a new life in this slot of the table.
     pub fn start(&self, id: Waiter, at: Caller) {
-        self.state.set(State::Running);
+        self.state.set(State::Running(Cause::Spawn));
         self.is_woken.set(false);
         self.awaits.set(0);
         self.id.set(id);
@@ -89,7 +89,7 @@ impl Task {
             Cause::Spawn | Cause::Other => {}
         }
         let rest = self.rest.take()?;
-        self.state.set(State::Running);
+        self.state.set(State::Running(cause));
         self.awaits_at.set(None);
         Some(rest)
     }
@@ -110,6 +110,11 @@ impl Task {
     pub fn cancel(&self) -> Option<Rest> {
         self.state.set(State::Cancelled);
         self.rest.take()
+    }
+
+    #[cfg(not(jsloop_plain))]
+    pub fn is_polled_for(&self, cause: Cause) -> bool {
+        self.state.get() == State::Running(cause)
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -167,23 +172,13 @@ impl AsRef<Cell<Key>> for Task {
 /// What `shortcuts/` notes about a task. A first reading can skip it.
 #[derive(Default)]
 pub(super) struct ShortcutNotes {
-    pub offer: Cell<Offer>,
+    pub has_bare_ticket: Cell<bool>,
     pub has_own_waker: Cell<bool>,
 }
 
 impl ShortcutNotes {
     fn clear(&self) {
-        self.offer.set(Offer::None);
+        self.has_bare_ticket.set(false);
         self.has_own_waker.set(false);
     }
-}
-
-/// Whether the poll in progress may go past an `await` without leaving its microtask.
-#[derive(Clone, Copy, Default, PartialEq)]
-#[cfg_attr(jsloop_plain, expect(dead_code))]
-pub(super) enum Offer {
-    #[default]
-    None,
-    Open,
-    Taken,
 }

@@ -2,7 +2,7 @@
 
 use std::task::Waker;
 
-use super::{has_lent, lone_await, next_in_line};
+use super::{has_lent, lone_await, next_in_line, with_polled};
 use crate::current::Part;
 use crate::position::Caller;
 use crate::promise::{AwaitState, Awaitable};
@@ -45,7 +45,8 @@ fn begin(state: &mut AwaitState, awaited: impl Awaitable, at: Caller, waker: &Wa
         #[inline(always)]
         |tasks| {
             let Some(tasks) = tasks else { return false };
-            tasks.polled.with(
+            with_polled(
+                tasks,
                 #[inline(always)]
                 |task| {
                     let Some(task) = task else { return false };

@@ -33,7 +33,7 @@ pub(super) use plain::*;
 #[cfg(not(jsloop_plain))]
 pub(super) use quick_call::spawn;
 #[cfg(not(jsloop_plain))]
-pub(super) use waker_cache::{Lending, drop_cached_wakers, has_lent, with_waker};
+pub(super) use waker_cache::{Polls, drop_cached_wakers, has_lent, with_polled, with_waker};
 
 use super::awaiting::Resumption;
 use crate::error::Error;

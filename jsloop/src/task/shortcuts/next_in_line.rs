@@ -15,10 +15,10 @@ use std::task::Poll;
 use crate::position::Caller;
 use crate::promise::{AwaitState, Awaitable};
 use crate::task::Tasks;
-use crate::task::state::{Cause, Offer, Task};
+use crate::task::state::{Cause, Task};
 
 /// Says whether it could.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline(always)]
 pub(super) fn take_ticket(
     tasks: &Tasks,
     task: &Task,
@@ -29,7 +29,9 @@ pub(super) fn take_ticket(
     let (queues, microtasks) = (&*tasks.queues, tasks.queues.microtasks());
     if let Some(first_ticket) = awaited.first_ticket()
         && microtasks.holds_no_job()
-        && task.shortcuts.offer.get() == Offer::Open
+        // Any other poll is only part of what its caller does.
+        && (task.is_polled_for(Cause::Await) || task.is_polled_for(Cause::Wake))
+        && !task.shortcuts.has_bare_ticket.get()
         && !awaited.is_rejected()
         // The watchdog counts this job too, and must get control back when its batch ends.
         && queues.count_job_early()
@@ -37,7 +39,7 @@ pub(super) fn take_ticket(
         let offset = microtasks.next_ticket().wrapping_sub(first_ticket);
         microtasks.issue_bare_ticket();
         queues.note_caller(at);
-        task.shortcuts.offer.set(Offer::Taken);
+        task.shortcuts.has_bare_ticket.set(true);
         *state = AwaitState { waiter: task.id.get(), offset };
         return true;
     }
@@ -49,12 +51,8 @@ pub(super) fn take_ticket(
 pub fn while_next_in_line<T>(
     tasks: &Tasks,
     task: &Task,
-    cause: Cause,
     mut poll: impl FnMut() -> Poll<T>,
 ) -> Poll<T> {
-    // Any other poll is only part of what its caller does.
-    let is_whole_microtask = matches!(cause, Cause::Await | Cause::Wake);
-    task.shortcuts.offer.set(if is_whole_microtask { Offer::Open } else { Offer::None });
     let ticket = CallOnDrop { tasks, task };
     loop {
         let answer = poll();
@@ -62,7 +60,6 @@ pub fn while_next_in_line<T>(
             std::mem::forget(ticket);
             return answer;
         }
-        task.shortcuts.offer.set(Offer::Open);
         task.awaits_at.set(None);
     }
 }
@@ -77,11 +74,12 @@ impl CallOnDrop<'_> {
     /// Says whether there was a ticket to call.
     #[inline(always)]
     fn call(&self) -> bool {
-        let is_taken = self.task.shortcuts.offer.get() == Offer::Taken;
-        if is_taken {
+        let has_ticket = self.task.shortcuts.has_bare_ticket.get();
+        if has_ticket {
+            self.task.shortcuts.has_bare_ticket.set(false);
             self.tasks.queues.microtasks().call_bare_ticket();
         }
-        is_taken
+        has_ticket
     }
 }
 

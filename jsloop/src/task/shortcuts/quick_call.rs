@@ -15,7 +15,7 @@ use crate::position::Caller;
 use crate::promise::{Origin, Outcome, Promise, Resolution};
 use crate::spans::{may_be_watched, out_of_line};
 use crate::task::spawn::AsyncFunction;
-use crate::task::state::{Cause, Task};
+use crate::task::state::Task;
 use crate::task::{Null, Tasks};
 
 // Forced inline only when optimising. In a debug build it would enlarge each stack frame of a
@@ -45,7 +45,7 @@ fn call<F: Future<Output: Outcome<Value = T>> + 'static, T: Clone + 'static>(
     mut function: Pinned<AsyncFunction<F, T>>,
 ) -> Promise<T> {
     let task = tasks.add(at);
-    match tasks.poll(task, Cause::Spawn, function.as_mut().project().future) {
+    match tasks.poll(task, function.as_mut().project().future) {
         Poll::Pending => suspend(tasks, task, function, at),
         Poll::Ready(returned) => {
             tasks.forget(task);

@@ -28,13 +28,14 @@ use crate::task::waker::TaskWaker;
 const KEPT: usize = 16;
 
 #[derive(Default)]
-pub struct Lending {
+pub struct Polls {
     /// Polls nest, so there is one for each depth.
-    lenders: Levels<Lender>,
+    lenders: Levels<Lender, Task>,
     /// The wakers that belong to a task for good, found by its slot.
     kept: [Cell<Option<Cached>>; KEPT],
 }
 
+#[repr(C)] // The lent waker then lies where its lender does.
 struct Lender {
     /// Between polls, a spare that nobody has cloned.
     lent: Cached,
@@ -44,6 +45,7 @@ struct Lender {
     owners_if_spare: usize,
 }
 
+#[repr(C)]
 struct Cached {
     waker: Waker,
     /// What `waker` points to. These are the cache's two references.
@@ -54,7 +56,8 @@ struct Cached {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn with_waker<R>(tasks: &Tasks, task: &Task, poll: impl FnOnce(&Waker) -> R) -> R {
     let (key, has_own_waker) = (task.key.get(), task.shortcuts.has_own_waker.get());
-    tasks.lending.lenders.enter(
+    tasks.polls.lenders.enter(
+        task,
         || Lender { lent: new_spare(tasks), set_aside: None, owners_if_spare: 2 },
         |lender| {
             if has_own_waker {
@@ -71,8 +74,13 @@ pub fn with_waker<R>(tasks: &Tasks, task: &Task, poll: impl FnOnce(&Waker) -> R)
 }
 
 #[inline(always)]
+pub fn with_polled<R>(tasks: &Tasks, look: impl FnOnce(Option<&Task>) -> R) -> R {
+    tasks.polls.lenders.with_subject(look)
+}
+
+#[inline(always)]
 pub fn has_lent(tasks: &Tasks, waker: &Waker) -> bool {
-    let lent = tasks.lending.lenders.innermost_address() + offset_of!(Lender, lent.waker);
+    let lent = tasks.polls.lenders.innermost_address() + offset_of!(Lender, lent.waker);
     ptr::from_ref(waker).addr() == lent
 }
 
@@ -97,7 +105,7 @@ impl Drop for Loan<'_> {
 #[inline(never)]
 fn lend_own_waker(tasks: &Tasks, task: &Task, lender: &mut Lender) {
     let key = task.key.get();
-    let own = match tasks.lending.kept_for(key).take().filter(|kept| kept.inner.task.get() == key) {
+    let own = match tasks.polls.kept_for(key).take().filter(|kept| kept.inner.task.get() == key) {
         Some(kept) => kept,
         None if tasks.wakers.knows(key) => Cached::new(tasks.wakers.get_or_make(key)),
         None => return task.shortcuts.has_own_waker.set(false),
@@ -114,7 +122,7 @@ fn keep(tasks: &Tasks, task: &Task, lender: &mut Lender) {
         new_spare(tasks)
     });
     lender.owners_if_spare = 2;
-    tasks.lending.kept_for(task.key.get()).set(Some(mem::replace(&mut lender.lent, spare)));
+    tasks.polls.kept_for(task.key.get()).set(Some(mem::replace(&mut lender.lent, spare)));
 }
 
 fn new_spare(tasks: &Tasks) -> Cached {
@@ -123,10 +131,10 @@ fn new_spare(tasks: &Tasks) -> Cached {
 
 /// From now on, only a waker that somebody else holds counts as held.
 pub fn drop_cached_wakers(tasks: &Tasks) {
-    tasks.lending.kept.iter().for_each(|kept| kept.set(None));
+    tasks.polls.kept.iter().for_each(|kept| kept.set(None));
 }
 
-impl Lending {
+impl Polls {
     fn kept_for(&self, task: Key) -> &Cell<Option<Cached>> {
         &self.kept[task.slot() as usize % KEPT]
     }
