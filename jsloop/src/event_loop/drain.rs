@@ -46,7 +46,7 @@ impl Core {
 
     fn run_microtasks(&self, watch: &mut DrainWatch<'_>) -> Flow {
         let queues = &*self.queues;
-        if queues.microtasks().is_empty() {
+        if !queues.microtasks().is_ready() {
             return Ok(());
         }
         while let Some(microtask) = queues.microtasks().pop() {

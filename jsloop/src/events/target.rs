@@ -35,16 +35,16 @@ type Events<T> = FxHashMap<Box<str>, Rc<Listeners<T>>>;
 
 /// One event's listeners. Numbers rise, so they are sorted as well as in the order they were added.
 struct Listeners<T> {
-    entries: Vec<(Listener, Option<Rc<Entry<Callback<T>>>>)>,
+    entries: Vec<(Listener, Option<Rc<Entry<T>>>)>,
     /// How many of those are gaps.
     removed: usize,
 }
 
-struct Entry<F: ?Sized> {
+struct Entry<T> {
     /// It may still be in the list of a dispatch that is in progress.
     is_removed: Cell<bool>,
     is_once: bool,
-    callback: F,
+    callback: Box<Callback<T>>,
 }
 
 type Callback<T> = dyn Fn(&Event<'_, T>) -> Result<(), Error>;
@@ -63,7 +63,7 @@ impl<T> Clone for Listeners<T> {
 
 impl<T> Listeners<T> {
     /// Leaves a gap, and closes the gaps only when they are the majority.
-    fn remove(list: &mut Rc<Self>, listener: Listener) -> Option<Rc<Entry<Callback<T>>>> {
+    fn remove(list: &mut Rc<Self>, listener: Listener) -> Option<Rc<Entry<T>>> {
         let index = list.entries.binary_search_by_key(&listener, |entry| entry.0).ok()?;
         let list = Rc::make_mut(list);
         let entry = list.entries[index].1.take()?;
@@ -146,7 +146,7 @@ impl<T> EventTarget<T> {
         name: &str,
         listener: impl Fn(&Event<'_, T>) -> R + 'static,
     ) -> Listener {
-        self.add(name, false, move |event| listener(event).into_result())
+        self.add(name, false, Box::new(move |event| listener(event).into_result()))
     }
 
     /// `addEventListener(name, listener, { once: true })`. It is removed just before it is called.
@@ -159,7 +159,7 @@ impl<T> EventTarget<T> {
         let callback = move |event: &Event<'_, T>| {
             listener.take().map_or(Ok(()), |call| call(event).into_result())
         };
-        self.add(name, true, callback)
+        self.add(name, true, Box::new(callback))
     }
 
     /// `removeEventListener`. It takes effect at once, even in the middle of a dispatch.
@@ -191,12 +191,7 @@ impl<T> EventTarget<T> {
         WeakTarget(Rc::downgrade(&self.0))
     }
 
-    fn add(
-        &self,
-        name: &str,
-        is_once: bool,
-        callback: impl Fn(&Event<'_, T>) -> Result<(), Error> + 'static,
-    ) -> Listener {
+    fn add(&self, name: &str, is_once: bool, callback: Box<Callback<T>>) -> Listener {
         static ADDED: AtomicU64 = AtomicU64::new(0);
         let listener = Listener(ADDED.fetch_add(1, Ordering::Relaxed));
         let entry = Rc::new(Entry { is_removed: Cell::new(false), is_once, callback });

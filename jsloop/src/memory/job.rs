@@ -38,6 +38,7 @@ impl<R> Job<R> {
         }
     }
 
+    /// Whether the job for this closure would need no box.
     #[inline(always)]
     pub fn holds_inline<F>(_: &F) -> bool {
         fits::<F>()

@@ -138,13 +138,6 @@ const SMALL: u32 = 1 << 31;
 
 struct SmallJob(Word);
 
-impl Default for SmallJob {
-    #[inline(always)]
-    fn default() -> Self {
-        SmallJob(Word::uninit())
-    }
-}
-
 impl<R> Links<R> {
     /// Makes a circle of one node.
     #[inline(always)]
@@ -254,7 +247,6 @@ impl<R> Drop for Links<R> {
     }
 }
 
-#[derive(Default)]
 struct Node<J> {
     job: J,
     number: u32,
@@ -262,11 +254,16 @@ struct Node<J> {
     next: u32,
 }
 
-#[derive(Default)]
 struct Nodes<J: 'static> {
     all: Recycled<Node<J>>,
     /// The length of `all` when none is vacant.
     first_vacant: u32,
+}
+
+impl<J> Default for Nodes<J> {
+    fn default() -> Self {
+        Nodes { all: Recycled::default(), first_vacant: 0 }
+    }
 }
 
 impl<J> Nodes<J> {

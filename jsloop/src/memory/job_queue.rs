@@ -72,7 +72,7 @@ impl<R> JobQueue<R> {
 
     #[inline(always)]
     pub fn pop(&self) -> Option<Job<R>> {
-        if self.holds_no_job() {
+        if self.is_empty() {
             return None;
         }
         let slot = self.front.replace(self.front.get().wrapping_add(1));
@@ -80,8 +80,8 @@ impl<R> JobQueue<R> {
         Some(unsafe { (*slot).assume_init_ref().read() })
     }
 
-    /// Gives out the next ticket with no job, from a queue that holds none. The queue then counts as
-    /// empty until [`call_bare_ticket`](Self::call_bare_ticket), so that no later job goes first.
+    /// Gives out the next ticket with no job, from a queue that is empty. The queue is then not
+    /// [ready](Self::is_ready) until that is called, so that no later job goes first.
     #[cfg(not(jsloop_plain))]
     #[inline(always)]
     pub fn issue_bare_ticket(&self) {
@@ -111,15 +111,15 @@ impl<R> JobQueue<R> {
         (self.back.get().addr() - self.front.get().addr()) / size_of::<Slot<R>>()
     }
 
-    /// Whether there is no job that may run now.
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.holds_no_job() || self.to_called != self.to_ticket
+        self.front.get() == self.back.get()
     }
 
+    /// Whether it has a job, and no bare ticket comes before that.
     #[inline(always)]
-    pub fn holds_no_job(&self) -> bool {
-        self.front.get() == self.back.get()
+    pub fn is_ready(&self) -> bool {
+        !self.is_empty() && self.to_called == self.to_ticket
     }
 
     /// A row that has left as many slots behind as it fills goes back to the start. It then uses only

@@ -15,6 +15,7 @@
 //! | [`Table`] | a `HashMap` that makes up its own keys |
 //! | [`StableTable`] | the same, with each value in an `Rc` |
 //! | [`Scoped`] | a thread-local that holds a reference |
+//! | `Levels` | a `Vec` that a recursion indexes by its depth |
 //!
 //! With `--cfg jsloop_plain` every block comes from the real allocator, so that valgrind sees it.
 #![allow(unsafe_code)]

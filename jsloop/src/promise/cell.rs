@@ -22,13 +22,14 @@ pub(crate) struct PromiseCell<T> {
     pub(super) reactions: ReactionList,
     /// How many `Resolver`s it has, while it is pending. A count that reaches its limit stays there.
     resolvers: Cell<u16>,
-    /// A resolver has been used, which ECMAScript calls `alreadyResolved`. If that was with another
-    /// promise, this one may still be pending.
-    is_resolved: Cell<Used>,
+    resolved: Cell<Resolved>,
 }
+
+/// Has a resolver been used? ECMAScript calls this `alreadyResolved`. A promise that was resolved with
+/// another may still be pending.
 #[derive(Clone, Copy, PartialEq)]
-#[repr(u16)]
-enum Used {
+#[repr(u16)] // A `bool` would leave a gap in the cell, and a new one would take more writes.
+enum Resolved {
     No,
     Yes,
 }
@@ -44,8 +45,8 @@ impl<T> PromiseCell<T> {
     }
 
     fn new(result: OnceCell<Result<T, Shared<Rejection>>>) -> Self {
-        let (reactions, is_resolved) = (ReactionList::new(), Cell::new(Used::No));
-        PromiseCell { result, reactions, resolvers: Cell::new(1), is_resolved }
+        let (reactions, resolved) = (ReactionList::new(), Cell::new(Resolved::No));
+        PromiseCell { result, reactions, resolvers: Cell::new(1), resolved }
     }
 
     /// `PerformPromiseThen`: has `reaction` queued once the promise has settled, which may be now.
@@ -68,7 +69,7 @@ impl<T> PromiseCell<T> {
 
     /// Says whether this is the first use of a resolver, which is the only one that counts.
     pub fn begin_resolving(&self) -> bool {
-        self.is_resolved.replace(Used::Yes) == Used::No
+        self.resolved.replace(Resolved::Yes) == Resolved::No
     }
 
     /// What a resolver does with a result. The promise can be abandoned by then, if the executor of

@@ -157,6 +157,7 @@ impl<Item> Items<Item> {
         }
     }
 
+    #[inline(never)]
     fn put_out_of_turn(&mut self, index: usize, item: Item) {
         if index >= self.others.len() {
             self.others.resize_with(index + 1, || None);
@@ -165,8 +166,9 @@ impl<Item> Items<Item> {
     }
 
     fn take(&mut self) -> Vec<Item> {
-        let mut items = std::mem::take(&mut self.in_order);
-        items.extend(std::mem::take(&mut self.others).into_iter().flatten());
-        items
+        if !self.others.is_empty() {
+            self.in_order.extend(self.others.drain(..).flatten());
+        }
+        std::mem::take(&mut self.in_order)
     }
 }

@@ -1,18 +1,16 @@
 //! What `task/shortcuts/` needs of a promise. A first reading can skip it.
 #![cfg_attr(jsloop_plain, allow(dead_code))]
 
-use std::num::NonZero;
-
 use super::Promise;
 use super::awaited::PlainValue;
 use super::cell::PromiseCell;
-use crate::current;
-use crate::memory::{JobList, Key, Shared};
+use crate::memory::{Key, Shared};
 
 pub(crate) trait ForShortcuts {
     fn is_rejected(&self) -> bool;
 
-    /// Leaves the task's key in place of a first reaction, of a promise that has not settled, unless it has one or is abandoned.
+    /// For a promise that has not settled: leaves the task's key in place of a first reaction, and
+    /// says whether it could.
     fn subscribe_alone(&self, task: Key) -> bool;
 }
 
@@ -26,8 +24,7 @@ impl<T> ForShortcuts for &PromiseCell<T> {
     fn subscribe_alone(&self, task: Key) -> bool {
         let is_alone = self.reactions.is_empty() && !self.is_abandoned();
         if is_alone {
-            self.reactions.owner.set(NonZero::new(current::running()));
-            self.reactions.jobs.set(JobList::of_key(task));
+            self.reactions.begin_with_key(task);
         }
         is_alone
     }

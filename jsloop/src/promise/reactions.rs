@@ -8,11 +8,11 @@ use std::marker::PhantomData;
 use std::num::NonZero;
 use std::rc::Rc;
 
-use crate::current::{Part, part};
+use crate::current::{self, Part, part};
 use crate::error::Error;
 use crate::job::{Callback, Job};
 use crate::key::LoopId;
-use crate::memory::{JobList, JobLists, KeyJobs, TICKET_STEP, Ticket};
+use crate::memory::{JobList, JobLists, Key, KeyJobs, TICKET_STEP, Ticket};
 use crate::position::Caller;
 use crate::queues::microtasks::JobQueues;
 use crate::spans::{Kind, PromiseKey, Spans, UNWATCHED, WorkId, may_be_watched};
@@ -35,9 +35,9 @@ impl<F: Callback> Reaction<F> {
 
 /// One promise's reactions, in the order they were attached.
 pub(super) struct ReactionList {
-    /// The loop that holds them, while there are any.
-    pub owner: Cell<Option<NonZero<LoopId>>>,
-    pub jobs: Cell<JobList>,
+    /// The loop that they were attached on, if there are any.
+    owner: Cell<Option<NonZero<LoopId>>>,
+    jobs: Cell<JobList>,
 }
 
 impl ReactionList {
@@ -49,7 +49,13 @@ impl ReactionList {
         self.owner.get().is_none()
     }
 
-    /// They join the microtask queue in a row, beginning with this ticket.
+    /// See `task/shortcuts/lone_await.rs`.
+    pub fn begin_with_key(&self, task: Key) {
+        self.owner.set(NonZero::new(current::running()));
+        self.jobs.set(JobList::of_key(task));
+    }
+
+    /// Once the promise has settled, they are in the microtask queue in a row, from this ticket on.
     pub fn first_ticket(&self) -> Ticket {
         self.jobs.get().moved_to()
     }
@@ -143,10 +149,9 @@ impl Reactions {
 
     #[cold]
     fn queue_all_and_tell(&self, list: &ReactionList) {
-        self.lists
-            .numbers(list.jobs.get())
-            .into_iter()
-            .for_each(|work| self.spans.enqueue(work, None));
+        for work in self.lists.numbers(list.jobs.get()) {
+            self.spans.enqueue(work, None);
+        }
         self.lists.move_all(&list.jobs, self.queues.microtasks());
     }
 
@@ -168,8 +173,8 @@ impl Reactions {
         let mut abandoned = self.abandoned.borrow_mut();
         while abandoned.pop_if(|list| list.is_none()).is_some() {}
         let list = abandoned.last_mut()?;
-        let job;
-        (job, *list) = self.lists.pop((*list)?);
+        let (job, rest) = self.lists.pop(list.take()?);
+        *list = rest;
         Some(job)
     }
 

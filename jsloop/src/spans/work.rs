@@ -41,7 +41,7 @@ impl Spans {
     }
 
     /// `queue.push(self.queued(..))`. With the whole watched case out of line, the other has no
-    /// registers to save.
+    /// registers to save. A large closure is boxed before the two part, or it would be copied twice.
     #[inline(always)]
     pub fn push_to(
         self: &Rc<Self>,

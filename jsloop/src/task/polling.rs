@@ -59,7 +59,7 @@ impl Tasks {
         }
     }
 
-    /// The only function that polls a running loop's tasks.
+    /// The only function that polls a task.
     pub(super) fn poll<F: Future>(&self, task: &Task, mut future: Pin<&mut F>) -> Poll<F::Output> {
         let if_it_panics = ForgetOnDrop(self, task);
         let answer = shortcuts::with_waker(self, task, |waker| {
@@ -75,6 +75,7 @@ impl Tasks {
         if task.is_cancelled() {
             return self.forget(task);
         }
+        // What is left of a task is to `run` it again.
         task.suspend(Rest::new(|tasks, task| tasks.run(task, future)));
         if task.awaits_in_vain() {
             self.free_unless_waker_is_held(task);
@@ -87,7 +88,7 @@ impl Tasks {
         drop(self.cancel(key));
     }
 
-    /// As [`remove`](Self::remove), but the caller drops the future.
+    /// As [`remove`](Self::remove), but the caller drops the rest, and with it the future.
     pub(super) fn cancel(&self, key: Key) -> Option<Rest> {
         let task = self.table.get(key)?;
         task.cancel().inspect(|_| self.forget(task))

@@ -1,8 +1,9 @@
 //! On which line does a task wait for a lock? For a test that has failed; safe to skip.
 //!
 //! A future that is none of ours never says where it is awaited. But one that is polled with a new
-//! waker has to keep a clone, and a backtrace taken inside `clone` passes through the `.await`. So does one
-//! taken as a promise is polled inside a library's combinator.
+//! waker has to keep a clone, and a backtrace taken inside `clone` passes through the `.await`. So
+//! does one taken as a library's combinator polls a promise.
+//!
 //! Backtraces are slow, so none is taken while the test runs. Afterwards each waiting task gets one
 //! poll that nothing asked for, which every future must put up with.
 
@@ -62,13 +63,14 @@ impl Tasks {
     /// This may take tasks further, so the loop must not go on afterwards.
     pub fn probe_for_awaits(&self) -> AwaitLines {
         shortcuts::drop_cached_wakers(self);
-        let is_a_riddle = |task: &&Task| {
+        let has_unknown_line = |task: &&Task| {
             let is_hidden = |at: Caller| !is_users(at.into(), task.started_at.get().into());
             task.is_waiting()
                 && (self.wakers.knows(task.key.get())
                     || task.awaits_at.get().is_some_and(is_hidden))
         };
-        let keys: Vec<_> = self.table.iter().filter(is_a_riddle).map(|it| it.key.get()).collect();
+        let keys: Vec<_> =
+            self.table.iter().filter(has_unknown_line).map(|it| it.key.get()).collect();
         let mut lines = AwaitLines::new();
         for key in keys.into_iter().take(MOST_TASKS) {
             let started_at = self.started_at(key).into();

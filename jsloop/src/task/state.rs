@@ -41,7 +41,8 @@ enum State {
 pub(super) enum Cause {
     /// It has just been spawned.
     Spawn,
-    /// A combinator's waker has passed on an `await` (`foreign.rs`), or a failed test is looking.
+    /// The microtask of an `await` inside a combinator is running (`foreign.rs`), or a test has
+    /// failed and asks where it waits (`probe.rs`).
     Other,
     /// The microtask of one of its `await`s is running.
     Await,
@@ -56,7 +57,7 @@ pub(super) struct Task {
     state: Cell<State>,
     /// A wake has queued a microtask to poll it, so another wake need not.
     is_woken: Cell<bool>,
-    /// `None` during a poll, when the future is on the stack.
+    /// `None` during a poll, when `Tasks::run` has the future.
     rest: Cell<Option<Rest>>,
     /// How many of its `await`s have a job waiting. Inside `join!` there can be several. An owner
     /// who may still abort it counts as one more.
@@ -81,7 +82,7 @@ impl Task {
         self.shortcuts.clear();
     }
 
-    /// Hands over the future, unless it is being polled already.
+    /// Hands over the rest of the task, unless it is being polled already.
     pub fn begin_poll(&self, cause: Cause) -> Option<Rest> {
         match cause {
             Cause::Await => self.end_await(),
@@ -94,7 +95,7 @@ impl Task {
         Some(rest)
     }
 
-    /// Takes the future back after a poll that returned `Pending`.
+    /// Takes the rest back after a poll that returned `Pending`.
     pub fn suspend(&self, rest: Rest) {
         self.state.set(State::Waiting);
         // There is nothing to drop, which the compiler cannot see.
@@ -106,13 +107,13 @@ impl Task {
         !self.is_woken.replace(true) && !self.is_cancelled()
     }
 
-    /// Hands over the future for good. If that is being polled, its poll will be the last.
+    /// Hands over the rest for good. If the task is being polled, its poll will be the last.
     pub fn cancel(&self) -> Option<Rest> {
         self.state.set(State::Cancelled);
         self.rest.take()
     }
 
-    #[cfg(not(jsloop_plain))]
+    #[cfg_attr(jsloop_plain, expect(dead_code))]
     pub fn is_polled_for(&self, cause: Cause) -> bool {
         self.state.get() == State::Running(cause)
     }

@@ -11,8 +11,8 @@ use crate::memory::{ObservedWake, observed_waker};
 use crate::position::Caller;
 use crate::spans::{Polling, Spans, may_be_watched, out_of_line};
 
-/// `Waker::from`. While somebody watches or probes, it also reports each clone, since the line that clones a
-/// waker is the line at which the task waits.
+/// `Waker::from`. While somebody watches or probes, it also reports each clone, since the line that
+/// clones a waker is the line at which the task waits.
 pub(super) fn into_waker(waker: Arc<TaskWaker>) -> Waker {
     let is_probing = Tasks::try_with(|tasks| tasks.is_some_and(|tasks| tasks.probe.is_on()));
     if may_be_watched() || is_probing { observed_waker(waker) } else { waker.into() }

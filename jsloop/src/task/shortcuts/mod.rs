@@ -6,7 +6,7 @@
 //!
 //! | Shortcut | Attached at |
 //! |---|---|
-//! | `waker_cache.rs` | [`with_waker`] in `Tasks::poll`; [`drop_cached_wakers`] wherever the loop asks who holds a waker |
+//! | `waker_cache.rs` | [`with_waker`] in `Tasks::poll`; [`with_polled`] and [`has_lent`] in an `await`; [`drop_cached_wakers`] wherever the loop asks who holds a waker |
 //! | `next_in_line.rs` | [`wait`] in `poll_await`; [`while_next_in_line`] in `Tasks::poll` |
 //! | `lone_await.rs` | [`wait`] in `poll_await`; [`lone_await_jobs`] in the loop's lists of reactions |
 //! | `quick_call.rs` | [`spawn`] in `spawn_at` |

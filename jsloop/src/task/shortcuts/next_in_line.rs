@@ -28,7 +28,7 @@ pub(super) fn take_ticket(
 ) -> bool {
     let (queues, microtasks) = (&*tasks.queues, tasks.queues.microtasks());
     if let Some(first_ticket) = awaited.first_ticket()
-        && microtasks.holds_no_job()
+        && microtasks.is_empty()
         // Any other poll is only part of what its caller does.
         && (task.is_polled_for(Cause::Await) || task.is_polled_for(Cause::Wake))
         && !task.shortcuts.has_bare_ticket.get()

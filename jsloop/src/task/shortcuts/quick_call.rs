@@ -6,6 +6,9 @@
 //! **The order cannot change.** Nobody has the promise until `spawn` returns, so nobody can tell when
 //! it was made. A trace shows the promise during the first poll, so this is not used while watched.
 //!
+//! It is tried only on a future that is too small to hold an `await`. Any other will probably wait,
+//! and with a second copy of its poll here, the compiler would join neither to `Tasks::run`.
+//!
 //! **It gains** a sixth of the cost of calling and awaiting such a function.
 
 use std::task::Poll;
