@@ -132,9 +132,8 @@ impl Drop for Chunks {
     fn drop(&mut self) {
         self.0.sort_unstable();
         let mut its_chunk = 0;
-        for block in
-            (0..CLASSES).flat_map(|class| from_fn(move || first(class).map(|_| take(class))))
-        {
+        let take_all = |class| from_fn(move || first(class).map(|_| take(class)));
+        for block in (0..CLASSES).flat_map(take_all) {
             // Neighbours in a list are usually neighbours in memory.
             if block.addr().get().wrapping_sub(self.0[its_chunk].0.addr().get()) >= CHUNK.size() {
                 its_chunk = self.0.partition_point(|&(chunk, _)| chunk <= block) - 1;

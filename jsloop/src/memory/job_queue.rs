@@ -128,6 +128,10 @@ impl<R> JobQueue<R> {
     #[cold]
     #[inline(never)]
     fn make_room(&self) -> Ticket {
+        // A panic would leave the queue with no room, so a size that `Vec` may refuse is not tried.
+        if self.len() > isize::MAX as usize / size_of::<Slot<R>>() / 8 {
+            std::process::abort();
+        }
         let (len, old_front, mut array) = (self.len(), self.front.get(), self.array.take());
         let mut behind = (old_front.addr() - array.as_ptr().addr()) / size_of::<Slot<R>>();
         if behind >= len {

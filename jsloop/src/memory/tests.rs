@@ -127,6 +127,23 @@ fn a_queue_keeps_its_order_in_the_array_that_an_earlier_one_left() {
 
 #[cfg(not(jsloop_plain))]
 #[test]
+fn a_bare_ticket_holds_up_the_jobs_behind_it_even_while_they_move() {
+    let (queue, next) = (JobQueue::default(), Rc::default());
+    let bare = queue.next_ticket();
+    queue.issue_bare_ticket();
+    let tickets: Vec<_> = (0..1000).map(|number| queue.push(numbered(&next, number))).collect();
+    assert!(!queue.is_ready() && !queue.has_called(bare));
+    queue.call_bare_ticket();
+    assert!(queue.is_ready() && queue.has_called(bare));
+    for ticket in tickets {
+        assert!(!queue.has_called(ticket));
+        queue.pop().unwrap().run();
+        assert!(queue.has_called(ticket));
+    }
+}
+
+#[cfg(not(jsloop_plain))]
+#[test]
 fn each_depth_gets_its_own_value_again_even_after_a_panic() {
     fn descend(levels: &super::Levels<(u32, Rc<()>), u32>, alive: &Rc<()>, left: u32) -> u32 {
         levels.enter(

@@ -6,6 +6,9 @@
 //!
 //! It keeps no waker. Its job holds the task's key, which is why a pending promise keeps no loop
 //! alive.
+//!
+//! It gives a clone of the value, even to the last handle. `poll` cannot tell `promise.await`, which
+//! drops the handle, from `(&mut promise).await`, after which the value may be read again.
 
 use std::mem::ManuallyDrop;
 use std::panic::Location;

@@ -2,6 +2,7 @@
 //! corpus holds to Node.
 
 use std::future::{poll_fn, ready};
+use std::pin::Pin;
 use std::task::Poll;
 
 use futures::stream::FuturesUnordered;
@@ -48,6 +49,26 @@ fn polling_early_does_not_make_an_await_ready() {
         promise.await.unwrap();
     };
     assert_eq!(beside_a_ruler(impatient), beside_a_ruler(null()));
+}
+
+/// This is why an `await` clones even the last handle's value.
+#[test]
+fn a_handle_that_was_awaited_by_reference_still_has_its_value() {
+    let printed = printed_by(|| {
+        spawn(async {
+            let mut promise = Promise::resolve(String::from("kept"));
+            select! { first = promise => log!("{}", first.unwrap()) }
+            log!("{}", (&mut promise).await.unwrap());
+            promise.then(|last| log!("{last}"));
+        });
+    });
+    assert_eq!(printed, "kept, kept, kept");
+}
+
+#[test]
+fn a_future_that_awaits_only_null_is_send() {
+    let sendable: Pin<Box<dyn Future<Output = ()> + Send + Sync>> = Box::pin(twice());
+    assert_eq!(beside_a_ruler(sendable), beside_a_ruler(twice()));
 }
 
 #[test]
