@@ -9,7 +9,7 @@
 //! a pending promise's reactions either way. A trace shows each job as it is made, so this is not
 //! used while watched.
 //!
-//! **It gains** a tenth to a fifth of the cost of such an `await`.
+//! **It gains** about a quarter of the cost of such an `await`.
 
 use crate::job::Job;
 use crate::position::Caller;

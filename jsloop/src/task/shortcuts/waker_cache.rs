@@ -8,7 +8,7 @@
 //! only references to it. A kept waker could make the loop believe that somebody may still wake its
 //! task, so the cache lets go before the loop asks that.
 //!
-//! **It gains** a factor of three to five on a call, a wake, or an `await` that leaves its poll.
+//! **It gains** a factor of four to five on a call, a wake, or an `await` that leaves its poll.
 
 use std::cell::Cell;
 use std::mem::{self, offset_of};
