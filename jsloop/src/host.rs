@@ -118,6 +118,14 @@ impl Host {
         }
     }
 
+    /// Can a listener that is added during a dispatch hear that same event?
+    pub(crate) fn hears_listeners_added_in_a_dispatch(self) -> bool {
+        match self {
+            Node | NodeEsm => true,
+            Browser => false,
+        }
+    }
+
     /// Do microtasks run between the listeners of an event that the host itself fires?
     pub(crate) fn drains_between_listeners(self) -> bool {
         match self {

@@ -5,7 +5,8 @@ use std::ops::Deref;
 use std::panic::Location;
 use std::rc::Rc;
 
-use super::target::{EventTarget, Listener};
+use super::listeners::Listener;
+use super::target::EventTarget;
 use crate::clock::Millis;
 use crate::completion::Completion;
 use crate::error::Error;

@@ -18,9 +18,11 @@
 //! ```
 
 mod abort;
+mod listeners;
 mod stream;
 mod target;
 
 pub use abort::{AbortController, AbortSignal};
+pub use listeners::Listener;
 pub use stream::EventStream;
-pub use target::{Event, EventTarget, Listener};
+pub use target::{Event, EventTarget};

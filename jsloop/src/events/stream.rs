@@ -7,7 +7,8 @@ use std::task::{Context, Poll, ready};
 
 use futures_core::{FusedStream, Stream};
 
-use super::target::{EventTarget, Listener, WeakTarget};
+use super::listeners::Listener;
+use super::target::{EventTarget, WeakTarget};
 use crate::task::{Feed, feed};
 
 impl<T: Clone + 'static> EventTarget<T> {

@@ -1,15 +1,16 @@
-//! Listeners, and calling them.
+//! Adding listeners, and calling them.
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::rc::{Rc, Weak};
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxHashMap;
 
+use super::listeners::{Listener, Listeners};
 use crate::completion::Completion;
 use crate::embed;
 use crate::error::Error;
+use crate::event_loop::try_current;
 
 /// Something that events happen to. Clones are handles to the same target.
 ///
@@ -29,57 +30,10 @@ use crate::error::Error;
 /// ```
 pub struct EventTarget<T = ()>(Rc<RefCell<Events<T>>>);
 
-/// By the event's name. A dispatch holds on to the list that it began with, so one that is changed
-/// meanwhile is copied first.
-type Events<T> = FxHashMap<Box<str>, Rc<Listeners<T>>>;
-
-/// One event's listeners. Numbers rise, so they are sorted as well as in the order they were added.
-struct Listeners<T> {
-    entries: Vec<(Listener, Option<Rc<Entry<T>>>)>,
-    /// How many of those are gaps.
-    removed: usize,
-}
-
-struct Entry<T> {
-    /// It may still be in the list of a dispatch that is in progress.
-    is_removed: Cell<bool>,
-    is_once: bool,
-    callback: Box<Callback<T>>,
-}
+/// By the event's name.
+type Events<T> = FxHashMap<Box<str>, Listeners<Box<Callback<T>>>>;
 
 type Callback<T> = dyn Fn(&Event<'_, T>) -> Result<(), Error>;
-
-impl<T> Default for Listeners<T> {
-    fn default() -> Self {
-        Listeners { entries: Vec::new(), removed: 0 }
-    }
-}
-
-impl<T> Clone for Listeners<T> {
-    fn clone(&self) -> Self {
-        Listeners { entries: self.entries.clone(), removed: self.removed }
-    }
-}
-
-impl<T> Listeners<T> {
-    /// Leaves a gap, and closes the gaps only when they are the majority.
-    fn remove(list: &mut Rc<Self>, listener: Listener) -> Option<Rc<Entry<T>>> {
-        let index = list.entries.binary_search_by_key(&listener, |entry| entry.0).ok()?;
-        let list = Rc::make_mut(list);
-        let entry = list.entries[index].1.take()?;
-        entry.is_removed.set(true);
-        list.removed += 1;
-        if list.removed * 2 > list.entries.len() {
-            list.entries.retain(|entry| entry.1.is_some());
-            list.removed = 0;
-        }
-        Some(entry)
-    }
-}
-
-/// Names a listener, to remove it by. Dropping this leaves the listener in place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Listener(u64);
 
 /// What a listener is told.
 #[derive(Debug)]
@@ -164,8 +118,7 @@ impl<T> EventTarget<T> {
 
     /// `removeEventListener`. It takes effect at once, even in the middle of a dispatch.
     pub fn remove_event_listener(&self, listener: Listener) {
-        let removed =
-            self.0.borrow_mut().values_mut().find_map(|list| Listeners::remove(list, listener));
+        let removed = self.0.borrow_mut().values_mut().find_map(|list| list.remove(listener));
         drop(removed);
     }
 
@@ -192,18 +145,12 @@ impl<T> EventTarget<T> {
     }
 
     fn add(&self, name: &str, is_once: bool, callback: Box<Callback<T>>) -> Listener {
-        static ADDED: AtomicU64 = AtomicU64::new(0);
-        let listener = Listener(ADDED.fetch_add(1, Ordering::Relaxed));
-        let entry = Rc::new(Entry { is_removed: Cell::new(false), is_once, callback });
-        Rc::make_mut(self.0.borrow_mut().entry(name.into()).or_default())
-            .entries
-            .push((listener, Some(entry)));
-        listener
+        self.0.borrow_mut().entry(name.into()).or_default().add(is_once, callback)
     }
 
     #[cold]
     fn remove_from(&self, name: &str, listener: Listener) {
-        self.0.borrow_mut().get_mut(name).and_then(|list| Listeners::remove(list, listener));
+        self.0.borrow_mut().get_mut(name).and_then(|list| list.remove(listener));
     }
 
     /// It is inlined so that a name which is a literal is hashed as the program is compiled.
@@ -211,14 +158,19 @@ impl<T> EventTarget<T> {
     #[track_caller]
     pub(super) fn dispatch(&self, name: &str, detail: &T, is_trusted: bool) -> Result<(), Error> {
         let event = Event { name, detail, is_trusted, is_stopped: Cell::new(false) };
-        // A listener that is added during the dispatch is not in this list, and does not hear it.
-        let Some(listeners) = self.0.borrow().get(name).cloned() else { return Ok(()) };
-        for (listener, entry) in &listeners.entries {
-            let Some(entry) = entry.as_ref().filter(|entry| !entry.is_removed.get()) else {
+        let start = self.0.borrow().get(name).map(Listeners::start);
+        let Some((mut next, newest)) = start else { return Ok(()) };
+        while let Some(entry) = next {
+            if entry.listener > newest && !hears_added_listeners() {
+                break;
+            }
+            // This is decided before the call, so what the last listener adds is never heard.
+            next = entry.next();
+            if entry.is_removed() {
                 continue;
-            };
+            }
             if entry.is_once {
-                self.remove_from(name, *listener);
+                self.remove_from(name, entry.listener);
             }
             if let Err(error) = (entry.callback)(&event) {
                 embed::report_error(error);
@@ -232,6 +184,12 @@ impl<T> EventTarget<T> {
         }
         Ok(())
     }
+}
+
+/// A target can be used with no loop running, and is then as on the default host.
+#[cold]
+fn hears_added_listeners() -> bool {
+    try_current().map(|core| core.host).unwrap_or_default().hears_listeners_added_in_a_dispatch()
 }
 
 impl<T> Default for EventTarget<T> {

@@ -67,8 +67,9 @@ fn a_handle_that_was_awaited_by_reference_still_has_its_value() {
 
 #[test]
 fn a_future_that_awaits_only_null_is_send() {
-    let sendable: Pin<Box<dyn Future<Output = ()> + Send + Sync>> = Box::pin(twice());
-    assert_eq!(beside_a_ruler(sendable), beside_a_ruler(twice()));
+    let sendable: Pin<Box<dyn Future<Output = ()> + Send + Sync>> =
+        Box::pin(async { null().await });
+    assert_eq!(beside_a_ruler(sendable), beside_a_ruler(null()));
 }
 
 #[test]

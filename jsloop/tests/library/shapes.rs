@@ -418,6 +418,20 @@ fn refreshing_a_spent_timeout_warns_once_and_any_other_timer_never() {
 }
 
 #[test]
+fn a_listener_may_remove_a_hundred_thousand_others_and_stop_the_event() {
+    let (target, others) = (EventTarget::new(), Rc::new(RefCell::new(Vec::new())));
+    let (own, doomed, alive) = (target.clone(), Rc::clone(&others), Rc::new(()));
+    target.add_event_listener_once("x", move |event| {
+        doomed.take().into_iter().for_each(|other| own.remove_event_listener(other));
+        event.stop_immediate_propagation();
+    });
+    let add = |held: Rc<()>| target.add_event_listener("x", move |_| _ = Rc::clone(&held));
+    others.replace((0..100_000).map(|_| add(Rc::clone(&alive))).collect());
+    target.dispatch_event("x");
+    assert_eq!(Rc::strong_count(&alive), 1);
+}
+
+#[test]
 fn a_stream_of_events_takes_a_microtask_for_each() {
     // Node prints this for `for await (const [x] of events.on(emitter, 'data'))`.
     let printed = outcome(async {

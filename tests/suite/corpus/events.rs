@@ -67,6 +67,36 @@ fn dispatch_is_synchronous_and_skips_a_removed_listener() {
 }
 
 #[test]
+fn only_node_calls_a_listener_that_was_added_during_the_dispatch() {
+    fn dispatch(title: &'static str) {
+        let (target, last) = (EventTarget::new(), hoisted());
+        let own = target.clone();
+        target.add_event_listener_once("x", move |_| {
+            for change in title.split(", ") {
+                match change {
+                    "add" => _ = own.add_event_listener("x", |_| log!("added")),
+                    "remove" => own.remove_event_listener(*last.get().unwrap()),
+                    _ => own.dispatch_event("x"),
+                }
+            }
+        });
+        last.get_or_init(|| target.add_event_listener("x", |_| log!("last")));
+        log!("{title}");
+        target.dispatch_event("x");
+    }
+    check("event-target-changed-in-dispatch", || {
+        ["add", "add, remove", "remove, add", "add, again"].into_iter().for_each(dispatch);
+        let alone = EventTarget::new();
+        let own = alone.clone();
+        alone.add_event_listener("x", move |_| {
+            own.add_event_listener("x", |_| log!("added by the last"));
+        });
+        log!("alone");
+        alone.dispatch_event("x");
+    });
+}
+
+#[test]
 fn node_rethrows_a_listeners_error_from_a_tick() {
     check("event-target-listener-throws", || {
         log_uncaught();

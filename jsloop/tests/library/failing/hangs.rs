@@ -90,6 +90,17 @@ fn a_deadlock_names_both_awaits() {
     on_both_clocks(body, &["deadlock", &probed("theirs"), &probed("ours")]);
 }
 
+#[test]
+fn an_await_inside_a_combinator_is_named() {
+    let body = || {
+        Script::calling(async {
+            let (never, _resolver) = Promise::<()>::with_resolvers();
+            futures::future::join_all([never]).await; // joined
+        })
+    };
+    on_both_clocks(body, &["never finished", &probed("joined")]);
+}
+
 fn again() {
     set_immediate(again); // again
 }
