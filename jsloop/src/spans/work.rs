@@ -13,16 +13,10 @@ use crate::memory::Ticket;
 use crate::position::{Caller, Position};
 
 impl Spans {
-    /// Gives new work an id, if anybody is listening. Pass that to [`job_for`](Self::job_for).
+    /// Gives new work an id, if anybody is listening. Pass that to [`with_span`](Self::with_span).
     #[inline(always)]
     pub fn new_work(self: &Rc<Self>, kind: Kind, at: Caller) -> WorkId {
         if may_be_watched() { self.new_work_if_watched(kind, at) } else { UNWATCHED }
-    }
-
-    /// Makes the job for that work. If it is watched, the job opens its span.
-    #[inline(always)]
-    pub fn job_for(self: &Rc<Self>, id: WorkId, callback: impl Callback) -> Job {
-        self.with_span(id, Job::new(callback))
     }
 
     /// Gives `job` an id and a span, if anybody is listening.

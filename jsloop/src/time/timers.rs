@@ -64,7 +64,7 @@ impl Timers {
         let duration = self.host.delay(ms, depth);
         let work = self.spans.new_work(kind, at);
         let key = self.lists.borrow_mut().add(
-            self.spans.job_for(work, callback),
+            self.spans.with_span(work, Job::new(callback)),
             work,
             duration,
             depth.saturating_add(1),

@@ -67,8 +67,8 @@ pub fn with_waker<R>(tasks: &Tasks, task: &Task, poll: impl FnOnce(&Waker) -> R)
             // Another thread may have had a clone during the last poll. This orders its use first.
             fence(Ordering::Acquire);
             lender.lent.inner.task.set(key);
-            let loan = Loan { tasks, task, lender };
-            poll(&loan.lender.lent.waker)
+            let guard = KeepOnDrop { tasks, task, lender };
+            poll(&guard.lender.lent.waker)
         },
     )
 }
@@ -85,13 +85,13 @@ pub fn has_lent(tasks: &Tasks, waker: &Waker) -> bool {
 }
 
 /// Leaves a spare with the lender again, even if the poll panics.
-struct Loan<'a> {
+struct KeepOnDrop<'a> {
     tasks: &'a Tasks,
     task: &'a Task,
     lender: &'a mut Lender,
 }
 
-impl Drop for Loan<'_> {
+impl Drop for KeepOnDrop<'_> {
     #[inline(always)]
     fn drop(&mut self) {
         if os::owners(&self.lender.lent.inner) > self.lender.owners_if_spare {
